@@ -1,0 +1,87 @@
+import js from '@eslint/js'
+import { defineConfig, globalIgnores } from 'eslint/config'
+import globals from 'globals'
+import ts from 'typescript-eslint'
+
+const FP = String.raw`fp-ts/lib/(function|Option|Either)\.js$|io-ts$`
+const indexOf = (folders) => String.raw`(\.\./)+(${folders})/index\.ts$`
+const LIBRARY = indexOf('core|ports')
+const LAYERS = 'core|ports|adapters|node|agent-cli|pi|paseo|terminal'
+
+/** Paths that stay inside the importing layer. */
+const LOCAL = String.raw`\./|(\.\./)+(?!\.|(${LAYERS})/)`
+
+/** Any package, except the forms of fp-ts and date-fns that throw or load slowly under Node. */
+const PACKAGES = String.raw`(?!fp-ts|date-fns(-tz)?$)[@a-z]|fp-ts/lib/\w+\.js$`
+
+/** What each layer may import. Imports point one way: hosts -> node, agent-cli -> ports -> core. */
+const imports = {
+  core: [LOCAL, FP, 'date-fns(-tz)?/'],
+  ports: [LOCAL, FP, String.raw`fp-ts/lib/TaskEither\.js$`, 'tinyqueue$', indexOf('core')],
+  'adapters/{node,agent-cli}': [LOCAL, PACKAGES, LIBRARY],
+  'adapters/{pi,paseo,terminal}': [LOCAL, PACKAGES, LIBRARY, indexOf('node|agent-cli')],
+}
+
+const layerRules = Object.entries(imports).map(([layer, allowed]) => ({
+  files: [`${layer}/**/*.{ts,tsx}`],
+  rules: {
+    'no-restricted-imports': [
+      'error',
+      { patterns: [{ regex: `^(?!${allowed.join('|')})`, message: `Not allowed in ${layer}.` }] },
+    ],
+  },
+}))
+
+const impureSyntax = {
+  'ThrowStatement, AwaitExpression, :function[async=true]': 'Failures and effects are values.',
+  "NewExpression[callee.name='Date'][arguments.length!=1]": 'The time and zone are arguments.',
+  "CallExpression[callee.name='Date']": 'The time is an argument.',
+  'MemberExpression[property.name=/^([gs]et(FullYear|Month|Date|Day|Hours|Minutes)|toLocale.*)$/]':
+    'The zone and locale are arguments.',
+  'ImportExpression, ClassDeclaration, ClassExpression': 'Core is plain data and functions.',
+}
+
+export default defineConfig(
+  globalIgnores(['**/dist', 'coverage']),
+  js.configs.recommended,
+  {
+    files: ['**/*.js', 'test/**/*.{ts,tsx}', 'property-tests/**/*.ts'],
+    extends: [ts.configs.recommended],
+    languageOptions: { globals: globals.node },
+  },
+  {
+    files: ['{core,ports,adapters}/**/*.{ts,tsx}'],
+    extends: [ts.configs.strictTypeChecked],
+    languageOptions: { parserOptions: { projectService: true } },
+    rules: {
+      '@typescript-eslint/consistent-type-assertions': ['error', { assertionStyle: 'never' }],
+      '@typescript-eslint/explicit-module-boundary-types': 'error',
+      '@typescript-eslint/no-confusing-void-expression': ['error', { ignoreArrowShorthand: true }],
+      '@typescript-eslint/restrict-template-expressions': ['error', { allowNumber: true }],
+      '@typescript-eslint/switch-exhaustiveness-check': [
+        'error',
+        { considerDefaultExhaustiveForUnions: true },
+      ],
+    },
+  },
+  layerRules,
+  {
+    files: ['core/**/*.ts'],
+    rules: {
+      'no-restricted-globals': [
+        'error',
+        ...['globalThis', 'process', 'console', 'fetch', 'performance', 'crypto', 'Promise'],
+        ...['setTimeout', 'setInterval', 'setImmediate', 'queueMicrotask'],
+      ],
+      'no-restricted-properties': [
+        'error',
+        { object: 'Date', property: 'now' },
+        { object: 'Math', property: 'random' },
+      ],
+      'no-restricted-syntax': [
+        'error',
+        ...Object.entries(impureSyntax).map(([selector, message]) => ({ selector, message })),
+      ],
+    },
+  },
+)
