@@ -1,0 +1,11 @@
+import type { Clock } from '../../ports/index.ts'
+
+/** The machine's clock and zone. A pending timer keeps the process alive. */
+export const systemClock: Clock = {
+  now: () => Date.now(),
+  zone: () => new Intl.DateTimeFormat().resolvedOptions().timeZone,
+  after: (ms, wake) => {
+    const timer = setTimeout(wake, ms)
+    return () => clearTimeout(timer)
+  },
+}

@@ -1,0 +1,2 @@
+export { fileClaims } from './claims.ts'
+export { systemClock } from './clock.ts'

@@ -1,0 +1,25 @@
+import * as t from 'io-ts'
+
+/** A number that survives JSON: `t.number` admits NaN and the infinities. */
+export const Finite = new t.Type<number>(
+  'finite number',
+  (value): value is number => Number.isFinite(value),
+  (value, context) =>
+    typeof value === 'number' && Number.isFinite(value)
+      ? t.success(value)
+      : t.failure(value, context),
+  t.identity,
+)
+
+export const nullable = <A>(codec: t.Type<A>): t.Type<A | null> => t.union([codec, t.null])
+
+/** One of a list of words. */
+export const oneOf = <const Word extends string>(...words: readonly Word[]): t.Type<Word> => {
+  const is = (value: unknown): value is Word => words.some((word) => word === value)
+  return new t.Type(
+    words.join(' | '),
+    is,
+    (value, context) => (is(value) ? t.success(value) : t.failure(value, context)),
+    t.identity,
+  )
+}

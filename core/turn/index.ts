@@ -1,0 +1,2 @@
+export { endingOf, type Ending } from './ending.ts'
+export type { Failure, Item, Outcome, Todo, Turn } from './turn.ts'

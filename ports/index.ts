@@ -1,0 +1,3 @@
+export type { Claim } from './driven/claim.ts'
+export type { Clock } from './driven/clock.ts'
+export type { Store } from './driven/store.ts'
