@@ -1,4 +1,7 @@
 export type { Format } from './data/format.ts'
+export * from './resume/index.ts'
+export { readAutoresume } from './settings/autoresume.ts'
+export type { Reading } from './settings/fields.ts'
 export * from './stop/index.ts'
-export { formatDuration, formatTime } from './text/time.ts'
+export * from './text/index.ts'
 export * from './turn/index.ts'

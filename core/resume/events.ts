@@ -1,0 +1,84 @@
+import type { ResumeSettings } from './settings.ts'
+import type { ResumeState, TurnEnd, Wait } from './state.ts'
+
+/** What a host reports about an agent, or its user asks for. Repeats and late ones are harmless. */
+export type AgentEvent =
+  /** A turn ended just now, after the host's own retries. */
+  | { readonly kind: 'ended'; readonly end: TurnEnd }
+  /** The conversation was opened or moved, and this is how it ends. It is only ever offered. */
+  | { readonly kind: 'found'; readonly end: TurnEnd }
+  /** The model completed a response, or the user sent a message, at this epoch millisecond. */
+  | { readonly kind: 'progressed' | 'spoke'; readonly at: number }
+  /** The agent is gone for good, or the user is quitting the host. */
+  | { readonly kind: 'archived' | 'quit' }
+  /** Continue now, resume when renewed, drop the wait, or switch automatic mode. */
+  | { readonly kind: 'continue' | 'arm' | 'cancel' | 'on' | 'off' }
+
+/** An agent as it is right now. */
+export interface Look {
+  readonly status: 'idle' | 'running' | 'awaiting-user' | 'archived'
+  /** What has entered the conversation since the turn ended: nothing, our message, or another. */
+  readonly since: 'nothing' | 'resume' | 'other'
+}
+
+/** The result of an effect. `id` is the send that it belongs to. */
+export type Answer = { readonly id: string } & (
+  | { readonly kind: 'claimed'; readonly won: boolean }
+  | { readonly kind: 'looked'; readonly look: Look }
+  | { readonly kind: 'sent' }
+  | { readonly kind: 'claim-failed' | 'look-failed' | 'send-failed'; readonly error: string }
+)
+
+/** Everything that can happen to an agent's state. */
+export type ResumeEvent =
+  | AgentEvent
+  | Answer
+  | { readonly kind: 'restored'; readonly agent: string }
+  | { readonly kind: 'tick' | 'admitted' }
+  | { readonly kind: 'deferred'; readonly until: number }
+
+/** What to tell the user. Each wait ends in `resumed`, `cancelled`, `expired` or `gave-up`. */
+export type Notice = { readonly end: TurnEnd } & (
+  | { readonly kind: 'waiting'; readonly wait: Wait }
+  | { readonly kind: 'resumed' | 'offered' }
+  | {
+      readonly kind: 'cancelled'
+      readonly why: 'asked' | 'off' | 'spoke' | 'interrupted' | 'went-on' | 'moved' | 'archived'
+    }
+  | { readonly kind: 'expired'; readonly why: 'late' | 'quit' | 'copy' | 'busy' }
+  | { readonly kind: 'gave-up'; readonly why: 'attempts' | 'resumes' | 'too-long' | 'unconfirmed' }
+  | { readonly kind: 'gave-up'; readonly why: 'error'; readonly error: string }
+)
+
+/** What an agent's queue needs to know about it. */
+export type QueueNews =
+  | { readonly kind: 'joined' | 'progressed' | 'left' }
+  | { readonly kind: 'limited'; readonly until: number }
+
+/** Work for the ports, as data. Run them in order: `save` comes first. */
+export type ResumeEffect =
+  | { readonly kind: 'save' | 'forget' }
+  | { readonly kind: 'notify'; readonly notice: Notice }
+  | { readonly kind: 'queue'; readonly lane: string; readonly news: QueueNews }
+  | { readonly kind: 'claim'; readonly id: string }
+  | { readonly kind: 'look'; readonly id: string; readonly end: TurnEnd }
+  | {
+      readonly kind: 'send'
+      readonly id: string
+      readonly end: TurnEnd
+      readonly wait: Wait | null
+    }
+
+/** The world outside, as one step sees it. */
+export interface Situation {
+  readonly now: number
+  readonly settings: ResumeSettings
+  /** The host ignores a second send under the same id. */
+  readonly deduplicates: boolean
+}
+
+/** A new state, and what to do about it. */
+export interface Transition {
+  readonly state: ResumeState
+  readonly effects: readonly ResumeEffect[]
+}

@@ -1,0 +1,108 @@
+import type { Reset } from '../stop/stop.ts'
+import type { Ending } from '../turn/ending.ts'
+
+/** The end of one turn. */
+export interface TurnEnd {
+  /** Names this turn for good: the same in every process, and after a restart. */
+  readonly id: string
+  /** When it ended, in epoch milliseconds. */
+  readonly at: number
+  readonly ending: Ending
+  readonly provider: string
+  readonly model: string
+}
+
+/** A promise to resume. Times are epoch milliseconds. */
+export interface Wait {
+  readonly armedAt: number
+  readonly until: number
+  readonly basis: Reset['source'] | 'backoff'
+  /** The backoff step that it uses, from 1, or 0 for none. */
+  readonly attempt: number
+  /** The user asked for it, so it holds even with automatic mode off. */
+  readonly byUser: boolean
+  /** The user quit the host meanwhile, so it must not fire by surprise at the next start. */
+  readonly quit: boolean
+}
+
+/** Why a turn is left for the user to continue. */
+export type Reason =
+  'not-armed' | 'cancelled' | 'too-long' | 'gave-up' | 'overdue' | 'copy' | 'unconfirmed'
+
+/** How far a send has got. */
+export interface Send {
+  /** `rivalled`: someone else holds the claim. `doubtful`: we hold it, and may have sent. */
+  readonly stage: 'claiming' | 'rivalled' | 'claimed' | 'sent' | 'doubtful'
+  /** The user asked for it just now. */
+  readonly manual: boolean
+  readonly startedAt: number
+  /** When to look at the agent next. */
+  readonly lookAt: number | null
+  /** The host deduplicates it, and it has not been repeated yet. */
+  readonly repeatable: boolean
+  readonly error: string | null
+}
+
+/** Where an agent stands. `resumed` lasts until the work visibly goes on. */
+export type Phase =
+  | { readonly kind: 'idle' }
+  | { readonly kind: 'offered'; readonly end: TurnEnd; readonly reason: Reason }
+  | {
+      readonly kind: 'waiting'
+      readonly end: TurnEnd
+      readonly wait: Wait
+      /** Due, and in line behind agents that share its model. */
+      readonly queued: boolean
+    }
+  | {
+      readonly kind: 'sending'
+      readonly end: TurnEnd
+      readonly wait: Wait | null
+      readonly send: Send
+    }
+  | { readonly kind: 'resumed'; readonly end: TurnEnd; readonly wait: Wait | null }
+
+/** What automatic resumes have used up. A wait that never sends uses nothing. */
+export interface Counts {
+  /** Backoff steps, since the last progress. */
+  readonly attempts: number
+  /** Resumes at a stated time, since the last progress. */
+  readonly fruitless: number
+  /** Resumes, since the user last spoke. */
+  readonly resumes: number
+  /** Milliseconds waited by this process. */
+  readonly waited: number
+}
+
+/** All that the resumer knows about one agent. Plain JSON. */
+export interface ResumeState {
+  readonly agent: string
+  readonly phase: Phase
+  /** The user's choice of automatic mode for this agent. */
+  readonly mode: 'default' | 'on' | 'off'
+  readonly counts: Counts
+  /** How many claims on the current turn are spent. */
+  readonly round: number
+  /** The newest turn and time that the host has reported, to recognise repeats. */
+  readonly seen: { readonly id: string | null; readonly at: number }
+}
+
+export const IDLE: Phase = { kind: 'idle' }
+
+export const NO_COUNTS: Counts = { attempts: 0, fruitless: 0, resumes: 0, waited: 0 }
+
+/** The state of an agent about which nothing is known. */
+export const initialState = (agent: string): ResumeState => ({
+  agent,
+  phase: IDLE,
+  mode: 'default',
+  counts: NO_COUNTS,
+  round: 0,
+  seen: { id: null, at: 0 },
+})
+
+/** The wait that is still to be kept, if any. */
+export const pendingWait = ({ phase }: ResumeState): Wait | null =>
+  phase.kind === 'waiting' || (phase.kind === 'sending' && phase.send.stage !== 'sent')
+    ? phase.wait
+    : null

@@ -1,0 +1,108 @@
+// How a wait begins, moves and is dropped.
+import type { Situation, Transition } from './events.ts'
+import { isAutomatic, offersFor, planFor, renewalOf, waitForReset } from './policy.ts'
+import { IDLE, pendingWait, type ResumeState, type TurnEnd, type Wait } from './state.ts'
+import { andThen, enter, forfeit, handBack, leave, notify, stay } from './transition.ts'
+
+const offer = (state: ResumeState, end: TurnEnd, now: number): Transition =>
+  enter(
+    state,
+    offersFor(end.ending, now).length > 0 ? { kind: 'offered', end, reason: 'not-armed' } : IDLE,
+  )
+
+const startWait = (
+  state: ResumeState,
+  end: TurnEnd,
+  { until, basis, attempt, byUser }: Omit<Wait, 'armedAt' | 'quit'>,
+  { now, settings }: Situation,
+): Transition => {
+  // A held process ends early only when someone stops it, perhaps with no chance to record that.
+  const wait = { armedAt: now, until, basis, attempt, byUser, quit: settings.maxHold !== null }
+  return enter(
+    state,
+    { kind: 'waiting', end, wait, queued: false },
+    notify({ kind: 'waiting', end, wait }),
+  )
+}
+
+export const withProgress = (state: ResumeState): ResumeState => ({
+  ...state,
+  counts: { ...state.counts, attempts: 0, fruitless: 0 },
+})
+
+export const onEnded = (state: ResumeState, end: TurnEnd, situation: Situation): Transition => {
+  const { now, settings } = situation
+  const { ending } = end
+  const carried = 'wait' in state.phase ? state.phase.wait : null
+  const byUser = carried?.byUser === true
+  const plan =
+    byUser || isAutomatic(state, settings) ? planFor(ending, settings, now, state.counts) : null
+  const fresh = { ...(ending.kind === 'stopped' ? state : withProgress(state)), round: 0 }
+
+  // A wait carries across a further stop, so the user hears only of its new time.
+  const left =
+    plan?.kind === 'wait' && pendingWait(state)
+      ? stay(fresh)
+      : leave(fresh, ending.kind === 'interrupted' ? 'interrupted' : 'went-on')
+
+  return andThen(left, (next) => {
+    if (plan?.kind === 'wait') return startWait(next, end, { ...plan, byUser }, situation)
+    if (plan?.kind !== 'give-up') return offer(next, end, now)
+    return enter(
+      withProgress(next),
+      { kind: 'offered', end, reason: plan.why === 'too-long' ? 'too-long' : 'gave-up' },
+      notify({ kind: 'gave-up', why: plan.why, end }),
+    )
+  })
+}
+
+export const onFound = (state: ResumeState, end: TurnEnd, { now }: Situation): Transition => {
+  const known = 'end' in state.phase && state.phase.end.id === end.id
+  const found = known
+    ? stay(state)
+    : andThen(
+        andThen(forfeit(state), (next) => leave(next, 'moved')),
+        (next) => offer({ ...next, round: 0 }, end, now),
+      )
+  // A stop shows its own error, but nothing else would tell the user that a turn was cut off.
+  return andThen(found, (next) =>
+    next.phase.kind === 'offered' && next.phase.end.ending.kind === 'cut-off'
+      ? enter(next, next.phase, notify({ kind: 'offered', end }))
+      : stay(next),
+  )
+}
+
+export const onArm = (state: ResumeState, situation: Situation): Transition => {
+  if (state.phase.kind !== 'offered') return stay(state)
+  const { end } = state.phase
+  const reset = renewalOf(end.ending)
+  if (reset === null) return stay(state)
+  const wait = waitForReset(reset, situation.settings, situation.now)
+  return startWait(state, end, { ...wait, byUser: true }, situation)
+}
+
+export const onCancel = (state: ResumeState, why: 'asked' | 'off'): Transition => {
+  const { phase } = state
+  if (phase.kind === 'idle' || phase.kind === 'offered') return stay(state)
+  // Too late to stop the send, but the wait must not carry on to the next stop.
+  if (phase.kind === 'resumed' || (phase.kind === 'sending' && phase.send.stage === 'sent'))
+    return enter(state, { ...phase, wait: null })
+  return andThen(forfeit(state), (next) =>
+    handBack(next, 'cancelled', { kind: 'cancelled', why, end: phase.end }),
+  )
+}
+
+/** Drops a wait that automatic mode armed, once that mode is off. */
+export const dropIfOff = (state: ResumeState, { settings }: Situation): Transition =>
+  pendingWait(state)?.byUser === false &&
+  !isAutomatic(state, settings) &&
+  !(state.phase.kind === 'sending' && state.phase.send.manual)
+    ? onCancel(state, 'off')
+    : stay(state)
+
+export const onDeferred = (state: ResumeState, until: number): Transition => {
+  const { phase } = state
+  return phase.kind === 'waiting' && phase.queued
+    ? enter(state, { ...phase, wait: { ...phase.wait, until }, queued: false })
+    : stay(state)
+}

@@ -1,0 +1,70 @@
+import * as E from 'fp-ts/lib/Either.js'
+import * as t from 'io-ts'
+import { DEFAULT_HOLD, defaultResumeSettings, type ResumeSettings } from '../resume/settings.ts'
+import { DAY, SECOND } from '../time/units.ts'
+import * as field from './fields.ts'
+
+const LONGEST = 366 * DAY
+
+const FIELDS = {
+  enabled: field.flag,
+  backoff: field.list(field.duration(SECOND, LONGEST), 100),
+  maxWait: field.duration(SECOND, LONGEST),
+  maxResumes: field.count(1, 1000),
+  maxHold: field.duration(0, LONGEST),
+}
+
+const TEMPLATES = {
+  waiting: field.text,
+  waiting_backoff: field.text,
+  waiting_retry: field.text,
+  exhausted: field.text,
+  resuming: field.filledText,
+  retrying: field.filledText,
+  continuing: field.filledText,
+}
+
+/** Someone who got `enabled` wrong, in its name or its value, may have meant to turn it off. */
+const mayMeanOff = (raw: unknown, section: field.Section): boolean => {
+  const enabled = section.raw('enabled')
+  if (enabled !== undefined) return E.isLeft(field.flag(enabled))
+  if (raw !== undefined && !t.UnknownRecord.is(raw)) return true
+  return section.strays.some(([key, value]) => value === false || /abl|bale|nbl/i.test(key))
+}
+
+/**
+ * Reads the `autoresume` object of a settings file. Automatic mode is on, and `maxHold` is set:
+ * a host that is not held open only to wait replaces it with null.
+ */
+export const readAutoresume = (raw: unknown): field.Reading<ResumeSettings> => {
+  const {
+    templates: defaultTemplates,
+    enabled,
+    backoff,
+    maxWait,
+    maxResumes,
+  } = defaultResumeSettings
+  const section = field.sectionOf('autoresume', raw, [...Object.keys(FIELDS), 'templates'])
+  const defaults = { enabled, backoff, maxWait, maxResumes, maxHold: DEFAULT_HOLD }
+  const main = field.readFields('autoresume', section, defaults, FIELDS)
+
+  const path = 'autoresume.templates'
+  const texts = field.sectionOf(path, section.raw('templates'), Object.keys(TEMPLATES))
+  const templates = field.readFields(path, texts, defaultTemplates, TEMPLATES)
+
+  const off = mayMeanOff(raw, section)
+  return {
+    settings: {
+      ...defaultResumeSettings,
+      ...main.settings,
+      enabled: main.settings.enabled && !off,
+      automatic: true,
+      templates: templates.settings,
+    },
+    problems: [
+      ...main.problems,
+      ...templates.problems,
+      ...(off ? ['automatic resume is off until that is mended'] : []),
+    ],
+  }
+}

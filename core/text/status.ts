@@ -1,0 +1,47 @@
+import { pendingWait, type ResumeState, type Wait } from '../resume/state.ts'
+import { MINUTE, SECOND } from '../time/units.ts'
+import { plainLine } from './plain.ts'
+import { REASONS, type Wording } from './templates.ts'
+import { formatDuration, formatTime } from './time.ts'
+
+const waitWords = (wait: Wait, { now, zone, settings }: Wording): string => {
+  const left = formatDuration(wait.until - now)
+  return wait.basis === 'backoff'
+    ? `backoff ${wait.attempt}/${settings.backoff.length} · retry in ${left}`
+    : `resume ${formatTime(wait.until, now, zone)} (${REASONS[wait.basis]}) · in ${left}`
+}
+
+/** One line on an agent. `owner` says why automatic mode is off, where the host turned it off. */
+export const statusLine = (state: ResumeState, wording: Wording, owner = 'settings'): string => {
+  const { enabled, automatic } = wording.settings
+  const offBecause =
+    (state.mode === 'off' && 'session') ||
+    (!enabled && 'settings') ||
+    (state.mode === 'default' && !automatic && owner)
+  const wait = pendingWait(state)
+  const doing =
+    wait && 'end' in state.phase
+      ? `waiting · ${plainLine(state.phase.end.provider)} · ${waitWords(wait, wording)}`
+      : 'idle'
+  return `autoresume · ${offBecause ? `disabled (${offBecause})` : 'enabled'} · ${doing}`
+}
+
+/** A short live line about a wait. */
+export interface Countdown {
+  readonly text: string
+  /** When to ask again, in epoch milliseconds. */
+  readonly staleAt: number
+}
+
+/** Counts down in minutes, then through the last minute in seconds. */
+export const countdownOf = (wait: Wait, { now, zone, settings }: Wording): Countdown => {
+  const left = wait.until - now
+  const unit = left > MINUTE ? MINUTE : SECOND
+  const units = Math.ceil(left / unit)
+  const shown = left > MINUTE ? `${units}m` : formatDuration(left)
+  const text =
+    wait.basis === 'backoff'
+      ? `⏳ retry in ${shown} · ${wait.attempt}/${settings.backoff.length}`
+      : `⏳ resume ${formatTime(wait.until, now, zone)}${left > MINUTE ? '' : ` · in ${shown}`}`
+  return { text, staleAt: left > 0 ? wait.until - (units - 1) * unit : Infinity }
+}

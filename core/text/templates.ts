@@ -1,0 +1,61 @@
+import { causeOf } from '../resume/policy.ts'
+import type { ResumeSettings, Templates } from '../resume/settings.ts'
+import type { TurnEnd, Wait } from '../resume/state.ts'
+import { plainLine } from './plain.ts'
+import { formatDuration, formatTime } from './time.ts'
+
+/** What is needed to put times into words. */
+export interface Wording {
+  readonly now: number
+  readonly zone: string
+  readonly settings: ResumeSettings
+}
+
+/** pi-autoresume's word for each basis, which users' templates and scripts expect. */
+export const REASONS: Readonly<Record<Wait['basis'], string>> = {
+  header: 'header',
+  payload: 'event',
+  text: 'text',
+  backoff: 'backoff',
+}
+
+const valuesOf = (
+  end: TurnEnd,
+  wait: Wait | null,
+  { now, zone, settings }: Wording,
+): Readonly<Record<string, () => string>> => {
+  const stated = wait?.basis === 'backoff' ? null : wait
+  return {
+    provider: () => plainLine(end.provider),
+    model: () => plainLine(end.model),
+    max: () => String(settings.backoff.length),
+    when: () => (wait ? formatTime(wait.armedAt, now, zone) : ''),
+    retry_in: () => (wait ? formatDuration(wait.until - wait.armedAt) : ''),
+    attempt: () => (wait ? String(wait.attempt) : ''),
+    reason: () => (wait ? REASONS[wait.basis] : ''),
+    reset_abs: () => (stated ? formatTime(stated.until, now, zone) : ''),
+    reset_rel: () => (stated ? `~${formatDuration(stated.until - now)}` : ''),
+  }
+}
+
+/** Fills in a template. Unknown placeholders stay as typed. */
+export const render = (
+  name: keyof Templates,
+  end: TurnEnd,
+  wait: Wait | null,
+  wording: Wording,
+): string => {
+  const values = new Map(Object.entries(valuesOf(end, wait, wording)))
+  return wording.settings.templates[name].replace(
+    /\{(\w+)\}/g,
+    (typed, key: string) => values.get(key)?.() ?? typed,
+  )
+}
+
+/** The message that continues a turn. */
+export const promptText = (end: TurnEnd, wait: Wait | null, wording: Wording): string => {
+  const afterStop = causeOf(end.ending) === 'limit' ? 'resuming' : 'retrying'
+  const name = end.ending.kind === 'stopped' ? afterStop : 'continuing'
+  // Placeholders can leave a template blank, and providers refuse an empty message.
+  return render(name, end, wait, wording).trim() || 'Continue.'
+}
