@@ -14,11 +14,12 @@ const LOCAL = String.raw`\./|(\.\./)+(?!\.|(${LAYERS})/)`
 /** Any package, except the forms of fp-ts and date-fns that throw or load slowly under Node. */
 const PACKAGES = String.raw`(?!fp-ts|date-fns(-tz)?$)[@a-z]|fp-ts/lib/\w+\.js$`
 
-/** What each layer may import. Imports point one way: hosts -> node, agent-cli -> ports -> core. */
+/** What each layer may import. Imports point one way: hosts -> agent-cli -> node -> ports -> core. */
 const imports = {
   core: [LOCAL, FP, 'date-fns(-tz)?/'],
   ports: [LOCAL, FP, String.raw`fp-ts/lib/TaskEither\.js$`, 'tinyqueue$', indexOf('core')],
-  'adapters/{node,agent-cli}': [LOCAL, PACKAGES, LIBRARY],
+  'adapters/node': [LOCAL, PACKAGES, LIBRARY],
+  'adapters/agent-cli': [LOCAL, PACKAGES, LIBRARY, indexOf('node')],
   'adapters/{pi,paseo,terminal}': [LOCAL, PACKAGES, LIBRARY, indexOf('node|agent-cli')],
 }
 

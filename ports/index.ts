@@ -1,3 +1,6 @@
+export type { AgentHost } from './driven/agent-host.ts'
 export type { Claim } from './driven/claim.ts'
 export type { Clock } from './driven/clock.ts'
+export type { Display } from './driven/display.ts'
 export type { Store } from './driven/store.ts'
+export { createResumer, type Resumer, type ResumerPorts } from './driving/resumer.ts'

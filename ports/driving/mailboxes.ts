@@ -1,9 +1,13 @@
 /** Runs jobs one at a time for each key, in the order posted. Keys do not wait for each other. */
-export type Mailboxes = <A>(key: string, job: () => Promise<A>) => Promise<A>
+export interface Mailboxes {
+  <A>(key: string, job: () => Promise<A>): Promise<A>
+  /** Resolves when every job posted so far is done. */
+  readonly drained: () => Promise<unknown>
+}
 
 export const mailboxes = (): Mailboxes => {
   const tails = new Map<string, Promise<unknown>>()
-  return (key, job) => {
+  const post = <A>(key: string, job: () => Promise<A>): Promise<A> => {
     const result = (tails.get(key) ?? Promise.resolve()).then(job)
     const forget = (): void => {
       if (tails.get(key) === tail) tails.delete(key)
@@ -12,4 +16,5 @@ export const mailboxes = (): Mailboxes => {
     tails.set(key, tail)
     return result
   }
+  return Object.assign(post, { drained: () => Promise.all(tails.values()) })
 }
