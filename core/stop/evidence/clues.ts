@@ -1,0 +1,40 @@
+import type { Evidence } from '../stop.ts'
+import { fieldsIn, headerFields, type Field } from './fields.ts'
+import { flatten } from './payload.ts'
+import { statusIn } from './status.ts'
+import { plainText, wordsOf } from './text.ts'
+
+/** Evidence in the few forms that the rules and the reset readers work on. */
+export interface Clues {
+  /** The message and the payload's description, on one line. */
+  readonly text: string
+  /** The same, as lower-case words. */
+  readonly words: string
+  readonly fields: readonly Field[]
+  /** The status of the failure. One inside a stream arrives under a 200, which says nothing. */
+  readonly status: number | undefined
+  readonly provider: string
+  readonly observedAt: number
+  readonly zone: string
+}
+
+/** Gathers the clues. Their size is bounded, whatever the size of the text or the payload. */
+export const cluesOf = (evidence: Evidence): Clues => {
+  const { status = 0, headers, provider = '', observedAt, zone } = evidence
+  const message = plainText(evidence.text)
+  const payload = evidence.payload === undefined ? undefined : flatten(evidence.payload)
+  const text = payload?.description ? `${message}. ${payload.description}` : message
+  return {
+    text,
+    words: wordsOf(text),
+    fields: [
+      ...(headers ? headerFields(headers) : []),
+      ...(payload ? fieldsIn(payload.fields, 'payload') : []),
+      ...fieldsIn(message, 'text'),
+    ],
+    status: status >= 400 ? status : (statusIn(message) ?? (payload && statusIn(payload.fields))),
+    provider,
+    observedAt,
+    zone,
+  }
+}

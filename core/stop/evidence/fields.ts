@@ -1,0 +1,54 @@
+import type { Reset } from '../stop.ts'
+import { spaced } from './text.ts'
+
+/** A named value that may bear on a reset: a header, or a field of a body or payload. */
+export interface Field {
+  /** In lower-case words, such as `x ratelimit reset tokens`. */
+  readonly name: string
+  /** The value, perhaps followed by other text. */
+  readonly value: string
+  readonly source: Reset['source']
+  /** Equal for neighbours in one object. */
+  readonly scope: number
+}
+
+const TIMING = /reset|retry|wait|cooldown/i
+const GAUGE = /remaining|percent|utilization|status/i
+const LONGEST_VALUE = 48
+
+const PAIR = new RegExp(
+  String.raw`(?<![\w-])([\w-]{4,60})["']? ?[:=] ?\[?["']?(?=(.{1,${LONGEST_VALUE}}))`,
+  'g',
+)
+
+const matters = (name: string): boolean => TIMING.test(name) || GAUGE.test(name)
+
+/** Finds `name: value` pairs without parsing, as bodies come cut short, nested or as Python reprs. */
+export const fieldsIn = (text: string, source: Field['source']): readonly Field[] => {
+  if (!/(reset|retry|wait|cooldown)[\w-]{0,40}["']? ?[:=]/i.test(text)) return []
+  return text
+    .split(/[{}]/)
+    .flatMap((object, scope) =>
+      [...object.matchAll(PAIR)]
+        .filter(([, name = '']) => matters(name))
+        .map(([, name = '', value = '']) => ({ name: spaced(name), value, source, scope })),
+    )
+}
+
+type Header = readonly [name: string, value: string]
+
+/** The IETF's `RateLimit: "api";r=0;t=55` packs what others send as two headers. */
+const unpacked = ([name, value]: Header): readonly Header[] =>
+  /^ratelimit$/i.test(name)
+    ? [
+        ['ratelimit-remaining', /\b(?:r|remaining)=(\d+)/.exec(value)?.[1] ?? ''],
+        ['ratelimit-reset', /\b(?:t|reset)=(\d+)/.exec(value)?.[1] ?? ''],
+      ]
+    : [[name, value]]
+
+/** The headers that may bear on a reset. */
+export const headerFields = (headers: Readonly<Record<string, unknown>>): readonly Field[] =>
+  Object.entries(headers)
+    .flatMap(([name, value]) => unpacked([name, String(value).slice(0, LONGEST_VALUE).trim()]))
+    .filter(([name]) => matters(name))
+    .map(([name, value]) => ({ name: spaced(name), value, source: 'header', scope: 0 }))

@@ -1,0 +1,22 @@
+import { HOUR } from '../../time/units.ts'
+
+/** Habits of one vendor that change what a message means. */
+export interface Vendor {
+  /** Matches the provider's id, or a mark that it leaves in its messages. */
+  readonly marks: RegExp
+  /** The offset of the times that it prints without a zone. */
+  readonly offset?: number
+  /** It uses OpenAI's out-of-money wording for a quota that renews. */
+  readonly quotaRenews?: boolean
+}
+
+const VENDORS: readonly Vendor[] = [
+  { marks: /google|gemini|vertex|resource.?exhausted/i, quotaRenews: true },
+  { marks: /alibaba|aliyun|dashscope|bailian|qwen|throttling\./i, quotaRenews: true },
+  { marks: /\bz\.?ai\b|zhipu|bigmodel|code\W{1,4}13[012]\d\b/i, offset: 8 * HOUR },
+  { marks: /(?:limit will reset at|限额将在) 20\d\d-\d\d-\d\d \d/, offset: 8 * HOUR },
+]
+
+/** The vendors that a text, or the provider's id, points to. */
+export const vendorsIn = (text: string): readonly Vendor[] =>
+  VENDORS.filter(({ marks }) => marks.test(text))

@@ -1,0 +1,83 @@
+import type { Clues } from '../evidence/clues.ts'
+import { vendorsIn } from '../evidence/vendors.ts'
+import { resetOf } from '../reset/reset.ts'
+import { exhaustedWindow, isHeader } from '../reset/windows.ts'
+import type { Stop } from '../stop.ts'
+import { BAD_CREDENTIALS, FORBIDDEN } from './wording/auth.ts'
+import * as billing from './wording/billing.ts'
+import { TOO_LARGE } from './wording/context.ts'
+import * as limit from './wording/limit.ts'
+import { BAD_REQUEST, LOCAL_LIMIT } from './wording/other.ts'
+import { FAULT, NOT_YOUR_LIMIT, OVERLOAD, TRY_AGAIN } from './wording/transient.ts'
+
+type Test = (clues: Clues) => boolean
+
+type Rule = readonly [name: string, kind: Stop['kind'], when: Test, and?: Test]
+
+const says =
+  (...wordings: readonly RegExp[]): Test =>
+  ({ words }) =>
+    wordings.some((wording) => wording.test(words))
+
+const status =
+  (from: number, to = from): Test =>
+  ({ status = 0 }) =>
+    status >= from && status <= to
+
+const statesReset: Test = (clues) => resetOf(clues) !== null
+
+const vendorsQuotaRenews: Test = ({ provider, text }) =>
+  vendorsIn(`${provider} ${text}`).some(({ quotaRenews }) => quotaRenews)
+
+/** What the host recorded about the plan's windows outranks text, which can misstate the cause. */
+const recordsFullWindow: Test = ({ fields, observedAt }) =>
+  exhaustedWindow(
+    fields.filter((field) => !isHeader(field)),
+    observedAt,
+  ) !== undefined
+
+/** The first rule that applies decides. Meaning comes before keywords, and keywords before status. */
+const RULES: readonly Rule[] = [
+  ['not-your-limit', 'transient', says(NOT_YOUR_LIMIT)],
+  ['too-large', 'context', says(TOO_LARGE)],
+  ['no-allowance', 'billing', says(billing.NO_ALLOWANCE)],
+  ['window-exhausted', 'limit', recordsFullWindow],
+
+  ['funds-renew', 'limit', says(limit.RENEWS), says(billing.NO_FUNDS, billing.SPEND_CAP)],
+  ['no-funds', 'billing', says(billing.NO_FUNDS)],
+  ['periodic-allowance', 'limit', says(limit.PERIODIC_ALLOWANCE)],
+  ['quota-as-throttle', 'limit', says(billing.UNPAID_QUOTA), vendorsQuotaRenews],
+  ['quota-renews', 'limit', says(billing.UNPAID_QUOTA), statesReset],
+  ['unpaid-quota', 'billing', says(billing.UNPAID_QUOTA)],
+  ['spend-cap', 'billing', says(billing.SPEND_CAP)],
+  ['paid-feature', 'billing', says(billing.PAID_FEATURE)],
+
+  ['local-limit', 'other', says(LOCAL_LIMIT)],
+  ['plan-allowance', 'limit', says(limit.PLAN_ALLOWANCE)],
+  ['overload', 'transient', says(OVERLOAD)],
+  ['throttle', 'limit', says(limit.THROTTLE)],
+  ['bad-credentials', 'auth', says(BAD_CREDENTIALS)],
+  ['status-402', 'billing', status(402)],
+  ['allowance', 'limit', says(limit.ANY_ALLOWANCE)],
+  ['pay', 'billing', says(billing.PAY)],
+  ['bad-request', 'other', says(BAD_REQUEST)],
+  ['forbidden', 'auth', says(FORBIDDEN)],
+
+  ['status-401', 'auth', status(401)],
+  ['status-403', 'auth', status(403)],
+  ['status-408', 'transient', status(408)],
+  ['status-413', 'context', status(413)],
+  ['status-429', 'limit', status(429)],
+  ['status-4xx', 'other', status(400, 497)],
+  ['status-5xx', 'transient', status(498, 599)],
+
+  ['fault', 'transient', says(FAULT)],
+  ['stated-reset', 'limit', statesReset],
+  ['try-again', 'transient', says(TRY_AGAIN)],
+]
+
+/** The kind of stop that the clues point to, and the rule that says so. */
+export const kindOf = (clues: Clues): Pick<Stop, 'kind' | 'rule'> => {
+  const found = RULES.find(([, , when, and]) => when(clues) && (and?.(clues) ?? true))
+  return found ? { kind: found[1], rule: found[0] } : { kind: 'other', rule: 'unrecognised' }
+}

@@ -1,0 +1,33 @@
+import { readDuration } from '../../time/duration.ts'
+import { readMoment } from '../../time/moment.ts'
+import { SECOND } from '../../time/units.ts'
+import type { Field } from '../evidence/fields.ts'
+import type { Reading } from './reading.ts'
+
+/** A field's reading, and whether it named an instant rather than a delay. */
+export type FieldReading = Reading & { readonly isInstant: boolean }
+
+/** A bare number too small to be an epoch. */
+const COUNT = /^\d{1,9}(?:\.\d+)?(?= ?$| ?["',;)\]]|\.? [^\d]|\.$)/
+
+const delayOf = ({ name, value }: Field): { ms: number; grain: number } | undefined => {
+  // A machine that writes "6m" has not rounded it.
+  const duration = readDuration(value)
+  if (duration) return { ms: duration.ms, grain: Math.min(duration.grain, SECOND) }
+  const count = COUNT.exec(value)?.[0]
+  const grain = / (ms|millis|milliseconds)$/.test(name) ? 1 : SECOND
+  return count === undefined ? undefined : { ms: Math.round(Number(count) * grain), grain }
+}
+
+/** Reads a field by the shape of its value: vendors use one name for delays, epochs and dates. */
+export const readField = (field: Field, observedAt: number): readonly FieldReading[] => {
+  const { source, value } = field
+  const delay = /^\d+ [a-z]{3}[a-z]* 20/i.test(value) ? undefined : delayOf(field)
+  if (delay) {
+    // Zero is a placeholder.
+    const at = observedAt + delay.ms
+    return delay.ms > 0 ? [{ at, grain: delay.grain, source, isInstant: false }] : []
+  }
+  const moment = readMoment(value, { observedAt, zone: 0 })
+  return moment ? [{ at: moment.at, grain: moment.grain, source, isInstant: true }] : []
+}

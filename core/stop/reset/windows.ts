@@ -1,0 +1,66 @@
+import type { Clues } from '../evidence/clues.ts'
+import type { Field } from '../evidence/fields.ts'
+import { readField } from './field-value.ts'
+import { latest, type Reading } from './reading.ts'
+
+/** Fields that say how full a window is: [name, its value when exhausted, when open]. */
+const GAUGES: readonly (readonly [RegExp, RegExp, RegExp])[] = [
+  [/remaining/, /^0(?!\.?0*[1-9])/, /^\d/],
+  [/percent/, /^[1-9]\d\d/, /^\d/],
+  [/utilization/, /^(1(?!\d)|[1-9]\d\d)/, /^\d/],
+  [/status/, /^(rejected|exceeded)/, /^(allowed|within)/],
+]
+
+/** Without these words, the fields of one window have the same name. */
+const ROLE =
+  /\b(resets?|at|in|after|seconds|ms|time|remaining|used|percent|utilization|status)\b| /g
+
+const RESET = /\bresets?\b|^retry (delay|at|in)|^(wait|cooldown) (time|until|seconds|ms)/
+/** Paid overage has a reset of its own, but the plan's window reopens without it. */
+const IRRELEVANT = /overage|last reset/
+
+/** Rate-limit headers, wherever they are quoted. They come with every reply, limited or not. */
+export const isHeader = ({ name, source }: Field): boolean =>
+  source === 'header' || /^(x|anthropic) /.test(name)
+
+const windowOf = ({ source, scope, name }: Field): string =>
+  `${source} ${scope} ${name.replace(ROLE, '')}`
+
+/** Whether each window that has a gauge is exhausted. */
+const gaugesIn = (fields: readonly Field[]): ReadonlyMap<string, boolean> => {
+  const windows = new Map<string, boolean>()
+  for (const field of fields) {
+    const [, exhausted, open] = GAUGES.find(([name]) => name.test(field.name)) ?? []
+    if (exhausted?.test(field.value)) windows.set(windowOf(field), true)
+    else if (open?.test(field.value) && !windows.has(windowOf(field)))
+      windows.set(windowOf(field), false)
+  }
+  return windows
+}
+
+const resetsWhere = (
+  isExhausted: true | undefined,
+  { fields, observedAt }: Pick<Clues, 'fields' | 'observedAt'>,
+): Reading | undefined => {
+  const resets = fields.filter(({ name }) => RESET.test(name) && !IRRELEVANT.test(name))
+  if (resets.length === 0) return undefined
+  const gauges = gaugesIn(fields)
+  const readings = resets
+    .filter((field) => gauges.get(windowOf(field)) === isExhausted)
+    .flatMap((field) => readField(field, observedAt))
+  // An instant does not depend on how long the message took to reach us.
+  return latest(readings.filter(({ isInstant }) => isInstant)) ?? latest(readings)
+}
+
+/** When the exhausted windows reopen. One that has already done so is an old record. */
+export const exhaustedWindow = (
+  fields: readonly Field[],
+  observedAt: number,
+): Reading | undefined => {
+  const reading = resetsWhere(true, { fields, observedAt })
+  return reading && reading.at >= observedAt ? reading : undefined
+}
+
+/** The reset that some fields state. A window known to have room never counts. */
+export const windowReset = (fields: readonly Field[], observedAt: number): Reading | undefined =>
+  exhaustedWindow(fields, observedAt) ?? resetsWhere(undefined, { fields, observedAt })

@@ -1,0 +1,65 @@
+import { ZONE_NAMES } from './zone-names.ts'
+
+/** The parts of a date and time, as they were written. */
+export type Stamp = Readonly<Partial<Record<Part, string>>>
+
+type Part = DatePart | ClockPart | 'zone'
+/** `first` and `other` are a month and a day, in an order that depends on the writer's locale. */
+type DatePart = 'year' | 'month' | 'day' | 'first' | 'other' | 'weekday' | 'relative'
+type ClockPart = 'hour' | 'minute' | 'second' | 'half' | 'named'
+
+export const MONTHS = 'jan feb mar apr may jun jul aug sep oct nov dec'.split(' ')
+export const WEEKDAYS = 'sun mon tue wed thu fri sat'.split(' ')
+
+const r = String.raw
+const YEAR = r`(?<year>20\d\d)`
+const DAY = r`(?<day>\d\d?)(?:st|nd|rd|th)?`
+const MONTH_NAME = r`(?<month>${MONTHS.join('|')})[a-zé]{0,6}\b\.?`
+const SECONDS = r`(?::(?<second>\d\d(?:\.\d+)?))?`
+const HALF = r`(?<half>[ap])\.? ?m\b\.?`
+
+const DATES = [
+  r`${YEAR}[-/.] ?(?<month>\d\d?)[-/.] ?${DAY}\.?`,
+  r`(?<day>\d\d?)\.(?<month>\d\d?)\.${YEAR}`,
+  r`(?<first>\d\d?)[-/](?<other>\d\d?)[-/]${YEAR}`,
+  r`(?<month>\d\d)-(?<day>\d\d)(?= \d\d?:)`,
+  r`(?<first>\d\d?)/(?<other>\d\d?)(?=,? (?:at )?\d\d?(?::| ?[ap]m))`,
+  r`${MONTH_NAME} ${DAY}\b(?:,? ${YEAR})?`,
+  r`${DAY}\.?[ -](?:of |de )?${MONTH_NAME}(?:,?[ -](?:de )?${YEAR})?`,
+  r`(?:${YEAR} ?[年년] ?)?(?<month>\d\d?) ?[月월] ?${DAY} ?[日일]`,
+  r`(?:next )?(?<weekday>${WEEKDAYS.join('|')})(?:[a-z]{0,3}day|s|rs?)?\b\.?`,
+  r`(?<relative>today|tomorrow|今天|明天|明日)`,
+]
+
+const CLOCKS = [
+  r`(?<hour>\d\d?)(?:[:.](?<minute>\d\d)${SECONDS})? ?${HALF}`,
+  r`(?:(?<half>上午|下午|午前|午後|오전|오후) ?)?(?<hour>\d\d?):(?<minute>\d\d)${SECONDS}`,
+  r`(?<named>midnight|noon)\b`,
+]
+
+const ZONES = [
+  r`(?<zone>[a-z]{2,10}/[a-z][\w/+-]{1,30})`,
+  r`(?:utc|gmt) ?(?<zone>[+-]\d\d?(?::?\d\d)?)`,
+  r`(?<zone>[+-]\d\d(?::?\d\d)?)\b`,
+  r`(?<zone>${ZONE_NAMES.join('|')})(?![a-z])(?: time|时间)?`,
+]
+
+/** What may stand between two parts. */
+const JOINT = r`(?:T(?=\d)|[ ,(（]{0,3}(?:(?:at|on|um|à|às|a las|@|-) )?)`
+
+const FORMS = [...DATES, ...CLOCKS, ...ZONES].map((form) => new RegExp(`^${JOINT}${form}`, 'i'))
+
+const extend = (stamp: Stamp, text: string): readonly [Stamp, string] => {
+  for (const form of FORMS) {
+    const match = form.exec(text)
+    if (!match) continue
+    const parts = Object.entries(match.groups ?? {}).filter(([, value]) => Boolean(value))
+    // A part that comes again starts something else, as in "+0800 CST".
+    if (parts.some(([name]) => name in stamp)) break
+    return extend({ ...stamp, ...Object.fromEntries(parts) }, text.slice(match[0].length))
+  }
+  return [stamp, text]
+}
+
+/** Reads the date, clock time and zone, in any order, that the text starts with, and the rest. */
+export const readStamp = (text: string): readonly [Stamp, string] => extend({}, text)
