@@ -4,11 +4,18 @@ import { isAutomatic, offersFor, planFor, renewalOf, waitForReset } from './poli
 import { IDLE, pendingWait, type ResumeState, type TurnEnd, type Wait } from './state.ts'
 import { andThen, enter, forfeit, handBack, leave, notify, stay } from './transition.ts'
 
+/** A stop shows its own error, but nothing else would tell the user about the other endings. */
+const announce = (state: ResumeState): Transition => {
+  const { phase } = state
+  return phase.kind === 'offered' && phase.end.ending.kind !== 'stopped'
+    ? enter(state, phase, notify({ kind: 'offered', end: phase.end }))
+    : stay(state)
+}
+
 const offer = (state: ResumeState, end: TurnEnd, now: number): Transition =>
-  enter(
-    state,
-    offersFor(end.ending, now).length > 0 ? { kind: 'offered', end, reason: 'not-armed' } : IDLE,
-  )
+  offersFor(end.ending, now).length > 0
+    ? announce({ ...state, phase: { kind: 'offered', end, reason: 'not-armed' } })
+    : enter(state, IDLE)
 
 const startWait = (
   state: ResumeState,
@@ -57,19 +64,9 @@ export const onEnded = (state: ResumeState, end: TurnEnd, situation: Situation):
 }
 
 export const onFound = (state: ResumeState, end: TurnEnd, { now }: Situation): Transition => {
-  const known = 'end' in state.phase && state.phase.end.id === end.id
-  const found = known
-    ? stay(state)
-    : andThen(
-        andThen(forfeit(state), (next) => leave(next, 'moved')),
-        (next) => offer({ ...next, round: 0 }, end, now),
-      )
-  // A stop shows its own error, but nothing else would tell the user that a turn was cut off.
-  return andThen(found, (next) =>
-    next.phase.kind === 'offered' && next.phase.end.ending.kind === 'cut-off'
-      ? enter(next, next.phase, notify({ kind: 'offered', end }))
-      : stay(next),
-  )
+  if ('end' in state.phase && state.phase.end.id === end.id) return announce(state)
+  const left = andThen(forfeit(state), (next) => leave(next, 'moved'))
+  return andThen(left, (next) => offer({ ...next, round: 0 }, end, now))
 }
 
 export const onArm = (state: ResumeState, situation: Situation): Transition => {

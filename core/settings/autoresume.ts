@@ -1,4 +1,3 @@
-import * as E from 'fp-ts/lib/Either.js'
 import * as t from 'io-ts'
 import { DEFAULT_HOLD, defaultResumeSettings, type ResumeSettings } from '../resume/settings.ts'
 import { DAY, SECOND } from '../time/units.ts'
@@ -27,7 +26,7 @@ const TEMPLATES = {
 /** Someone who got `enabled` wrong, in its name or its value, may have meant to turn it off. */
 const mayMeanOff = (raw: unknown, section: field.Section): boolean => {
   const enabled = section.raw('enabled')
-  if (enabled !== undefined) return E.isLeft(field.flag(enabled))
+  if (enabled !== undefined && !t.boolean.is(enabled)) return true
   if (raw !== undefined && !t.UnknownRecord.is(raw)) return true
   return section.strays.some(([key, value]) => value === false || /abl|bale|nbl/i.test(key))
 }

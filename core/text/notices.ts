@@ -50,7 +50,7 @@ export const noticeText = (notice: Notice, wording: Wording): string => {
     case 'resumed':
       return '▶ resumed'
     case 'offered':
-      return '◦ the last turn was cut off'
+      return `◦ the last turn ${notice.end.ending.kind === 'silent' ? 'got no reply' : 'was cut off'}`
     case 'cancelled':
       return `■ wait cancelled · ${CANCELLED[notice.why]}`
     case 'expired':

@@ -43,5 +43,7 @@ export const countdownOf = (wait: Wait, { now, zone, settings }: Wording): Count
     wait.basis === 'backoff'
       ? `⏳ retry in ${shown} · ${wait.attempt}/${settings.backoff.length}`
       : `⏳ resume ${formatTime(wait.until, now, zone)}${left > MINUTE ? '' : ` · in ${shown}`}`
-  return { text, staleAt: left > 0 ? wait.until - (units - 1) * unit : Infinity }
+  // A machine that slept shows the right time within half a minute of waking.
+  const staleAt = Math.min(wait.until - (units - 1) * unit, now + 30 * SECOND)
+  return { text, staleAt: left > 0 ? staleAt : Infinity }
 }

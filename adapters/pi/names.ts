@@ -1,0 +1,15 @@
+/** The custom types of what we put in a session. Only `prompt` reaches the model. */
+export const ENTRY = {
+  prompt: 'autoresume',
+  state: 'turnkeeper.resume',
+  line: 'turnkeeper.line',
+  quit: 'turnkeeper.quit-mid-turn',
+} as const
+
+export const SUBCOMMANDS = ['status', 'cancel', 'off', 'on', 'now'] as const
+
+/** A top-level key of pi's settings, however its letter case and separators were typed. */
+export const settingNamed = (settings: Readonly<Record<string, unknown>>, name: string): unknown =>
+  Object.entries(settings).findLast(
+    ([key]) => key.toLowerCase().replace(/[\s_-]/g, '') === name,
+  )?.[1]

@@ -1,0 +1,104 @@
+// The part of pi 1.11's extension API that we use.
+
+export interface Model {
+  readonly provider: string
+  readonly id: string
+}
+
+/** One entry of a session. The other fields depend on `type`. */
+export interface Entry {
+  readonly type: string
+  readonly id: string
+  readonly parentId: string | null
+  readonly timestamp: string
+  readonly customType?: string
+  readonly data?: unknown
+}
+
+export interface SessionManager {
+  getSessionId(): string
+  getSessionFile(): string | undefined
+  getLeafEntry(): Entry | undefined
+  getEntry(id: string): Entry | undefined
+  getEntries(): readonly Entry[]
+}
+
+export type Level = 'info' | 'warning' | 'error'
+
+/** Every member throws once the session has been replaced. */
+export interface Context {
+  readonly mode: 'tui' | 'rpc' | 'json' | 'print'
+  readonly hasUI: boolean
+  readonly model: Model | undefined
+  readonly signal: AbortSignal | undefined
+  readonly sessionManager: SessionManager
+  readonly ui: {
+    notify(text: string, level: Level): void
+    setStatus(key: string, text: string | undefined): void
+  }
+  isIdle(): boolean
+  hasPendingMessages(): boolean
+  abort(): void
+}
+
+export interface CommandContext extends Context {
+  waitForIdle(): Promise<void>
+}
+
+export interface Boundary {
+  readonly entries: readonly unknown[]
+  readonly continue: boolean
+}
+
+export interface Events {
+  readonly session_start: { readonly reason: 'startup' | 'reload' | 'new' | 'resume' | 'fork' }
+  readonly session_shutdown: { readonly reason: 'quit' | 'reload' | 'new' | 'resume' | 'fork' }
+  readonly session_tree: unknown
+  readonly session_compact_failed: { readonly reason: string; readonly errorMessage?: string }
+  readonly input: { readonly source: 'interactive' | 'rpc' | 'extension' }
+  readonly model_select: { readonly model: Model }
+  readonly turn_start: unknown
+  readonly after_provider_response: {
+    readonly status: number
+    readonly headers: Readonly<Record<string, string>>
+  }
+  readonly provider_stream_event: { readonly data: unknown }
+  readonly message_end: {
+    readonly message: { readonly role: string; readonly stopReason?: string }
+  }
+  readonly agent_before_settle: Boundary
+  readonly agent_settled: { readonly aborted: boolean }
+}
+
+export type Handler<Name extends keyof Events> = (event: Events[Name], ctx: Context) => unknown
+
+export interface Theme {
+  fg(colour: 'muted', text: string): string
+}
+
+export interface Component {
+  render(width: number): readonly string[]
+  invalidate(): void
+}
+
+export interface Command {
+  readonly description: string
+  readonly getArgumentCompletions?: (prefix: string) => { value: string; label: string }[]
+  readonly handler: (args: string, ctx: CommandContext) => Promise<void>
+}
+
+export interface Pi {
+  on<Name extends keyof Events>(name: Name, handler: Handler<Name>): void
+  registerCommand(name: string, command: Command): void
+  registerEntryRenderer(
+    type: string,
+    draw: (entry: Entry, options: unknown, theme: Theme) => Component,
+  ): void
+  getSettings(): Readonly<Record<string, unknown>>
+  appendEntry(type: string, data: unknown): void
+  sendMessage(
+    message: { customType: string; content: string; display: boolean },
+    options: { triggerTurn: boolean },
+  ): void
+  sendUserMessage(text: string, options: { deliverAs: 'followUp' }): void
+}

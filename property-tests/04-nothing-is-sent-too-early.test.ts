@@ -1,0 +1,22 @@
+import * as fc from 'fast-check'
+import { expect, test } from 'vitest'
+import { play, story } from './support/stories.ts'
+import { SETTINGS } from './support/world.ts'
+
+test('law 4: nothing is sent unasked before a reset within maxWait, or where waiting cannot help', async () => {
+  let timed = 0
+  await fc.assert(
+    fc.asyncProperty(story({ rivals: true }), async (told) => {
+      const { sends } = await play(told)
+      for (const { at, end } of sends.filter(({ asked }) => asked !== 'continue')) {
+        expect(['limit', 'transient']).toContain(end.ending.stop?.kind)
+        const { reset } = end.ending.stop
+        if (reset === null || reset.at - end.at > SETTINGS.maxWait) continue
+        expect(at).toBeGreaterThanOrEqual(reset.at)
+        timed++
+      }
+    }),
+    { seed: 4, numRuns: 300 },
+  )
+  expect(timed).toBeGreaterThan(100)
+})

@@ -1,0 +1,27 @@
+import * as fc from 'fast-check'
+import { expect, test } from 'vitest'
+import { resumeFormat, step } from '../core/index.ts'
+import { play, story } from './support/stories.ts'
+import { SETTINGS } from './support/world.ts'
+
+const REQUESTS = ['tick', 'admitted', 'continue', 'arm', 'cancel', 'off', 'quit', 'archived']
+
+test('law 9: state survives a JSON round trip, and then behaves the same', async () => {
+  const phases = new Set()
+  await fc.assert(
+    fc.asyncProperty(story({ rivals: true }), fc.nat(), async (told, pick) => {
+      const { shown, reported, clock } = await play(told)
+      const events = [...REQUESTS.map((kind) => ({ kind })), ...reported.map(([, event]) => event)]
+      const situation = { now: clock.now(), settings: SETTINGS, deduplicates: told.deduplicates }
+      shown.forEach((state, index) => {
+        const copy = resumeFormat.read(resumeFormat.write(state)).right
+        const event = events[(pick + index) % events.length]
+        expect(copy).toStrictEqual(state)
+        expect(step(copy, event, situation)).toStrictEqual(step(state, event, situation))
+        phases.add(state.phase.kind)
+      })
+    }),
+    { seed: 9, numRuns: 100 },
+  )
+  expect(phases).toEqual(new Set(['idle', 'offered', 'waiting', 'sending', 'resumed']))
+})

@@ -1,0 +1,145 @@
+// A host with agents, a store and claims, on which resumer processes run, race and crash.
+import { defaultResumeSettings } from '../../core/index.ts'
+import { createResumer } from '../../ports/index.ts'
+import { fakeClock, memoryClaims, memoryStore, settle } from '../../test/support/fakes.ts'
+
+export const SETTINGS = {
+  ...defaultResumeSettings,
+  automatic: true,
+  backoff: [20_000, 60_000],
+  maxWait: 600_000,
+  maxResumes: 4,
+}
+
+/** A send shows in the conversation only this much later, which leaves rivals room to race. */
+const LATENCY = 500
+const never = new Promise(() => {})
+
+export const stopped = (kind, at = null) => ({
+  kind: 'stopped',
+  stop: { kind, rule: 'test', reset: at && { at, source: 'header', precision: 'second' } },
+})
+
+/** `crashAt` counts the moments before and after each call to a port. */
+export function createWorld({ deduplicates = false, crashAt = -1, settings = SETTINGS } = {}) {
+  const clock = fakeClock()
+  const store = memoryStore()
+  const claim = memoryClaims()
+  const agents = new Map()
+  const world = {
+    ...{ clock, store, processes: [], moments: 0 },
+    ...{ reported: [], looks: [], sends: [], deliveries: [], notices: [], shown: [], problems: [] },
+    /** How the next send goes wrong: `lost`, or `unconfirmed` though delivered. */
+    fault: null,
+    onDelivery: () => {},
+  }
+
+  world.agent = (name) => {
+    if (!agents.has(name)) agents.set(name, { status: 'idle', end: null, since: 'nothing' })
+    return agents.get(name)
+  }
+
+  const host = {
+    look: async (name, end) => {
+      const agent = world.agent(name)
+      const look = { status: agent.status, since: agent.end?.id === end.id ? agent.since : 'other' }
+      world.looks.push(look)
+      return look
+    },
+    async send(name, text, id) {
+      const { fault } = world
+      const agent = world.agent(name)
+      const send = { ...agent, agent: name, text, id, at: clock.now() }
+      const repeat = deduplicates && world.deliveries.some((earlier) => earlier.id === id)
+      world.fault = null
+      world.sends.push(send)
+      if (fault !== 'lost' && !repeat) {
+        world.deliveries.push(send)
+        clock.after(LATENCY, () => {
+          if (agent.end !== send.end || agent.since !== 'nothing') return
+          Object.assign(agent, { status: 'running', since: 'resume' })
+          world.onDelivery(name)
+        })
+      }
+      if (fault) throw new Error(fault)
+    },
+  }
+
+  world.launch = () => {
+    const process = { alive: true }
+    const dies = () => {
+      if (process.alive && world.moments++ === crashAt) process.alive = false
+      return !process.alive
+    }
+    const mortal =
+      (port) =>
+      async (...args) => {
+        if (dies()) return never
+        const result = port(...args)
+        await result.catch(() => {})
+        return dies() ? never : result
+      }
+    const mortals = (ports, names) =>
+      Object.fromEntries(names.map((name) => [name, mortal(ports[name])]))
+    const log =
+      (list, toEntry) =>
+      (...args) =>
+        process.alive && list.push(toEntry(...args))
+
+    process.resumer = createResumer({
+      clock: { ...clock, after: (ms, wake) => clock.after(ms, () => process.alive && wake()) },
+      store: mortals(store, ['keys', 'read', 'write', 'remove', 'setAside']),
+      claim: mortal(claim),
+      host: { ...mortals(host, ['look', 'send']), deduplicates: () => deduplicates },
+      display: {
+        show: log(world.shown, (state) => state),
+        notify: log(world.notices, (agent, text, notice) => ({ ...notice, agent, text })),
+        warn: log(world.problems, (_, problem) => problem),
+      },
+      settings: () => settings,
+    })
+    world.processes.push(process)
+    void process.resumer.start()
+    return settle()
+  }
+
+  world.living = () => world.processes.filter(({ alive }) => alive)
+
+  /** Kills every process, and starts one after `downtime`. */
+  world.restart = async (downtime = 2000) => {
+    for (const process of world.processes) process.alive = false
+    await clock.advance(1000)
+    clock.sleep(downtime - 1000)
+    await world.launch()
+  }
+
+  /** The host reports to every process. */
+  world.report = (name, event) => {
+    world.reported.push([name, event])
+    for (const { resumer } of world.living()) void resumer.tell(name, event)
+    return settle()
+  }
+
+  /** The user asks one process. */
+  world.ask = (name, kind, which = 0) => {
+    const living = world.living()
+    void living[which % living.length]?.resumer.tell(name, { kind })
+    return settle()
+  }
+
+  world.endTurn = (name, ending, model = 'model') => {
+    const id = `turn ${world.reported.length}`
+    const end = { id, at: clock.now(), ending, provider: 'provider', model }
+    Object.assign(world.agent(name), { status: 'idle', end, since: 'nothing', asked: null })
+    return world.report(name, { kind: 'ended', end })
+  }
+
+  /** `spoke` or `progressed`. */
+  world.goOn = (name, kind) => {
+    Object.assign(world.agent(name), { status: 'running', since: 'other' })
+    return world.report(name, { kind, at: clock.now() })
+  }
+
+  world.stateOf = (name) => world.living()[0].resumer.stateOf(name)
+  return world
+}

@@ -1,0 +1,67 @@
+import { expect, test } from 'vitest'
+import { readAutoresume } from '../../core/index.ts'
+
+const { settings: defaults } = readAutoresume(undefined)
+
+test('with no settings, automatic mode is on and a hold lasts six hours', () => {
+  expect(readAutoresume({})).toEqual({ settings: defaults, problems: [] })
+  expect(defaults).toMatchObject({ enabled: true, automatic: true, maxHold: 21_600_000 })
+})
+
+test('reads keys and values as people type them', () => {
+  const typed = {
+    Enabled: false,
+    backoff: ['30s', ' 1H 30 min '],
+    max_wait: '2 days',
+    'max resumes': '5',
+    templates: { waitingBackoff: '', Resuming: 'go' },
+  }
+  expect(readAutoresume(typed)).toMatchObject({
+    problems: [],
+    settings: {
+      enabled: false,
+      backoff: [30_000, 5_400_000],
+      maxWait: 172_800_000,
+      maxResumes: 5,
+      templates: { ...defaults.templates, waiting_backoff: '', resuming: 'go' },
+    },
+  })
+})
+
+test.for([
+  [{ maxWait: 7 }, 'autoresume.maxWait must be a duration with its unit'],
+  [{ maxWait: '-5m' }, 'autoresume.maxWait must be a duration'],
+  [{ maxHold: '1000d' }, 'autoresume.maxHold must be a duration'],
+  [{ backoff: '5m' }, 'autoresume.backoff must be a list of at most 100'],
+  [{ backoff: ['5m', '0s'] }, 'autoresume.backoff must be a list, each item a duration'],
+  [{ maxResumes: 1.5 }, 'autoresume.maxResumes must be a whole number from 1 to 1000'],
+  [{ templates: [] }, 'autoresume.templates must be an object'],
+  [{ templates: { resuming: ' ' } }, 'autoresume.templates.resuming must be text, not blank'],
+  [{ templates: { waiting: null } }, 'autoresume.templates.waiting must be text'],
+  [{ 'maxWiat\u001b': '1h' }, 'autoresume.maxWiat is not a setting'],
+])('%j is reported by key and changes nothing', ([typed, problem]) => {
+  expect(readAutoresume(typed)).toEqual({
+    settings: defaults,
+    problems: [expect.stringContaining(problem)],
+  })
+})
+
+test('a bad key leaves the good ones in force', () => {
+  expect(readAutoresume({ maxWait: 'soon', maxResumes: 3 }).settings).toEqual({
+    ...defaults,
+    maxResumes: 3,
+  })
+})
+
+test.for([
+  ...['false', 'true', 'no', 0, 1, null, {}].map((enabled) => [{ enabled }]),
+  ...[{ enable: false }, { enbaled: true }, { disabled: true }, { on: false }].map((typed) => [
+    typed,
+  ]),
+  [{ enabled: true, enable: false }],
+  ...[false, 'off', null, []].map((typed) => [typed]),
+])('%j never counts as on', ([typed]) => {
+  const { settings, problems } = readAutoresume(typed)
+  expect(settings.enabled).toBe(false)
+  expect(problems.at(-1)).toMatch(/is off until/)
+})

@@ -1,0 +1,17 @@
+// A second extension, for what RPC cannot ask of pi.
+export default function driver(pi) {
+  const commands = {
+    'do-reload': (_, ctx) => ctx.reload(),
+    'do-tree': (id, ctx) => ctx.navigateTree(id, { summarize: false }),
+    'do-turn': (content) =>
+      pi.sendMessage({ customType: 'driver', content, display: true }, { triggerTurn: true }),
+    'do-note': (content) => pi.sendMessage({ customType: 'driver', content, display: true }),
+    // The wall clock jumps and timers do not, as when a laptop wakes.
+    'do-sleep': (ms) => {
+      const { now } = Date
+      Date.now = () => now() + Number(ms)
+    },
+  }
+  for (const [name, handler] of Object.entries(commands))
+    pi.registerCommand(name, { description: name, handler })
+}
