@@ -13,6 +13,7 @@ import { claimsFor, hostOf } from './resume/host.ts'
 import { lastTurnEnd } from './session/branch.ts'
 import { openJournal } from './session/journal.ts'
 import { lineView, say } from './session/lines.ts'
+import { giveWay } from './session/rival.ts'
 
 type Heard = Exclude<
   keyof Events,
@@ -81,9 +82,10 @@ export const createKeeper = ({ pi, ctx, clues, owner }: Surroundings): Keeper =>
       if (reason === 'quit') await tell({ kind: 'quit' })
       await resumer.close()
       footer(null)
-      if (reason === 'quit' && clock.now() - abortedAt < SHUTDOWN_MS)
-        await journal.append(ENTRY.quit, null)
       await journal.flushed()
+      if (reason !== 'quit' || clock.now() - abortedAt > SHUTDOWN_MS) return
+      await journal.append(ENTRY.quit, null)
+      if (!ctx.hasUI) await giveWay(session)
     },
 
     input: async ({ source }) => {

@@ -4,6 +4,7 @@ export const ENTRY = {
   state: 'turnkeeper.resume',
   line: 'turnkeeper.line',
   quit: 'turnkeeper.quit-mid-turn',
+  gaveWay: 'turnkeeper.gave-way',
 } as const
 
 export const SUBCOMMANDS = ['status', 'cancel', 'off', 'on', 'now'] as const

@@ -5,8 +5,8 @@ import { fileClaims } from '../../node/index.ts'
 import { ENTRY } from '../names.ts'
 import type { Context, Pi, SessionManager } from '../pi.ts'
 import { backwards, lastTurnEnd } from '../session/branch.ts'
-import { isOvertaken } from '../session/journal.ts'
 import { messageIn } from '../session/messages.ts'
+import { isOvertaken } from '../session/rival.ts'
 import type { Hold } from './hold.ts'
 
 /** Claims lie beside the session, where every process that opens it looks. */

@@ -1,25 +1,7 @@
-// Our entries in the session file, which another pi may have open too.
-import { existsSync } from 'node:fs'
-import * as E from 'fp-ts/lib/Either.js'
-import * as t from 'io-ts'
+// Our entries in the session.
 import type { Store } from '../../../ports/index.ts'
-import { linesFromEnd } from '../../node/index.ts'
 import type { Pi, SessionManager } from '../pi.ts'
-import { messageIn } from './messages.ts'
-
-const Identified = t.type({ id: t.string })
-
-/** Whether another process has carried the conversation on. pi never reads the file again. */
-export const isOvertaken = async (session: SessionManager): Promise<boolean> => {
-  const file = session.getSessionFile()
-  // pi creates the file at the first message.
-  if (file === undefined || !existsSync(file)) return false
-  for await (const line of linesFromEnd(file)) {
-    const entry = E.toUnion(E.tryCatch((): unknown => JSON.parse(line), String))
-    if (messageIn(entry) && Identified.is(entry)) return session.getEntry(entry.id) === undefined
-  }
-  return false
-}
+import { isOvertaken } from './rival.ts'
 
 export interface Journal {
   /** Adds an entry that the model never sees. Entries keep their order. */
@@ -33,7 +15,7 @@ export interface Journal {
 export const openJournal = (pi: Pi, session: SessionManager): Journal => {
   let tail: Promise<unknown> = Promise.resolve()
 
-  // A session reopens at its last entry, so writing after being overtaken would hide the new work.
+  // Writing after being overtaken would make the session reopen without the rival's work.
   const append: Journal['append'] = (type, data) => {
     const written = tail.then(async () => {
       if (!(await isOvertaken(session))) pi.appendEntry(type, data)

@@ -41,7 +41,9 @@ test.for([
   expect(box.requests).toHaveLength(requests)
 })
 
-test('a note from another extension, a shell command and a compaction leave the wait', async ({ sandbox }) => {
+test('a note from another extension, a shell command and a compaction leave the wait', async ({
+  sandbox,
+}) => {
   const settings = { compaction: { keepRecentTokens: 1 } }
   const box = await sandbox([says('hello'), limited(5), says('done')], { settings })
   const pi = await box.rpc()
@@ -54,7 +56,9 @@ test('a note from another extension, a shell command and a compaction leave the 
   expect(conversation(box.requests.at(-1)).at(-1)).toBe(RESUMING)
 })
 
-test('a model switch keeps the wait, and `now` continues on the new model, once', async ({ sandbox }) => {
+test('a model switch keeps the wait, and `now` continues on the new model, once', async ({
+  sandbox,
+}) => {
   const box = await sandbox([limited(5), says('done')])
   const pi = await box.rpc()
   await pi.prompt('work')
@@ -77,8 +81,14 @@ test('`now` still works after `cancel`', async ({ sandbox }) => {
 })
 
 test('fills in every placeholder of the user’s templates', async ({ sandbox }) => {
-  const all = '{provider}|{model}|{when}|{reset_abs}|{reset_rel}|{retry_in}|{attempt}|{max}|{reason}|{x}'
-  const templates = { waiting: all, waiting_backoff: all, resuming: 'go on, {model}', exhausted: all }
+  const all =
+    '{provider}|{model}|{when}|{reset_abs}|{reset_rel}|{retry_in}|{attempt}|{max}|{reason}|{x}'
+  const templates = {
+    waiting: all,
+    waiting_backoff: all,
+    resuming: 'go on, {model}',
+    exhausted: all,
+  }
   const settings = { autoresume: { templates, backoff: ['1s'] } }
   const box = await sandbox([limited(1), limited()], { settings })
   const pi = await box.rpc()
@@ -95,17 +105,23 @@ test('fills in every placeholder of the user’s templates', async ({ sandbox })
 test('`on` cannot override the settings', async ({ sandbox }) => {
   const box = await sandbox([limited(600)], { settings: { autoresume: { enabled: false } } })
   const pi = await box.rpc()
-  expect(await pi.command('/autoresume on')).toBe('autoresume · settings disabled · autoresume remains off')
+  expect(await pi.command('/autoresume on')).toBe(
+    'autoresume · settings disabled · autoresume remains off',
+  )
   await pi.prompt('work')
   expect(await pi.command('/autoresume')).toBe('autoresume · disabled (settings) · idle')
 })
 
 test('reports bad settings once, and a mistyped `enabled` is off', async ({ sandbox }) => {
-  const box = await sandbox([limited(600)], { settings: { autoresume: { enabled: 'no', maxWait: 7 } } })
+  const box = await sandbox([limited(600)], {
+    settings: { autoresume: { enabled: 'no', maxWait: 7 } },
+  })
   const pi = await box.rpc()
   await pi.call('new_session')
   await pi.prompt('work')
-  expect(pi.notices()).toEqual([expect.stringMatching(/autoresume\.enabled must.*\n.*autoresume\.maxWait must/)])
+  expect(pi.notices()).toEqual([
+    expect.stringMatching(/autoresume\.enabled must.*\n.*autoresume\.maxWait must/),
+  ])
   expect(await pi.command('/autoresume')).toBe('autoresume · disabled (settings) · idle')
 })
 

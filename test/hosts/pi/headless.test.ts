@@ -6,19 +6,34 @@ import { until } from './rpc.js'
 test.for([
   ['off', { enabled: false }, 1],
   ['on', { enabled: true, baseDelayMs: 1 }, 4],
-])('print mode waits and resumes with no added text, with retries %s', async ([, retry, tries], { sandbox }) => {
-  const box = await sandbox([...Array(tries).fill(limited(2)), says('done')], { settings: { retry } })
-  const { code, stdout, stderr } = await box.run(['-p', 'work']).exited
-  expect({ code, stdout }).toEqual({ code: 0, stdout: 'done\n' })
-  expect(stderr).toMatch(/^◦ limit hit · resume .*\n▶ resumed\n$/)
-  expect(box.requests.map(conversation)).toEqual(Array(tries + 1).fill(['work']))
-  expect(box.requests.at(-1).at).toBeGreaterThanOrEqual(box.requests.at(-2).at + 2000)
-})
+])(
+  'print mode waits and resumes with no added text, with retries %s',
+  async ([, retry, tries], { sandbox }) => {
+    const box = await sandbox([...Array(tries).fill(limited(2)), says('done')], {
+      settings: { retry },
+    })
+    const { code, stdout, stderr } = await box.run(['-p', 'work']).exited
+    expect({ code, stdout }).toEqual({ code: 0, stdout: 'done\n' })
+    expect(stderr).toMatch(/^◦ limit hit · resume .*\n▶ resumed\n$/)
+    expect(box.requests.map(conversation)).toEqual(Array(tries + 1).fill(['work']))
+    expect(box.requests.at(-1).at).toBeGreaterThanOrEqual(box.requests.at(-2).at + 2000)
+  },
+)
 
-test('JSON mode resumes, even with no session file, and its output stays JSON', async ({ sandbox }) => {
-  const box = await sandbox([fails(503, 'Overloaded', { 'retry-after': '1' }), limited(1), says('done')])
+test('JSON mode resumes, even with no session file, and its output stays JSON', async ({
+  sandbox,
+}) => {
+  const box = await sandbox([
+    fails(503, 'Overloaded', { 'retry-after': '1' }),
+    limited(1),
+    says('done'),
+  ])
   const { code, stdout, stderr } = await box.run(['--mode', 'json', '--no-session', 'work']).exited
-  const ends = stdout.trim().split('\n').map(JSON.parse).filter(({ type }) => type === 'message_end')
+  const ends = stdout
+    .trim()
+    .split('\n')
+    .map(JSON.parse)
+    .filter(({ type }) => type === 'message_end')
   expect(code).toBe(0)
   expect(ends.at(-1).message.content).toMatchObject([{ text: 'done' }])
   expect(stderr).toMatch(/provider error.*limit hit/s)
@@ -44,18 +59,24 @@ test.for([
   ['holds that add up', limited(2), { maxHold: '5s' }, /over 5s in all\n429/, 2],
   ['the last attempt', limited(), { backoff: ['1s'] }, /1 attempts exhausted\n429/, 2],
   ['being disabled', limited(1), { enabled: false }, /^429/, 1],
-])('pi’s own error and exit code stand after %s', async ([, reply, autoresume, error, requests], { sandbox }) => {
-  const box = await sandbox([reply], { settings: { autoresume } })
-  const { code, stdout, stderr } = await box.run(['-p', 'work']).exited
-  expect({ code, stdout }).toEqual({ code: 1, stdout: '' })
-  expect(stderr).toMatch(error)
-  expect(box.requests).toHaveLength(requests)
-})
+])(
+  'pi’s own error and exit code stand after %s',
+  async ([, reply, autoresume, error, requests], { sandbox }) => {
+    const box = await sandbox([reply], { settings: { autoresume } })
+    const { code, stdout, stderr } = await box.run(['-p', 'work']).exited
+    expect({ code, stdout }).toEqual({ code: 1, stdout: '' })
+    expect(stderr).toMatch(error)
+    expect(box.requests).toHaveLength(requests)
+  },
+)
 
 test('a script can continue a saved stop with `/autoresume now`', async ({ sandbox }) => {
   const box = await sandbox([limited(7 * 3600), says('done')])
   await box.run(['-p', 'work']).exited
-  expect(await box.run(['-p', '-c', '/autoresume now']).exited).toMatchObject({ code: 0, stdout: 'done\n' })
+  expect(await box.run(['-p', '-c', '/autoresume now']).exited).toMatchObject({
+    code: 0,
+    stdout: 'done\n',
+  })
   expect(conversation(box.requests[1])).toEqual(['work', RESUMING])
 })
 

@@ -17,7 +17,10 @@ export const says = (content, finish = 'stop') => streamed({ content }, finish)
 export const calls = (name, input) => {
   const call = { name, arguments: JSON.stringify(input) }
   const id = `call-${name}`
-  return streamed({ tool_calls: [{ index: 0, id, type: 'function', function: call }] }, 'tool_calls')
+  return streamed(
+    { tool_calls: [{ index: 0, id, type: 'function', function: call }] },
+    'tool_calls',
+  )
 }
 
 export const fails = (status, message, headers = {}) => ({

@@ -134,7 +134,8 @@ test.for([
   if (message) await first.command(message)
 
   await outlast(box.requests[0], 15)
-  for (const pi of [first, second]) await until(async () => (await pi.command('/autoresume')) === IDLE)
+  for (const pi of [first, second])
+    await until(async () => (await pi.command('/autoresume')) === IDLE)
   expect(box.requests).toHaveLength(requests)
 
   // The process that lost must not have left the session pointing at its stale branch.
@@ -148,18 +149,21 @@ test.for([
   ['SIGKILL', 'a reply', hangs, 'message_update'],
   ['SIGKILL', 'a tool', calls('bash', { command: 'sleep 5' }), 'tool_execution_start'],
   ['SIGTERM', 'a reply', hangs, 'message_update'],
-])('after %s in %s, the session says it was cut off', async ([signal, , reply, sign], { sandbox }) => {
-  const box = await sandbox([reply, says('done')])
-  let pi = await box.rpc()
-  await pi.call('prompt', { message: 'work' })
-  await until(() => pi.events.some(({ type }) => type === sign))
-  pi = await restart(signal)(box, pi)
-  expect(pi.notices()).toEqual([CUT_OFF])
-  expect(box.requests).toHaveLength(1)
+])(
+  'after %s in %s, the session says it was cut off',
+  async ([signal, , reply, sign], { sandbox }) => {
+    const box = await sandbox([reply, says('done')])
+    let pi = await box.rpc()
+    await pi.call('prompt', { message: 'work' })
+    await until(() => pi.events.some(({ type }) => type === sign))
+    pi = await restart(signal)(box, pi)
+    expect(pi.notices()).toEqual([CUT_OFF])
+    expect(box.requests).toHaveLength(1)
 
-  await pi.prompt('/autoresume now')
-  expect(conversation(box.requests[1]).at(-1)).toMatch(/Review the conversation/)
-})
+    await pi.prompt('/autoresume now')
+    expect(conversation(box.requests[1]).at(-1)).toMatch(/Review the conversation/)
+  },
+)
 
 test('a turn that the user aborted was not cut off', async ({ sandbox }) => {
   const box = await sandbox([hangs])
@@ -172,14 +176,23 @@ test('a turn that the user aborted was not cut off', async ({ sandbox }) => {
   expect(await pi.command('/autoresume now')).toBe('autoresume · nothing to resume')
 })
 
-test('state from a newer release is reported and kept, and resuming goes on', async ({ sandbox }) => {
+test('state from a newer release is reported and kept, and resuming goes on', async ({
+  sandbox,
+}) => {
   const box = await sandbox([says('hello'), limited(600)])
   const first = await box.rpc()
   await first.prompt('first')
   await first.stop()
   const { id: parentId, timestamp } = box.entries().at(-1)
   const data = { version: 99, value: {} }
-  const entry = { type: 'custom', customType: 'turnkeeper.resume', data, id: 'new', parentId, timestamp }
+  const entry = {
+    type: 'custom',
+    customType: 'turnkeeper.resume',
+    data,
+    id: 'new',
+    parentId,
+    timestamp,
+  }
   appendFileSync(box.sessionFile(), `${JSON.stringify(entry)}\n`)
 
   const pi = await box.rpc(['-c'])
