@@ -4,20 +4,21 @@ import type { AgentEvent, ResumeState, TurnEnd, Wording } from '../../core/index
 import { createResumer } from '../../ports/index.ts'
 import { systemClock as clock } from '../node/index.ts'
 import type { Clues } from './entry/clues.ts'
-import { ENTRY, settingNamed } from './names.ts'
+import { ENTRY } from './names.ts'
 import type { Command, Context, Events, Handler, Pi } from './pi.ts'
 import { autoresumeCommand } from './resume/command.ts'
 import { displayOf, footerOf, NOW_HINT } from './resume/display.ts'
 import { createHold } from './resume/hold.ts'
 import { claimsFor, hostOf } from './resume/host.ts'
-import { lastTurnEnd } from './session/branch.ts'
+import { lastError, lastTurnEnd } from './session/branch.ts'
 import { openJournal } from './session/journal.ts'
 import { lineView, say } from './session/lines.ts'
 import { giveWay } from './session/rival.ts'
+import { runsElsewhere } from './session/running.ts'
 
 type Heard = Exclude<
   keyof Events,
-  'after_provider_response' | 'provider_stream_event' | 'session_compact_failed'
+  'agent_start' | 'after_provider_response' | 'provider_stream_event' | 'session_compact_failed'
 >
 
 export type Keeper = { readonly [Name in Heard]: Handler<Name> } & {
@@ -33,7 +34,7 @@ export interface Surroundings {
 }
 
 /** pi aborts the run and then shuts down, so an abort this recent was not the user's. */
-const SHUTDOWN_MS = 1000
+const SHUTDOWN_MS = 250
 
 /** Outlives each session, so that a bad setting is not reported again at every `/new`. */
 let reported = ''
@@ -41,7 +42,7 @@ let reported = ''
 export const createKeeper = ({ pi, ctx, clues, owner }: Surroundings): Keeper => {
   const session = ctx.sessionManager
   const agent = session.getSessionId()
-  const { settings: typed, problems } = readAutoresume(settingNamed(pi.getSettings(), 'autoresume'))
+  const { settings: typed, problems } = readAutoresume(pi.getSettings())
   const settings = { ...typed, automatic: !owner, maxHold: ctx.hasUI ? null : typed.maxHold }
   const wording = (): Wording => ({ now: clock.now(), zone: clock.zone(), settings })
 
@@ -56,7 +57,11 @@ export const createKeeper = ({ pi, ctx, clues, owner }: Surroundings): Keeper =>
     host: hostOf(pi, ctx, hold),
     display: displayOf(ctx, journal, (wait) => {
       if (ctx.hasUI) footer(wait)
-      else if (wait === null) hold.end('abort')
+      else if (wait === null && hold.active()) {
+        // pi will report only the abort.
+        say(ctx, plainLine(lastError(session)))
+        hold.end('abort')
+      }
     }),
   })
 
@@ -67,7 +72,9 @@ export const createKeeper = ({ pi, ctx, clues, owner }: Surroundings): Keeper =>
     return after
   }
   const settledEnd = (aborted: boolean): TurnEnd => lastTurnEnd(ctx, { ...clues(), aborted })
-  const find = (): Promise<ResumeState> => tell({ kind: 'found', end: lastTurnEnd(ctx) })
+  const ask = (event: AgentEvent): Promise<ResumeState> => journal.insist(() => tell(event))
+  const find = (): Promise<ResumeState> =>
+    runsElsewhere(session) ? state() : tell({ kind: 'found', end: lastTurnEnd(ctx) })
   let abortedAt = 0
 
   return {
@@ -89,7 +96,7 @@ export const createKeeper = ({ pi, ctx, clues, owner }: Surroundings): Keeper =>
     },
 
     input: async ({ source }) => {
-      if (source !== 'extension') await tell({ kind: 'spoke', at: clock.now() })
+      if (source !== 'extension') await ask({ kind: 'spoke', at: clock.now() })
     },
     // A final reply can itself be a limit notice, so it is judged when pi settles.
     message_end: async ({ message }) => {
@@ -108,13 +115,14 @@ export const createKeeper = ({ pi, ctx, clues, owner }: Surroundings): Keeper =>
     },
     turn_start: (_, running) => hold.wait(running),
     agent_settled: async ({ aborted }) => {
-      abortedAt = aborted ? clock.now() : 0
       await tell({ kind: 'ended', end: settledEnd(aborted) })
+      abortedAt = aborted ? clock.now() : 0
     },
 
     autoresume: autoresumeCommand({
-      tell,
+      tell: ask,
       state,
+      find,
       status: async () => statusLine(await state(), wording(), owner ?? undefined),
       enabled: settings.enabled,
     }),

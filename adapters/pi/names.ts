@@ -8,9 +8,3 @@ export const ENTRY = {
 } as const
 
 export const SUBCOMMANDS = ['status', 'cancel', 'off', 'on', 'now'] as const
-
-/** A top-level key of pi's settings, however its letter case and separators were typed. */
-export const settingNamed = (settings: Readonly<Record<string, unknown>>, name: string): unknown =>
-  Object.entries(settings).findLast(
-    ([key]) => key.toLowerCase().replace(/[\s_-]/g, '') === name,
-  )?.[1]

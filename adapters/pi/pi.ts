@@ -57,6 +57,7 @@ export interface Events {
   readonly session_compact_failed: { readonly reason: string; readonly errorMessage?: string }
   readonly input: { readonly source: 'interactive' | 'rpc' | 'extension' }
   readonly model_select: { readonly model: Model }
+  readonly agent_start: unknown
   readonly turn_start: unknown
   readonly after_provider_response: {
     readonly status: number

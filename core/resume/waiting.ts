@@ -89,13 +89,15 @@ export const onCancel = (state: ResumeState, why: 'asked' | 'off'): Transition =
   )
 }
 
-/** Drops a wait that automatic mode armed, once that mode is off. */
-export const dropIfOff = (state: ResumeState, { settings }: Situation): Transition =>
-  pendingWait(state)?.byUser === false &&
-  !isAutomatic(state, settings) &&
-  !(state.phase.kind === 'sending' && state.phase.send.manual)
-    ? onCancel(state, 'off')
-    : stay(state)
+/** Drops a wait that automatic mode armed, once that mode is off. Its owner elsewhere keeps it. */
+export const dropIfOff = (state: ResumeState, { settings }: Situation): Transition => {
+  const { phase } = state
+  const unasked = pendingWait(state)?.byUser === false && !('send' in phase && phase.send.manual)
+  if (!unasked || isAutomatic(state, settings)) return stay(state)
+  if (phase.kind !== 'waiting') return onCancel(state, 'off')
+  const notice = notify({ kind: 'cancelled', why: 'off', end: phase.end })
+  return enter(state, { kind: 'offered', end: phase.end, reason: 'cancelled' }, notice)
+}
 
 export const onDeferred = (state: ResumeState, until: number): Transition => {
   const { phase } = state

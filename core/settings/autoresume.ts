@@ -23,19 +23,25 @@ const TEMPLATES = {
   continuing: field.filledText,
 }
 
+const resemblesEnabled = (key: string): boolean =>
+  ['e', 'n', 'a', 'b', 'l', 'd'].filter((letter) => key.toLowerCase().includes(letter)).length >= 5
+
 /** Someone who got `enabled` wrong, in its name or its value, may have meant to turn it off. */
 const mayMeanOff = (raw: unknown, section: field.Section): boolean => {
   const enabled = section.raw('enabled')
   if (enabled !== undefined && !t.boolean.is(enabled)) return true
   if (raw !== undefined && !t.UnknownRecord.is(raw)) return true
-  return section.strays.some(([key, value]) => value === false || /abl|bale|nbl/i.test(key))
+  return section.strays.some(([key, value]) => value === false || resemblesEnabled(key))
 }
 
 /**
  * Reads the `autoresume` object of a settings file. Automatic mode is on, and `maxHold` is set:
  * a host that is not held open only to wait replaces it with null.
  */
-export const readAutoresume = (raw: unknown): field.Reading<ResumeSettings> => {
+export const readAutoresume = (
+  file: Readonly<Record<string, unknown>>,
+): field.Reading<ResumeSettings> => {
+  const raw = field.objectNamed(file, 'autoresume')
   const {
     templates: defaultTemplates,
     enabled,

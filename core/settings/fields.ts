@@ -58,6 +58,21 @@ export const list =
 /** `maxWait`, `max_wait` and `Max Wait` are the same key. */
 const spelling = (key: string): string => key.toLowerCase().replace(/[\s_-]/g, '')
 
+/**
+ * One object of a settings file. A host that merges two files keeps each spelling of its name
+ * apart, and people write `name.key` too, so all of those are joined.
+ */
+export const objectNamed = (file: Readonly<Record<string, unknown>>, name: string): unknown => {
+  const parts = Object.entries(file).flatMap(([typed, value]) => {
+    const [head = '', ...rest] = typed.split('.')
+    if (spelling(head) !== name) return []
+    return [rest.length > 0 ? { [rest.join('.')]: value } : value]
+  })
+  return parts.every(t.UnknownRecord.is)
+    ? Object.fromEntries(parts.flatMap((part) => Object.entries(part)))
+    : parts.find((part) => !t.UnknownRecord.is(part))
+}
+
 /** An object of settings, being read key by key. */
 export interface Section {
   /** The value as typed. */

@@ -1,10 +1,11 @@
 import { expect, test } from 'vitest'
 import { readAutoresume } from '../../core/index.ts'
 
-const { settings: defaults } = readAutoresume(undefined)
+const read = (autoresume) => readAutoresume({ autoresume })
+const { settings: defaults } = readAutoresume({})
 
 test('with no settings, automatic mode is on and a hold lasts six hours', () => {
-  expect(readAutoresume({})).toEqual({ settings: defaults, problems: [] })
+  expect(read({})).toEqual({ settings: defaults, problems: [] })
   expect(defaults).toMatchObject({ enabled: true, automatic: true, maxHold: 21_600_000 })
 })
 
@@ -16,7 +17,7 @@ test('reads keys and values as people type them', () => {
     'max resumes': '5',
     templates: { waitingBackoff: '', Resuming: 'go' },
   }
-  expect(readAutoresume(typed)).toMatchObject({
+  expect(read(typed)).toMatchObject({
     problems: [],
     settings: {
       enabled: false,
@@ -40,14 +41,14 @@ test.for([
   [{ templates: { waiting: null } }, 'autoresume.templates.waiting must be text'],
   [{ 'maxWiat\u001b': '1h' }, 'autoresume.maxWiat is not a setting'],
 ])('%j is reported by key and changes nothing', ([typed, problem]) => {
-  expect(readAutoresume(typed)).toEqual({
+  expect(read(typed)).toEqual({
     settings: defaults,
     problems: [expect.stringContaining(problem)],
   })
 })
 
 test('a bad key leaves the good ones in force', () => {
-  expect(readAutoresume({ maxWait: 'soon', maxResumes: 3 }).settings).toEqual({
+  expect(read({ maxWait: 'soon', maxResumes: 3 }).settings).toEqual({
     ...defaults,
     maxResumes: 3,
   })
@@ -55,13 +56,23 @@ test('a bad key leaves the good ones in force', () => {
 
 test.for([
   ...['false', 'true', 'no', 0, 1, null, {}].map((enabled) => [{ enabled }]),
-  ...[{ enable: false }, { enbaled: true }, { disabled: true }, { on: false }].map((typed) => [
+  ...[{ enable: false }, { enabeld: 'false' }, { disabled: true }, { on: false }].map((typed) => [
     typed,
   ]),
   [{ enabled: true, enable: false }],
   ...[false, 'off', null, []].map((typed) => [typed]),
 ])('%j never counts as on', ([typed]) => {
-  const { settings, problems } = readAutoresume(typed)
+  const { settings, problems } = read(typed)
   expect(settings.enabled).toBe(false)
   expect(problems.at(-1)).toMatch(/is off until/)
+})
+
+test.for([
+  { autoresume: { enabled: false }, autoResume: { maxWait: '1d' } },
+  { 'autoresume.enabled': false, 'Auto-Resume.maxWait': '1d' },
+])('%j is read as one object', (file) => {
+  expect(readAutoresume(file)).toEqual({
+    settings: { ...defaults, enabled: false, maxWait: 86_400_000 },
+    problems: [],
+  })
 })

@@ -1,7 +1,8 @@
 // What pi loads at every start. It only listens; the keeper is loaded when first needed.
 import type { Keeper } from '../keeper.ts'
-import { ENTRY, settingNamed, SUBCOMMANDS } from '../names.ts'
+import { ENTRY, SUBCOMMANDS } from '../names.ts'
 import type { Component, Context, Entry, Pi } from '../pi.ts'
+import { markRunning, markSettled } from '../session/running.ts'
 import { watchClues } from './clues.ts'
 import { findOwner } from './owner.ts'
 
@@ -20,14 +21,18 @@ export default function turnkeeper(pi: Pi): void {
     ))
 
   pi.on('session_start', async (event, ctx) => {
-    const configured = settingNamed(pi.getSettings(), 'autoresume') !== undefined
+    const configured = Object.keys(pi.getSettings()).some((key) => /resume/i.test(key))
     if (configured || ctx.sessionManager.getEntries().some(hasHistory))
       await (await load(ctx)).session_start(event, ctx)
   })
   pi.on('agent_before_settle', async (event, ctx) =>
     (await load(ctx)).agent_before_settle(event, ctx),
   )
-  pi.on('agent_settled', async (event, ctx) => (await load(ctx)).agent_settled(event, ctx))
+  pi.on('agent_settled', async (event, ctx) => {
+    markSettled(ctx.sessionManager)
+    await (await load(ctx)).agent_settled(event, ctx)
+  })
+  pi.on('agent_start', (_, ctx) => markRunning(ctx.sessionManager))
 
   // Before the keeper is loaded there is no wait for these to affect.
   pi.on('input', (event, ctx) => keeper?.input(event, ctx))

@@ -1,12 +1,16 @@
+import { setTimeout as sleep } from 'node:timers/promises'
 import { pendingWait, type AgentEvent, type ResumeState } from '../../../core/index.ts'
 import { SUBCOMMANDS } from '../names.ts'
 import type { Command, CommandContext } from '../pi.ts'
 import { say } from '../session/lines.ts'
+import { runsElsewhere } from '../session/running.ts'
 
 /** This session, as the command needs it. */
 export interface Controls {
   readonly tell: (event: AgentEvent) => Promise<ResumeState>
   readonly state: () => Promise<ResumeState>
+  /** Judges the branch afresh. */
+  readonly find: () => Promise<ResumeState>
   readonly status: () => Promise<string>
   readonly enabled: boolean
 }
@@ -30,12 +34,17 @@ const RUN: Readonly<Record<(typeof SUBCOMMANDS)[number], Subcommand>> = {
       ? 'autoresume · enabled for this session'
       : 'autoresume · settings disabled · autoresume remains off'
   },
-  now: async ({ tell, state }, ctx) => {
+  now: async ({ tell, state, find }, ctx) => {
     if (!ctx.isIdle()) return 'autoresume · pi is already working'
-    if ((await state()).phase.kind === 'idle') return 'autoresume · nothing to resume'
+    if (runsElsewhere(ctx.sessionManager))
+      return 'autoresume · another pi is working on this session'
+    const idle = (await state()).phase.kind === 'idle' && (await find()).phase.kind === 'idle'
+    if (idle) return 'autoresume · nothing to resume'
     await tell({ kind: 'continue' })
+    if (ctx.hasUI) return null
     // Print mode exits when the command returns.
-    if (!ctx.hasUI) await ctx.waitForIdle()
+    while ((await state()).phase.kind === 'sending') await sleep(100)
+    await ctx.waitForIdle()
     return null
   },
 }

@@ -1,6 +1,7 @@
 // Print and JSON mode exit once pi settles, so there the wait happens inside the run. The start
 // of a turn is the one place where pi can be held and still obey a signal.
 import type { Boundary, Context } from '../pi.ts'
+import { markSettled } from '../session/running.ts'
 
 export interface Hold {
   readonly active: () => boolean
@@ -29,6 +30,8 @@ export const createHold = (): Hold => {
     },
     wait: async (ctx) => {
       if (!ended) return
+      // Another pi may take the session over meanwhile.
+      if (finish) markSettled(ctx.sessionManager)
       const abort = (): void => end('abort')
       const { signal } = ctx
       if (signal?.aborted) abort()

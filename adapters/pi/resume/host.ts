@@ -6,7 +6,8 @@ import { ENTRY } from '../names.ts'
 import type { Context, Pi, SessionManager } from '../pi.ts'
 import { backwards, lastTurnEnd } from '../session/branch.ts'
 import { messageIn } from '../session/messages.ts'
-import { isOvertaken } from '../session/rival.ts'
+import { findRival } from '../session/rival.ts'
+import { markRunning, runsElsewhere } from '../session/running.ts'
 import type { Hold } from './hold.ts'
 
 /** Claims lie beside the session, where every process that opens it looks. */
@@ -36,13 +37,15 @@ const mustCompact = (ctx: Context): boolean => {
 
 export const hostOf = (pi: Pi, ctx: Context, hold: Hold): AgentHost => ({
   look: async (_, end) => {
-    const overtaken = await isOvertaken(ctx.sessionManager)
+    const busy = runsElsewhere(ctx.sessionManager)
+    const overtaken = (await findRival(ctx.sessionManager))?.wrote === 'messages'
     return {
-      status: hold.active() || ctx.isIdle() ? 'idle' : 'running',
+      status: !busy && (hold.active() || ctx.isIdle()) ? 'idle' : 'running',
       since: overtaken ? 'other' : since(ctx.sessionManager, end),
     }
   },
   send: (_, content) => {
+    markRunning(ctx.sessionManager)
     if (mustCompact(ctx)) pi.sendUserMessage(content, { deliverAs: 'followUp' })
     else if (!hold.active())
       pi.sendMessage({ customType: ENTRY.prompt, content, display: true }, { triggerTurn: true })

@@ -4,7 +4,7 @@ import { systemClock } from '../../node/index.ts'
 import type { Clues } from '../entry/clues.ts'
 import { ENTRY } from '../names.ts'
 import type { Context, Entry, SessionManager } from '../pi.ts'
-import { itemsIn, messageIn, type Message } from './messages.ts'
+import { isEmptyAbort, itemsIn, messageIn, type Message } from './messages.ts'
 
 /** The current branch, newest entry first. */
 export function* backwards(session: SessionManager): Generator<Entry, void> {
@@ -31,9 +31,12 @@ export interface Witness extends Clues {
   readonly aborted: boolean
 }
 
-const outcomeOf = (message: Message, witness: Witness | undefined): Outcome => {
+const outcomeOf = (message: Message, after: readonly Entry[], witness?: Witness): Outcome => {
   if (witness?.aborted) return { kind: 'cancelled' }
-  if (message.role !== 'assistant') return { kind: witness ? 'completed' : 'open' }
+  if (message.role !== 'assistant') {
+    if (after.some(isEmptyAbort)) return { kind: 'cancelled' }
+    return { kind: witness ? 'completed' : 'open' }
+  }
 
   const { stopReason, rawStopReason, errorMessage } = message
   if (witness?.compaction && stopReason !== 'stop')
@@ -43,6 +46,12 @@ const outcomeOf = (message: Message, witness: Witness | undefined): Outcome => {
   if (stopReason === 'aborted') return { kind: 'cancelled' }
   if (stopReason === 'length' || rawStopReason === 'pause_turn') return { kind: 'truncated' }
   return { kind: stopReason === 'toolUse' ? 'open' : 'completed' }
+}
+
+/** The provider's words for the branch's last failure. */
+export const lastError = (session: SessionManager): string => {
+  const message = messageIn(tailOf(session).findLast(messageIn))
+  return (message?.role === 'assistant' && message.errorMessage) || ''
 }
 
 /** pi settles on a tool's result only when that tool hands the turn back to the user. */
@@ -58,12 +67,14 @@ export const lastTurnEnd = (ctx: Context, witness?: Witness): TurnEnd => {
   const model = author?.model ?? ctx.model?.id ?? 'unknown'
   if (!last || !message) return { id: '', at: 0, ending: { kind: 'finished' }, provider, model }
 
-  const quit = tail.slice(tail.indexOf(last)).some(({ customType }) => customType === ENTRY.quit)
+  const after = tail.slice(tail.indexOf(last))
+  const outcome = outcomeOf(message, after, witness)
+  const quit = after.some(({ customType }) => customType === ENTRY.quit)
   const items = tail.flatMap(itemsIn)
   const at = witness?.compaction?.at ?? (Date.parse(last.timestamp) || 0)
   const ending = endingOf({
     items: witness && message.role === 'toolResult' ? items.map(handedBack) : items,
-    outcome: quit ? { kind: 'open' } : outcomeOf(message, witness),
+    outcome: quit && outcome.kind === 'cancelled' ? { kind: 'open' } : outcome,
     endedAt: at,
     zone: systemClock.zone(),
     provider,

@@ -1,11 +1,13 @@
 // Our entries in the session.
 import type { Store } from '../../../ports/index.ts'
 import type { Pi, SessionManager } from '../pi.ts'
-import { isOvertaken } from './rival.ts'
+import { findRival } from './rival.ts'
 
 export interface Journal {
-  /** Adds an entry that the model never sees. Entries keep their order. */
-  readonly append: (type: string, data: unknown) => Promise<void>
+  /** Adds an entry that the model never sees, in order. False if a rival's work is in the way. */
+  readonly append: (type: string, data: unknown) => Promise<boolean>
+  /** Runs something that the user did here, whose entries outrank a rival's notes. */
+  readonly insist: <A>(action: () => Promise<A>) => Promise<A>
   /** Resolves when every entry so far is written. */
   readonly flushed: () => Promise<unknown>
   /** The session's newest entry of a type, on whichever branch, as a store with one key. */
@@ -14,18 +16,31 @@ export interface Journal {
 
 export const openJournal = (pi: Pi, session: SessionManager): Journal => {
   let tail: Promise<unknown> = Promise.resolve()
+  let insisting = 0
 
-  // Writing after being overtaken would make the session reopen without the rival's work.
+  // Writing after a rival would replace its state, and make the session reopen without its work.
   const append: Journal['append'] = (type, data) => {
     const written = tail.then(async () => {
-      if (!(await isOvertaken(session))) pi.appendEntry(type, data)
+      const rival = await findRival(session)
+      const allowed = rival === null || (insisting > 0 && rival.wrote === 'notes')
+      if (allowed) pi.appendEntry(type, data)
+      return allowed
     })
     tail = written.catch(() => undefined)
     return written
   }
 
+  const save = async (type: string, data: unknown): Promise<void> => {
+    if (!(await append(type, data)) && insisting > 0)
+      throw new Error('another pi has changed this session; reopen it to catch up')
+  }
+
   return {
     append,
+    insist: (action) => {
+      insisting++
+      return action().finally(() => insisting--)
+    },
     flushed: () => tail,
     store: (type) => ({
       keys: () => Promise.resolve([session.getSessionId()]),
@@ -33,10 +48,10 @@ export const openJournal = (pi: Pi, session: SessionManager): Journal => {
         const data = session.getEntries().findLast((entry) => entry.customType === type)?.data
         return Promise.resolve(data === undefined || data === null ? null : JSON.stringify(data))
       },
-      write: (_, text) => append(type, JSON.parse(text)),
-      remove: () => append(type, null),
+      write: (_, text) => save(type, JSON.parse(text)),
+      remove: () => save(type, null),
       // Entries are never overwritten, so it is enough to put an empty one in front.
-      setAside: () => append(type, null),
+      setAside: () => save(type, null),
     }),
   }
 }

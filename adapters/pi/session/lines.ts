@@ -15,8 +15,13 @@ export const say = (ctx: Context, text: string, level: Level = 'info'): void => 
 /** Tells the user something that stays in the session. Only the TUI draws entries. */
 export const record = (ctx: Context, journal: Journal, text: string): void => {
   if (ctx.mode !== 'tui') say(ctx, text)
-  // A session that cannot be written to is reported where state is saved.
-  journal.append(ENTRY.line, { text }).catch(() => undefined)
+  journal
+    .append(ENTRY.line, { text })
+    .then((written) => {
+      if (ctx.mode === 'tui' && !written) say(ctx, text)
+    })
+    // A session that cannot be written to is reported where state is saved.
+    .catch(() => undefined)
 }
 
 const Line = t.type({ text: t.string })

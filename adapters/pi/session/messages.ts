@@ -37,9 +37,16 @@ const PromptEntry = t.type({
 export type Message =
   t.TypeOf<typeof Message> | { readonly role: 'prompt'; readonly content: t.TypeOf<typeof Content> }
 
+/** What pi writes for a request that was aborted before any reply. */
+export const isEmptyAbort = (entry: unknown): boolean =>
+  MessageEntry.is(entry) &&
+  entry.message.role === 'assistant' &&
+  entry.message.stopReason === 'aborted' &&
+  entry.message.content.length === 0
+
 /** The message in an entry, if it moves the conversation on. Shell output and notes do not. */
 export const messageIn = (entry: unknown): Message | null => {
-  if (MessageEntry.is(entry)) return entry.message
+  if (MessageEntry.is(entry)) return isEmptyAbort(entry) ? null : entry.message
   return PromptEntry.is(entry) ? { role: 'prompt', content: entry.content } : null
 }
 

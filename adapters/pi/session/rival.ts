@@ -10,36 +10,40 @@ import { ENTRY } from '../names.ts'
 import type { SessionManager } from '../pi.ts'
 import { messageIn } from './messages.ts'
 
-const Identified = t.type({ id: t.string })
+const Stored = t.intersection([t.type({ id: t.string }), t.partial({ customType: t.string })])
 
-/** A rival's last entry, if it wrote a message after all but our last `ignored` ones. */
-const rivalLeaf = async (session: SessionManager, ignored: number): Promise<string | null> => {
+/** What other processes have added to the session since our last message. */
+export interface Rival {
+  /** The weightiest of their entries: ours, anything else, or a message. */
+  readonly wrote: 'notes' | 'entries' | 'messages'
+  readonly leaf: string
+}
+
+export const findRival = async (session: SessionManager): Promise<Rival | null> => {
   const file = session.getSessionFile()
   // pi creates the file at the first message.
   if (file === undefined || !existsSync(file)) return null
-  let leaf: string | null = null
-  let ours = 0
+  let leaf: string | undefined
+  let wrote: Rival['wrote'] = 'notes'
   for await (const line of linesFromEnd(file)) {
     const entry = E.toUnion(E.tryCatch((): unknown => JSON.parse(line), String))
-    if (!Identified.is(entry)) continue
+    // The header, which bears the session's id, is not an entry.
+    if (!Stored.is(entry) || entry.id === session.getSessionId()) continue
     const foreign = session.getEntry(entry.id) === undefined
     if (foreign) leaf ??= entry.id
+    if (foreign && !entry.customType?.startsWith('turnkeeper.')) wrote = 'entries'
     if (messageIn(entry) === null) continue
-    if (foreign) return leaf
-    if (++ours > ignored) break
+    if (foreign) wrote = 'messages'
+    break
   }
-  return null
+  return leaf === undefined ? null : { wrote, leaf }
 }
-
-/** Whether another process has carried the conversation on. */
-export const isOvertaken = async (session: SessionManager): Promise<boolean> =>
-  (await rivalLeaf(session, 0)) !== null
 
 /** An aborted hold leaves an empty reply. This keeps it from hiding what a rival did meanwhile. */
 export const giveWay = async (session: SessionManager): Promise<void> => {
   const file = session.getSessionFile()
-  const parentId = await rivalLeaf(session, 1)
-  if (file === undefined || parentId === null) return
+  const parentId = (await findRival(session))?.leaf
+  if (file === undefined || parentId === undefined) return
   const timestamp = new Date().toISOString()
   const entry = { type: 'custom', customType: ENTRY.gaveWay, id: randomUUID(), parentId, timestamp }
   await appendFile(file, `${JSON.stringify(entry)}\n`)

@@ -1,3 +1,5 @@
+import { writeFileSync } from 'node:fs'
+import path from 'node:path'
 import { expect } from 'vitest'
 import { conversation, RESUMING, test } from './context.ts'
 import { breaksOff, fails, limited, says } from './provider.js'
@@ -80,16 +82,27 @@ test('a script can continue a saved stop with `/autoresume now`', async ({ sandb
   expect(conversation(box.requests[1])).toEqual(['work', RESUMING])
 })
 
-test('a hold and a second process on its session send once', async ({ sandbox }) => {
-  const box = await sandbox([limited(15), says('done')])
+test.for(['SIGTERM', 'SIGINT'])(
+  'the wait outlives a hold that %s ended',
+  async (signal, { sandbox }) => {
+    const box = await sandbox([limited(3600)])
+    const run = box.run(['-p', 'work'])
+    await until(
+      () => run.stderr.includes('limit hit') && box.entries().at(-1).type === 'context_edit',
+    )
+    await run.stop(signal)
+    const pi = await box.rpc(['-c'])
+    expect(await pi.command('/autoresume')).toMatch(/waiting · acme/)
+  },
+)
+
+test('a hold that cannot claim its send shows the provider’s error', async ({ sandbox }) => {
+  const box = await sandbox([limited(3)])
   const run = box.run(['-p', 'work'])
   await until(() => run.stderr.includes('limit hit'))
-  const pi = await box.rpc(['-c'])
-  await pi.prompt('/autoresume now')
-  expect((await run.exited).code).toBe(1)
-  expect(box.requests).toHaveLength(2)
-
-  await pi.stop()
-  const reopened = await box.rpc(['-c'])
-  expect(await reopened.call('get_last_assistant_text')).toEqual({ text: 'done' })
+  writeFileSync(path.join(box.sessionFile(), '../.turnkeeper-claims'), '')
+  expect(await run.exited).toMatchObject({
+    code: 1,
+    stderr: expect.stringMatching(/failed to resume.*\n429/),
+  })
 })

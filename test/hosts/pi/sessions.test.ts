@@ -122,30 +122,6 @@ test('leaving the branch ends the wait, and coming back revives nothing', async 
 })
 
 test.for([
-  ['both wait', undefined, 2],
-  ['the user speaks in one', 'never mind', 2],
-  ['the user cancels in one', '/autoresume cancel', 1],
-])('two processes on one session, when %s', async ([, message, requests], { sandbox }) => {
-  const box = await sandbox([limited(15), says('done')])
-  const first = await box.rpc()
-  await first.prompt('work')
-  const second = await box.rpc(['-c'])
-  expect(await second.command('/autoresume')).toMatch(/waiting/)
-  if (message) await first.command(message)
-
-  await outlast(box.requests[0], 15)
-  for (const pi of [first, second])
-    await until(async () => (await pi.command('/autoresume')) === IDLE)
-  expect(box.requests).toHaveLength(requests)
-
-  // The process that lost must not have left the session pointing at its stale branch.
-  await Promise.all([first.stop('SIGTERM'), second.stop('SIGTERM')])
-  const reopened = await box.rpc(['-c'])
-  const { text } = await reopened.call('get_last_assistant_text')
-  expect(text === 'done').toBe(requests === 2)
-})
-
-test.for([
   ['SIGKILL', 'a reply', hangs, 'message_update'],
   ['SIGKILL', 'a tool', calls('bash', { command: 'sleep 5' }), 'tool_execution_start'],
   ['SIGTERM', 'a reply', hangs, 'message_update'],
