@@ -1,4 +1,5 @@
 export type { Format } from './data/format.ts'
+export * from './recap/index.ts'
 export * from './stop/index.ts'
 export { formatDuration, formatTime } from './text/time.ts'
 export * from './turn/index.ts'

@@ -1,0 +1,52 @@
+import { randomUUID } from 'node:crypto'
+import { mkdir, readdir, readFile, rename, rm, writeFile } from 'node:fs/promises'
+import path from 'node:path'
+import type { Store } from '../../ports/index.ts'
+
+const NAME = /^((?:[a-z0-9-]|_[0-9a-f]{4})*)\.json$/
+
+/** No key can leave the folder, and none meets another on a file system that ignores case. */
+const nameOf = (key: string): string =>
+  `${key.replace(/[^a-z0-9-]/g, (unit) => `_${unit.charCodeAt(0).toString(16).padStart(4, '0')}`)}.json`
+
+const keyOf = (name: string): string | undefined =>
+  NAME.exec(name)?.[1]?.replace(/_(.{4})/g, (_, code: string) =>
+    String.fromCharCode(parseInt(code, 16)),
+  )
+
+const ifMissing =
+  <A>(value: A) =>
+  (error: unknown): A => {
+    if (error instanceof Error && 'code' in error && error.code === 'ENOENT') return value
+    throw error
+  }
+
+/**
+ * One owner-only file for each key, replaced atomically. The folder is made at the first write.
+ * A key must fit a file name: up to 250 of `a-z`, `0-9` and `-`, any other character counting five.
+ */
+export const fileStore = (folder: string): Store => {
+  const fileOf = (key: string): string => path.join(folder, nameOf(key))
+  const unique = (suffix: string): string => path.join(folder, `${randomUUID()}.${suffix}`)
+
+  return {
+    keys: async () => {
+      const names = await readdir(folder).catch(ifMissing([]))
+      return names.flatMap((name) => keyOf(name) ?? [])
+    },
+    read: (key) => readFile(fileOf(key), 'utf8').catch(ifMissing(null)),
+    write: async (key, text) => {
+      const draft = unique('draft')
+      await mkdir(folder, { recursive: true, mode: 0o700 })
+      try {
+        await writeFile(draft, text, { flag: 'wx', mode: 0o600, flush: true })
+        await rename(draft, fileOf(key))
+      } finally {
+        await rm(draft, { force: true })
+      }
+    },
+    remove: (key) => rm(fileOf(key), { force: true }),
+    setAside: (key) =>
+      rename(fileOf(key), unique(`${nameOf(key).slice(0, 100)}.aside`)).catch(ifMissing(undefined)),
+  }
+}

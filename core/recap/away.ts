@@ -1,0 +1,41 @@
+import type { Ending } from '../turn/ending.ts'
+import type { Stop } from '../stop/stop.ts'
+import { formatTime } from '../text/time.ts'
+import { line } from './prose.ts'
+
+/** A stop that was overcome while the user was away. Times are epoch milliseconds. */
+export interface Absence {
+  readonly stoppedAt: number
+  /** The kind of the stop, or of the ending where no provider refused. */
+  readonly cause: Stop['kind'] | Extract<Ending['kind'], 'cut-off' | 'silent'>
+  readonly wentOnAt: number
+  /** The provider or model that took the work over. Absent when the same agent was resumed. */
+  readonly handedTo?: string | undefined
+}
+
+const CAUSES: Readonly<Record<Absence['cause'], string>> = {
+  limit: 'a usage limit',
+  transient: 'a temporary fault at the provider',
+  billing: 'a billing problem',
+  auth: 'a login problem',
+  context: 'a full context',
+  other: 'an error',
+  'cut-off': 'a turn that was cut off',
+  silent: 'a turn with no reply',
+}
+
+/** When the agent stopped, why, and when it went on. Null when it never stopped. */
+export const awayNote = (away: readonly Absence[], now: number, zone: string): string | null => {
+  const [first, last] = [away[0], away.at(-1)]
+  if (!first || !last) return null
+
+  const time = (at: number): string => formatTime(at, now, zone)
+  const often = away.length > 1 ? `${away.length} times, first ` : ''
+  const handover = away.findLast(({ handedTo }) => handedTo)
+  const wentOn = [
+    handover && `handed over to ${line(handover.handedTo ?? '', 80)} at ${time(handover.wentOnAt)}`,
+    handover !== last && `${away.length > 1 ? 'last ' : ''}resumed at ${time(last.wentOnAt)}`,
+  ]
+  const stopped = `stopped ${often}at ${time(first.stoppedAt)} on ${CAUSES[first.cause]}`
+  return `While you were away: ${[stopped, ...wentOn].filter(Boolean).join('; ')}.`
+}

@@ -1,0 +1,37 @@
+export { redact } from '../text/redact.ts'
+export { awayNote, type Absence } from './away.ts'
+export type { Conversation } from './conversation.ts'
+export {
+  recapEligibility,
+  type Eligibility,
+  type EndedTurn,
+  type RecapSkip,
+} from './eligibility.ts'
+export { localRecap } from './local.ts'
+export {
+  recapModels,
+  type ModelHint,
+  type ModelOffer,
+  type ModelPlan,
+  type RecapModel,
+} from './models.ts'
+export { recapPrompt, type RecapPrompt } from './prompt.ts'
+export { keptRecaps, recapsFormat, type Gist, type Recap } from './recap.ts'
+export { readRecapReply } from './reply.ts'
+export {
+  completionFailure,
+  nextAttempt,
+  setbackOf,
+  type Attempt,
+  type Attempts,
+  type CompletionFailure,
+  type Setback,
+} from './setback.ts'
+export {
+  readRecapSettings,
+  RECAP_DEFAULTS,
+  RECAP_RANGES,
+  recapSettingProblem,
+  type RecapSettings,
+} from './settings.ts'
+export { recapLine, recapView, type RecapStatus, type RecapView } from './view.ts'

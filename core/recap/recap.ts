@@ -1,0 +1,70 @@
+import * as t from 'io-ts'
+import { Finite, nullable, oneOf } from '../data/codecs.ts'
+import { storedFormat, type Format } from '../data/format.ts'
+import { DAY } from '../time/units.ts'
+import type { RecapModel } from './models.ts'
+import type { Setback } from './setback.ts'
+
+const KEPT = 5
+const RETENTION = 30 * DAY
+
+/** What a recap says. Each part is one line of plain text. */
+export interface Gist {
+  readonly summary: string
+  /** The step that was agreed or asked about, if there is one. */
+  readonly next: string | null
+}
+
+/** Where an agent stood at one moment. */
+export interface Recap extends Gist {
+  /** When it was written, in epoch milliseconds. */
+  readonly at: number
+  /** The id of the last turn that had ended, if one was reported. */
+  readonly turn: string | null
+  /** What happened while the user was away. No model writes this. */
+  readonly away: string | null
+  /** The model that wrote it. Null marks a local recap. */
+  readonly writer: RecapModel | null
+  /** The allowed models that came first and did not write it. */
+  readonly setbacks: readonly Setback[]
+  /** On a local recap, the model that only the fallback switch kept from writing it. */
+  readonly heldBack: RecapModel | null
+}
+
+/** Of recaps listed newest first, the five latest that are under 30 days old. */
+export const keptRecaps = (recaps: readonly Recap[], now: number): readonly Recap[] =>
+  recaps.filter(({ at }) => now - at < RETENTION).slice(0, KEPT)
+
+const Model = t.type({ provider: t.string, model: t.string })
+
+const StoredSetback = t.type({
+  model: Model,
+  kind: oneOf(
+    'not-installed',
+    'not-logged-in',
+    'limited',
+    'nearly-spent',
+    'timed-out',
+    'unreadable',
+    'unsafe',
+    'other-endpoint',
+    'cancelled',
+    'failed',
+  ),
+  detail: t.string,
+  at: Finite,
+})
+
+const StoredRecap = t.type({
+  summary: t.string,
+  next: nullable(t.string),
+  at: Finite,
+  turn: nullable(t.string),
+  away: nullable(t.string),
+  writer: nullable(Model),
+  setbacks: t.readonlyArray(StoredSetback),
+  heldBack: nullable(Model),
+})
+
+/** How one agent's recaps are stored. */
+export const recapsFormat: Format<readonly Recap[]> = storedFormat(1, t.readonlyArray(StoredRecap))
