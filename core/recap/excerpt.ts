@@ -47,7 +47,7 @@ const lastExchanges = (items: readonly Item[], count: number): readonly (readonl
 
 /**
  * The words of the latest exchanges, within a budget of tokens. From the newest back, each message
- * may take a quarter of what is left, so older ones shrink before any is lost.
+ * may take a fifth of what is left, so older ones shrink before any is lost.
  */
 export const excerptOf = (
   items: readonly Item[],
@@ -59,7 +59,7 @@ export const excerptOf = (
   let left = tokens
   for (const { from, text } of passages.filter(({ text }) => text !== '').toReversed()) {
     if (left < SMALLEST + FRAME) break
-    const part = fitted(text, Math.max(SMALLEST, left / 4))
+    const part = fitted(text, Math.max(SMALLEST, left / 5))
     kept.push({ from, text: part })
     left -= tokensIn(part) + FRAME
   }

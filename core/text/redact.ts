@@ -59,7 +59,7 @@ const CONTEXTS: readonly RegExp[] = [
   ),
   // A bare value needs a digit or great length, or `token: expired` would be lost.
   new RegExp(
-    String.raw`((?:${KEY})(?:${ASSIGNED}| is ))(?!${TYPE_OR_LOOKUP})` +
+    String.raw`((?:${KEY}|${PASSWORD})(?:${ASSIGNED}| is ))(?!${TYPE_OR_LOOKUP})` +
       String.raw`(?:${QUOTED}|(?=\S{0,40}\d|\S{24})[^\s,;&()]{8,})`,
     'gi',
   ),

@@ -29,8 +29,9 @@ export const historyOf = (clock: Clock, store: Store | undefined): History => {
   let sweptAt = clock.now()
 
   const save = async (agentId: string, recaps: Recaps): Promise<void> => {
+    // The report of a damaged file stays beside the first recap that takes its place.
+    if (known.get(agentId)?.length) problems.delete(agentId)
     known.set(agentId, recaps)
-    problems.delete(agentId)
     await shelf?.save(agentId, recaps.length > 0 ? recaps : null)
   }
 

@@ -1,0 +1,49 @@
+import * as t from 'io-ts'
+import { eventsIn, unanswered } from '../completion/output.ts'
+import type { Recipe } from '../completion/recipe.ts'
+
+/**
+ * `--safe-mode` drops CLAUDE.md, hooks, skills and plugins, and keeps the login and gateway in the
+ * user's settings. Versions without it can only drop both, so they are not used.
+ */
+const FLAGS = [
+  '--print',
+  '--output-format=json',
+  '--no-session-persistence',
+  '--safe-mode',
+  '--strict-mcp-config',
+  '--disable-slash-commands',
+  '--effort=low',
+  ...['--tools', ''],
+]
+
+const ENV = {
+  CLAUDE_CODE_DISABLE_ATTACHMENTS: '1',
+  CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC: '1',
+  CLAUDE_CODE_MAX_RETRIES: '1',
+  // When set, it overrides the cap on retries and sleeps until a limit resets.
+  CLAUDE_CODE_RETRY_WATCHDOG: undefined,
+  MAX_THINKING_TOKENS: '0',
+}
+
+// `subtype` says "success" even after an API error.
+const Result = t.intersection([
+  t.type({ type: t.literal('result'), is_error: t.boolean, result: t.string }),
+  t.partial({ api_error_status: t.union([t.number, t.null]) }),
+])
+
+export const claude: Recipe = {
+  project: {
+    files: ['.claude/settings.json', '.claude/settings.local.json'],
+    reroutes: /"(?:ANTHROPIC_\w{0,20}(?:URL|KEY|TOKEN)|CLAUDE_CODE_(?:USE_|OAUTH_)|apiKeyHelper)/,
+  },
+  ask: async ({ model, system, prompt, run }) => {
+    const args = [...FLAGS, `--model=${model}`, `--system-prompt=${system}`]
+    const output = await run(args, { env: ENV, input: prompt })
+    const last = eventsIn(output).findLast(Result.is)
+    if (!last) return unanswered(output)
+    if (!last.is_error) return { kind: 'reply', text: last.result }
+    const status = last.api_error_status ?? undefined
+    return { kind: 'refused', failure: { text: last.result, status } }
+  },
+}

@@ -1,0 +1,67 @@
+import path from 'node:path'
+import * as t from 'io-ts'
+import { parse } from 'smol-toml'
+import { settingsIn, settingsText, type Config } from '../completion/config.ts'
+import type { Env, Job } from '../completion/recipe.ts'
+
+/** The keys of the user's config that say where a request goes, and under which login. */
+const ROUTING = [
+  'model_provider',
+  'model_providers',
+  'openai_base_url',
+  'chatgpt_base_url',
+  'cli_auth_credentials_store',
+  'forced_login_method',
+  'forced_chatgpt_workspace_id',
+]
+
+interface Route {
+  readonly settings: Config
+  readonly env: Env
+}
+
+const tableOf = (value: unknown): Config => (t.UnknownRecord.is(value) ? value : {})
+
+/** Settings go in arguments, which every user of the machine can read, so secrets move out. */
+const withSecretsInEnv = (provider: Config): Route => {
+  const { experimental_bearer_token: token, http_headers: headers, ...rest } = provider
+  const moved = Object.entries(tableOf(headers)).map(([header, value], at) => ({
+    header,
+    name: `TURNKEEPER_HEADER_${at}`,
+    value: String(value),
+  }))
+  const key = t.string.is(token) && rest.env_key === undefined ? token : undefined
+  return {
+    settings: {
+      ...rest,
+      ...(key && { env_key: 'TURNKEEPER_TOKEN' }),
+      ...(moved.length > 0 && {
+        env_http_headers: {
+          ...Object.fromEntries(moved.map(({ header, name }) => [header, name])),
+          ...tableOf(rest.env_http_headers),
+        },
+      }),
+    },
+    env: {
+      ...Object.fromEntries(moved.map(({ name, value }) => [name, value])),
+      TURNKEEPER_TOKEN: key,
+    },
+  }
+}
+
+/** The part of the user's config that a run keeps. */
+export const codexRoute = async ({ env, home }: Job): Promise<Route> => {
+  const file = path.join(env.CODEX_HOME || path.join(home, '.codex'), 'config.toml')
+  // Codex refuses a config that selects a profile. Carrying the key makes this run fail alike.
+  const config = settingsIn(file, await settingsText(file), parse, [...ROUTING, 'profile'])
+  const { model_providers: providers, ...settings } = config
+  const id = t.string.is(settings.model_provider) ? settings.model_provider : ''
+  const chosen = tableOf(providers)[id]
+  if (chosen === undefined) return { settings, env: {} }
+
+  const provider = withSecretsInEnv(tableOf(chosen))
+  return {
+    settings: { ...settings, model_providers: { [id]: provider.settings } },
+    env: provider.env,
+  }
+}

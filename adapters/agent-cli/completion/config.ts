@@ -1,0 +1,54 @@
+import { readFile } from 'node:fs/promises'
+import path from 'node:path'
+import * as E from 'fp-ts/lib/Either.js'
+import * as t from 'io-ts'
+import { Abandoned, type Recipe } from './recipe.ts'
+
+export type Config = Readonly<Record<string, unknown>>
+
+// A guess could send the text to the vendor in place of the user's gateway. The parser's own
+// message is left out, as it quotes the file.
+const unreadable = (source: string): Abandoned =>
+  new Abandoned('unsafe', `${source} could not be read, so the endpoint is unknown`)
+
+/** A settings file's text, which is empty when there is no such file. */
+export const settingsText = (file: string): Promise<string> =>
+  readFile(file, 'utf8').catch((error: unknown) => {
+    const code = error instanceof Error && 'code' in error && error.code
+    if (code === 'ENOENT' || code === 'ENOTDIR') return ''
+    throw unreadable(file)
+  })
+
+/** The named top-level keys of a settings text. */
+export const settingsIn = (
+  source: string,
+  text: string,
+  parse: (text: string) => unknown,
+  keys: readonly string[],
+): Config => {
+  const config = E.tryCatch(() => (text.trim() === '' ? {} : parse(text)), String)
+  if (E.isLeft(config) || !t.UnknownRecord.is(config.right)) throw unreadable(source)
+  return Object.fromEntries(Object.entries(config.right).filter(([key]) => keys.includes(key)))
+}
+
+const foldersUp = (folder: string, home: string): readonly string[] => {
+  const parent = path.dirname(folder)
+  if (folder === home) return []
+  return parent === folder ? [folder] : [folder, ...foldersUp(parent, home)]
+}
+
+/**
+ * A run never loads a project's settings, which can start programs. So where they choose an
+ * endpoint or a login, it would reach another than the agent does, and is refused.
+ */
+export const refuseRerouted = async (
+  { files, reroutes }: Recipe['project'],
+  cwd: string,
+  home: string,
+): Promise<void> => {
+  const folders = foldersUp(path.resolve(cwd), path.resolve(home))
+  for (const file of folders.flatMap((folder) => files.map((name) => path.join(folder, name)))) {
+    if (reroutes.test(await settingsText(file)))
+      throw new Abandoned('other-endpoint', `${file} sets an endpoint or login`)
+  }
+}

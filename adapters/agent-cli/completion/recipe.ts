@@ -1,0 +1,52 @@
+import type { CompletionFailure, Failure } from '../../../core/index.ts'
+import type { CompletionResult } from '../../../ports/index.ts'
+
+/** Environment variables. Undefined unsets one. */
+export type Env = Readonly<Record<string, string | undefined>>
+
+export interface Output {
+  readonly code: number | null
+  readonly stdout: string
+  readonly stderr: string
+}
+
+export interface RunOptions {
+  /** Added to the job's environment. */
+  readonly env?: Env
+  readonly input?: string
+  /** Takes the place of the job's signal, for work that must outlast it. */
+  readonly signal?: AbortSignal
+}
+
+/** One question for one CLI. */
+export interface Job {
+  readonly model: string
+  readonly system: string
+  /** Already inert. It goes on stdin, where no process list shows it. */
+  readonly prompt: string
+  /** Empty and owner-only. It is the CLI's working folder, and is removed afterwards. */
+  readonly folder: string
+  readonly home: string
+  readonly env: Env
+  readonly run: (args: readonly string[], options?: RunOptions) => Promise<Output>
+}
+
+/** A result, or a provider's refusal that is still to be classified. */
+export type Answer = CompletionResult | { readonly kind: 'refused'; readonly failure: Failure }
+
+/** How to get text from one CLI with nothing else happening. */
+export interface Recipe {
+  readonly ask: (job: Job) => Promise<Answer>
+  /** The CLI's settings files in a project, and the keys in them that change endpoint or login. */
+  readonly project: { readonly files: readonly string[]; readonly reroutes: RegExp }
+}
+
+/** Ends a job from any depth. It leaves the adapter as data. */
+export class Abandoned extends Error {
+  readonly kind: CompletionFailure['kind']
+
+  constructor(kind: CompletionFailure['kind'], detail = '') {
+    super(detail)
+    this.kind = kind
+  }
+}

@@ -1,0 +1,56 @@
+import path from 'node:path'
+import * as t from 'io-ts'
+import JSON5 from 'json5'
+import { settingsIn, settingsText, type Config } from '../completion/config.ts'
+import type { Job } from '../completion/recipe.ts'
+
+/** The keys of the user's config that say where a request goes, and under which login. */
+const ROUTING = ['provider', 'providers', 'enabled_providers', 'disabled_providers']
+
+export const CONFIG_NAMES = ['opencode.json', 'opencode.jsonc']
+
+/** The user's config files, weakest first. */
+const filesOf = ({ env, home }: Job): readonly string[] => {
+  const within = (folder: string): string[] => CONFIG_NAMES.map((name) => path.join(folder, name))
+  const global = path.join(env.XDG_CONFIG_HOME || path.join(home, '.config'), 'opencode')
+  return [
+    path.join(global, 'config.json'),
+    ...within(global),
+    ...(env.OPENCODE_CONFIG ? [env.OPENCODE_CONFIG] : []),
+    ...within(path.join(home, '.opencode')),
+    ...(env.OPENCODE_CONFIG_DIR ? within(env.OPENCODE_CONFIG_DIR) : []),
+  ]
+}
+
+/** `{file:key.txt}` is relative to its config file, and the copy lives elsewhere. */
+const parserFor =
+  (folder: string, home: string) =>
+  (text: string): unknown => {
+    const anchored = (_: string, file: string): string =>
+      `{file:${file.startsWith('~/') ? path.join(home, file.slice(2)) : path.resolve(folder, file)}}`
+    return JSON5.parse(text, (_, value: unknown) =>
+      t.string.is(value) ? value.replace(/\{file:([^{}]+)\}/g, anchored) : value,
+    )
+  }
+
+const merged = (weak: Config, strong: Config): Config => {
+  const entries = Object.entries(strong).map(([key, value]): [string, unknown] => {
+    const under = weak[key]
+    const tables = t.UnknownRecord.is(under) && t.UnknownRecord.is(value)
+    return [key, tables ? merged(under, value) : value]
+  })
+  return { ...weak, ...Object.fromEntries(entries) }
+}
+
+/** The part of the user's config that a run keeps. */
+export const opencodeRoute = async (job: Job): Promise<Config> => {
+  const { env, home } = job
+  const layers = await Promise.all(
+    filesOf(job).map(async (file) =>
+      settingsIn(file, await settingsText(file), parserFor(path.dirname(file), home), ROUTING),
+    ),
+  )
+  const inline = env.OPENCODE_CONFIG_CONTENT ?? ''
+  const last = settingsIn('OPENCODE_CONFIG_CONTENT', inline, parserFor(home, home), ROUTING)
+  return [...layers, last].reduce(merged)
+}
