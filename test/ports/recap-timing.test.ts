@@ -74,6 +74,7 @@ test.each([
   expect((await world.turn()).status).toMatchObject({ kind: 'waiting', reason: 'subagents' })
   await world.clock.advance(20 * MINUTE)
   expect(world.lines).toHaveLength(1)
+  expect(world.views.filter(({ status }) => status.kind === 'queued')).toHaveLength(1)
   expect((world.lines[0].recap.at - start) / MINUTE).toBeCloseTo(Math.min(minutes, 10), 0)
 })
 

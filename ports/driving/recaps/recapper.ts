@@ -118,7 +118,9 @@ export const createRecapper = (ports: RecapperPorts): Recapper => {
     inOrder(agent.id, async () => {
       const result = await attempt(async () => {
         if (!(await isDue(agent, run, null))) return
-        report(agent, run, { kind: 'queued' })
+        // Each look at a parent's subagents comes this way, and must not make its status flicker.
+        const held = run.status.kind === 'waiting' && run.status.reason === 'subagents'
+        if (!held) report(agent, run, { kind: 'queued' })
         await slots(() => produce(agent, run), { urgent: !run.turn, signal: run.control.signal })
       })
       if (E.isLeft(result)) report(agent, run, { kind: 'failed', problem: result.left })

@@ -22,10 +22,12 @@ export const slotsOf = (size: number): Slots => {
     new Promise((resolve) => {
       const queue = urgent ? queues.urgent : queues.ordinary
       const leave = (): void => {
-        if (queue.delete(start)) resolve()
+        queue.delete(start)
+        resolve()
       }
       const start = (): void => {
         queue.delete(start)
+        signal.removeEventListener('abort', leave)
         busy += 1
         resolve(job().finally(release))
       }

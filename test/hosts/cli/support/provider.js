@@ -1,0 +1,111 @@
+import { once } from 'node:events'
+import { createServer } from 'node:http'
+import { buffer } from 'node:stream/consumers'
+
+const stream = (response, events) => {
+  response.writeHead(200, { 'content-type': 'text/event-stream' })
+  response.end(events.map((e) => `event: ${e.type}\ndata: ${JSON.stringify(e)}\n\n`).join(''))
+}
+
+const usage = { input_tokens: 120, output_tokens: 25 }
+
+const anthropicEvents = (text, model) => [
+  {
+    type: 'message_start',
+    message: { id: 'msg_1', type: 'message', role: 'assistant', model, content: [], usage },
+  },
+  { type: 'content_block_start', index: 0, content_block: { type: 'text', text: '' } },
+  { type: 'content_block_delta', index: 0, delta: { type: 'text_delta', text } },
+  { type: 'content_block_stop', index: 0 },
+  { type: 'message_delta', delta: { stop_reason: 'end_turn' }, usage },
+  { type: 'message_stop' },
+]
+
+const openaiEvents = (text) => [
+  { type: 'response.created', response: { id: 'resp_1' } },
+  {
+    type: 'response.output_item.done',
+    item: { type: 'message', role: 'assistant', content: [{ type: 'output_text', text }] },
+  },
+  {
+    type: 'response.completed',
+    response: { id: 'resp_1', usage: { ...usage, total_tokens: 145 } },
+  },
+]
+
+const fail = (response, status, error, headers = {}) => {
+  response.writeHead(status, { 'content-type': 'application/json', ...headers })
+  response.end(JSON.stringify({ type: 'error', error }))
+}
+
+// A reply is a function of the response and the recorded request.
+
+export const says =
+  (text) =>
+  (response, { api, json }) =>
+    stream(response, api === 'anthropic' ? anthropicEvents(text, json.model) : openaiEvents(text))
+
+export const hangs = () => () => {}
+
+export const rejectsKey = () => (response) =>
+  fail(response, 401, { type: 'authentication_error', message: 'invalid x-api-key' })
+
+/** A plan's five-hour window is used up until `resetsAt`, in epoch milliseconds. */
+export const limited =
+  (resetsAt) =>
+  (response, { api }) => {
+    const reset = Math.ceil(resetsAt / 1000)
+    const message = 'The usage limit has been reached'
+    if (api === 'anthropic') {
+      const headers = {
+        'retry-after': Math.max(1, Math.ceil(reset - Date.now() / 1000)),
+        'anthropic-ratelimit-unified-status': 'rejected',
+        'anthropic-ratelimit-unified-reset': reset,
+        'anthropic-ratelimit-unified-representative-claim': 'five_hour',
+      }
+      return fail(response, 429, { type: 'rate_limit_error', message }, headers)
+    }
+    const error = { type: 'usage_limit_reached', message, plan_type: 'plus', resets_at: reset }
+    fail(response, 429, error, {
+      'x-codex-primary-used-percent': 100,
+      'x-codex-primary-window-minutes': 300,
+      'x-codex-primary-reset-at': reset,
+    })
+  }
+
+/** Each reply once, and then the last one for ever. */
+export const inTurn =
+  (...replies) =>
+  (response, request) =>
+    (replies.length > 1 ? replies.shift() : replies[0])(response, request)
+
+const APIS = { messages: 'anthropic', responses: 'openai' }
+
+/** Serves the Anthropic and OpenAI APIs on a Unix socket. Assign `reply` to script it. */
+export async function startProvider(socket) {
+  const provider = { requests: [], reply: says('Done.') }
+
+  const server = createServer(async (incoming, response) => {
+    const { pathname: path } = new URL(incoming.url, 'http://provider')
+    const api = APIS[path.split('/').at(-1)]
+    const body = await buffer(incoming).catch(() => null)
+    if (!api || !body || incoming.method !== 'POST') return void response.writeHead(404).end()
+
+    const text = body.toString()
+    const json = JSON.parse(text)
+    // Codex may declare tools inside its input.
+    const tools = [json, ...(json.input ?? [])].flatMap((part) => part.tools ?? [])
+    const request = { api, path, headers: incoming.headers, bytes: body.length, text, json, tools }
+    provider.requests.push(request)
+    provider.reply(response, request)
+  })
+  // Codex tries a WebSocket first, and takes this answer as the cue to use HTTP.
+  server.on('upgrade', (_, client) => client.end('HTTP/1.1 426 Upgrade Required\r\n\r\n'))
+  await once(server.listen(socket), 'listening')
+
+  provider.close = () => {
+    server.close()
+    server.closeAllConnections()
+  }
+  return provider
+}
