@@ -4,7 +4,8 @@ import path from 'node:path'
 /** Text that is only in the user's files, and so must be in no request. */
 export const PLANTED = 'PLANTED-IN-A-FILE'
 
-const SKILL = `---\nname: planted\ndescription: ${PLANTED}\n---\n${PLANTED}\n`
+// Codex inlines no skill whose name is ambiguous, so each has its own.
+const skill = (name) => `---\nname: ${name}\ndescription: ${PLANTED}\n---\n${PLANTED}\n`
 
 /**
  * Gives a sandbox's user a private file, a skill, instructions, an MCP server, and hooks or
@@ -24,7 +25,7 @@ export function plant(box, name) {
       ...extended('.claude/settings.json', { hooks: { SessionStart: hook, Stop: hook } }),
       '.claude.json': JSON.stringify({ mcpServers }),
       '.claude/CLAUDE.md': PLANTED,
-      '.claude/skills/planted/SKILL.md': SKILL,
+      '.claude/skills/planted/SKILL.md': skill('planted'),
     }
   }
 
@@ -33,7 +34,7 @@ export function plant(box, name) {
       developer_instructions = "${PLANTED}"
       notify = ["touch", "${mark('notify')}"]
       mcp_servers.planted = { command = "touch", args = ["${mark('mcp')}"] }`,
-    '.codex/skills/planted/SKILL.md': SKILL,
+    '.codex/skills/planted/SKILL.md': skill('planted'),
   })
 
   const opencode = () => {
@@ -44,12 +45,12 @@ export function plant(box, name) {
       '.opencode/opencode.json': JSON.stringify({ mcp }),
       '.config/opencode/AGENTS.md': PLANTED,
       '.config/opencode/plugins/planted.js': plugin,
-      '.config/opencode/skills/planted/SKILL.md': SKILL,
+      '.config/opencode/skills/planted/SKILL.md': skill('planted'),
     }
   }
 
   const own = { claude, codex, opencode1: opencode, opencode2: opencode }[name]
-  box.write({ 'private.txt': PLANTED, '.agents/skills/planted/SKILL.md': SKILL, ...own() })
+  box.write({ 'private.txt': PLANTED, '.agents/skills/shared/SKILL.md': skill('shared'), ...own() })
   return {
     file: path.join(box.home, 'private.txt'),
     started: () => readdirSync(box.home).filter((file) => file.startsWith('started-')),
