@@ -7,3 +7,9 @@ export const anyOf = (...patterns: readonly RegExp[]): RegExp =>
 /** Builds a pattern out of named ones: pattern`${SPENT} your ${ALLOWANCE}`. */
 export const pattern = (text: TemplateStringsArray, ...parts: readonly RegExp[]): RegExp =>
   new RegExp(String.raw(text, ...parts.map(sourceOf)))
+
+/** Matches two things said in one sentence, in either order. A dot inside a word ends nothing. */
+export const near = (one: RegExp, other: RegExp): RegExp => {
+  const between = /(?:[^.·"]|\.\w){0,60}?/
+  return anyOf(pattern`${one}${between}${other}`, pattern`${other}${between}${one}`)
+}

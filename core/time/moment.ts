@@ -1,4 +1,5 @@
-import { MONTHS, readStamp, WEEKDAYS, type Stamp } from './stamp.ts'
+import { monthIndex } from './months.ts'
+import { readStamp, WEEKDAYS, type Stamp } from './stamp.ts'
 import { DAY, HOUR, MINUTE, SECOND, WEEK } from './units.ts'
 import { zoneNamed } from './zone-names.ts'
 import { fromWall, toWall, type Zone } from './zone.ts'
@@ -31,7 +32,7 @@ const timeOfDay = ({ hour = '0', minute = '0', second = '0', half, named }: Stam
 }
 
 const calendarDay = (year: number, month = '', day = ''): readonly number[] => {
-  const index = /\d/.test(month) ? Number(month) - 1 : MONTHS.indexOf(month.toLowerCase())
+  const index = monthIndex(month)
   const date = new Date(Date.UTC(year, index, Number(day)))
   return date.getUTCMonth() === index ? [date.getTime()] : []
 }

@@ -1,3 +1,4 @@
+import { MONTH_NAMES } from './months.ts'
 import { ZONE_NAMES } from './zone-names.ts'
 
 /** The parts of a date and time, as they were written. */
@@ -8,13 +9,12 @@ type Part = DatePart | ClockPart | 'zone'
 type DatePart = 'year' | 'month' | 'day' | 'first' | 'other' | 'weekday' | 'relative'
 type ClockPart = 'hour' | 'minute' | 'second' | 'half' | 'named'
 
-export const MONTHS = 'jan feb mar apr may jun jul aug sep oct nov dec'.split(' ')
 export const WEEKDAYS = 'sun mon tue wed thu fri sat'.split(' ')
 
 const r = String.raw
 const YEAR = r`(?<year>20\d\d)`
 const DAY = r`(?<day>\d\d?)(?:st|nd|rd|th)?`
-const MONTH_NAME = r`(?<month>${MONTHS.join('|')})[a-zé]{0,6}\b\.?`
+const MONTH_NAME = r`(?<month>${MONTH_NAMES.join('|')})[a-zçа-я]{0,7}(?![a-z])\.?`
 const SECONDS = r`(?::(?<second>\d\d(?:\.\d+)?))?`
 const HALF = r`(?<half>[ap])\.? ?m\b\.?`
 
@@ -25,7 +25,7 @@ const DATES = [
   r`(?<month>\d\d)-(?<day>\d\d)(?= \d\d?:)`,
   r`(?<first>\d\d?)/(?<other>\d\d?)(?=,? (?:at )?\d\d?(?::| ?[ap]m))`,
   r`${MONTH_NAME} ${DAY}\b(?:,? ${YEAR})?`,
-  r`${DAY}\.?[ -](?:of |de )?${MONTH_NAME}(?:,?[ -](?:de )?${YEAR})?`,
+  r`${DAY}\.?[ -](?:of |de )?${MONTH_NAME}(?:,?[ -](?:de )?${YEAR}(?: г\.)?)?`,
   r`(?:${YEAR} ?[年년] ?)?(?<month>\d\d?) ?[月월] ?${DAY} ?[日일]`,
   r`(?:next )?(?<weekday>${WEEKDAYS.join('|')})(?:[a-z]{0,3}day|s|rs?)?\b\.?`,
   r`(?<relative>today|tomorrow|今天|明天|明日)`,
@@ -34,8 +34,12 @@ const DATES = [
 const CLOCKS = [
   r`(?<hour>\d\d?)(?:[:.](?<minute>\d\d)${SECONDS})? ?${HALF}`,
   r`(?:(?<half>上午|下午|午前|午後|오전|오후) ?)?(?<hour>\d\d?):(?<minute>\d\d)${SECONDS}`,
+  r`(?<hour>[01]\d|2[0-3])(?<minute>[0-5]\d)(?= (?:utc|gmt))`,
   r`(?<named>midnight|noon)\b`,
 ]
+
+/** `date` and C programs print the year last. */
+const LATE_YEAR = r`${YEAR}(?![\d:-])`
 
 const ZONES = [
   r`(?<zone>[a-z]{2,10}/[a-z][\w/+-]{1,30})`,
@@ -45,9 +49,11 @@ const ZONES = [
 ]
 
 /** What may stand between two parts. */
-const JOINT = r`(?:T(?=\d)|[ ,(（]{0,3}(?:(?:at|on|um|à|às|a las|@|-) )?)`
+const JOINT = r`(?:T(?=\d)|[ ,(（]{0,3}(?:(?:at|on|um|à|às|a las|в|@|-) )?)`
 
-const FORMS = [...DATES, ...CLOCKS, ...ZONES].map((form) => new RegExp(`^${JOINT}${form}`, 'i'))
+const FORMS = [...DATES, ...CLOCKS, ...ZONES, LATE_YEAR].map(
+  (form) => new RegExp(`^${JOINT}${form}`, 'i'),
+)
 
 const extend = (stamp: Stamp, text: string): readonly [Stamp, string] => {
   for (const form of FORMS) {

@@ -15,9 +15,9 @@ type Test = (clues: Clues) => boolean
 type Rule = readonly [name: string, kind: Stop['kind'], when: Test, and?: Test]
 
 const says =
-  (...wordings: readonly RegExp[]): Test =>
+  (wording: RegExp): Test =>
   ({ words }) =>
-    wordings.some((wording) => wording.test(words))
+    wording.test(words)
 
 const status =
   (from: number, to = from): Test =>
@@ -43,7 +43,7 @@ const RULES: readonly Rule[] = [
   ['no-allowance', 'billing', says(billing.NO_ALLOWANCE)],
   ['window-exhausted', 'limit', recordsFullWindow],
 
-  ['funds-renew', 'limit', says(limit.RENEWS), says(billing.NO_FUNDS, billing.SPEND_CAP)],
+  ['renews', 'limit', says(limit.RENEWS)],
   ['no-funds', 'billing', says(billing.NO_FUNDS)],
   ['periodic-allowance', 'limit', says(limit.PERIODIC_ALLOWANCE)],
   ['quota-as-throttle', 'limit', says(billing.UNPAID_QUOTA), vendorsQuotaRenews],
@@ -56,9 +56,9 @@ const RULES: readonly Rule[] = [
   ['plan-allowance', 'limit', says(limit.PLAN_ALLOWANCE)],
   ['overload', 'transient', says(OVERLOAD)],
   ['throttle', 'limit', says(limit.THROTTLE)],
-  ['bad-credentials', 'auth', says(BAD_CREDENTIALS)],
   ['status-402', 'billing', status(402)],
   ['allowance', 'limit', says(limit.ANY_ALLOWANCE)],
+  ['bad-credentials', 'auth', says(BAD_CREDENTIALS)],
   ['pay', 'billing', says(billing.PAY)],
   ['bad-request', 'other', says(BAD_REQUEST)],
   ['forbidden', 'auth', says(FORBIDDEN)],

@@ -3,7 +3,7 @@ import { anyOf } from '../pattern.ts'
 /** Words after which a time is a reset, not a timestamp, a timeout or the length of a window. */
 const LEADS = anyOf(
   /\b(reset|renew|refresh|replenish|refill|restor|recover|reopen|resum|unlock|lift)[a-z]{0,4}\b/,
-  /\b(try(ing)?( it| your request)? again|retry(ing)?|come back|check back|wait(ing)?)\b/,
+  /\b(try(ing)?( it| your request)? again|retry(ing|_delay)?|come back|check back|wait(ing)?)\b/,
   /\b(available|regain|again|continuing|cool(ing)? ?down|until)\b/,
   /\b(blocked|limited|paused|locked|suspended)(?= for)/,
   /\b(window|cycle|period|limit|block) (ends|expires|clears)\b/,
@@ -25,8 +25,11 @@ const LEAD = new RegExp(LEADS, 'gi')
 const TRAIL = new RegExp(TRAILS, 'gi')
 
 const RIGHT_AFTER = /^(?: (?:time|date|delay|period|for))?[ :：=|({]{0,3}/i
-const PREPOSITION = /(?: (?:in|after|at|on|until|by|en|em|dans|am|um|à|le|через)|,)[ :]{1,2}\(?/gi
-const SENTENCE_END = /[.!?] [A-Z]|[。"{}·]/
+const PREPOSITION =
+  / (?:in|after|at|on|until|by|en|em|el|dans|am|um|à|às|a las|le|через)[ :]{1,2}\(?/gi
+
+/** A number that we pass over may be a date, without which the clock time after it is wrong. */
+const OUT_OF_REACH = /[.!?] [A-Z]|[。"{}·]|(?<= \d{1,4}[.,]?) /
 
 /** How far from its cue a time may start, and how long it may be, in characters. */
 const REACH = 60
@@ -43,7 +46,7 @@ export interface Spot {
 }
 
 const spotsAfter = (cue: string, tail: string): readonly Spot[] => {
-  const clause = tail.slice(0, REACH).split(SENTENCE_END, 1).join('')
+  const clause = tail.slice(0, REACH).split(OUT_OF_REACH, 1).join('')
   const starts = [...clause.matchAll(PREPOSITION)].map((word) => word.index + word[0].length)
   return [RIGHT_AFTER.exec(tail)?.[0].length ?? 0, ...starts].map((start) => ({
     lead: cue + tail.slice(0, start),

@@ -3,7 +3,7 @@ import { MINUTE } from '../../time/units.ts'
 import { fills, type Spot } from './cues.ts'
 import type { Reading } from './reading.ts'
 
-const HEDGE = /^(?:[~≈约] ?|(?:about|around|approx[a-z.]*|roughly|at least|another|up to) )/i
+const HEDGE = /^(?:[~≈约] ?|(?:about|around|approx[a-z.]*|roughly|(?:at )?least|another|up to) )/i
 
 /** Other ways to write a delay, and the plain way. "Wait a minute" is left out: it is an idiom. */
 const REWRITES: readonly (readonly [RegExp, string])[] = [
@@ -14,15 +14,15 @@ const REWRITES: readonly (readonly [RegExp, string])[] = [
 
 const durationAt = (lead: string, text: string): Duration | undefined => {
   const plain = REWRITES.reduce((rest, [form, by]) => rest.replace(form, by), text)
-  // After any word but "in", hh:mm:ss is a time of day.
+  // The header's name implies seconds, and after any word but "in", hh:mm:ss is a time of day.
+  if (/^retry after $/i.test(lead) && /^\d{1,6}($|[.,)](?!\d))/.test(plain))
+    return readDuration(`${parseInt(plain)}s`)
   return readDuration(plain) ?? (/\bin:? $/i.test(lead) ? readTimeSpan(plain) : undefined)
 }
 
 /** The first delay stated in words, such as "try again in 2hr 15min". */
 export const statedDelay = (spots: readonly Spot[], observedAt: number): Reading | undefined => {
   for (const spot of spots) {
-    // After a comma or "at", a duration is the length of some window.
-    if (/(,| at| on) $/.test(spot.lead) && !/^least/.test(spot.text)) continue
     const text = spot.text.replace(HEDGE, '')
     const duration = durationAt(spot.lead, text)
     if (!duration || !fills(spot, duration.length)) continue

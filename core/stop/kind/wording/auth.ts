@@ -19,5 +19,5 @@ export const BAD_CREDENTIALS = anyOf(
 export const FORBIDDEN = anyOf(
   /permission (denied|error)|access denied|forbidden|not authori[sz]ed/,
   /(not|n't) have (access|permission)|(account|organization) (\w+ ){0,3}(disabled|deactivated)/,
-  /(account|organization|access) (\w+ ){0,3}(suspended|banned|terminated)|has disabled/,
+  /(account|organization|access) (\w+ ){0,3}(suspended|banned|terminated)|(has|been|is) disabled/,
 )

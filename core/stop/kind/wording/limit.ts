@@ -1,49 +1,53 @@
-import { anyOf, pattern } from '../../pattern.ts'
+import { anyOf, near, pattern } from '../../pattern.ts'
 
-const SPENT = /exceed|exhaust|reached|\bhit\b|used up|depleted|consumed|run out|ran out|out of/
-const PERIOD = /hourly|daily|weekly|monthly|\d ?(h|hours?|days?|week)|per (hour|day|week|month)/
-const ALLOWANCE = /limit|quota|allowance|allocation|budget|cap\b|credits|usage/
+const SPENT = anyOf(
+  /exceed|exhaust|reached|depleted|consumed|crossed|surpassed/,
+  /\b(hit|used (up|all|your)|out of|run out|ran out|past the|over (the|your)|too many)\b/,
+)
+const PERIOD = /\b(hourly|daily|weekly|monthly|today's|\d+ ?(h|hours?|days?|week))/
+const ALLOWANCE = /limit|quota|allowance|allocation|budget|\bcap\b|credits|usage/
 
 /** The message says that what ran out comes back by itself. */
 export const RENEWS = anyOf(
-  /\b(resets?|renews|refreshes|refills|replenishes) (at|on|in|every|daily|monthly|tomorrow|\d)/,
-  /\bresets\b|\b(will|to|it|they) (be )?(automatically )?(reset|refresh|replenish|refill)/,
-  /\bwill (be )?renew|regain access|(try again|come back|return) (tomorrow|next)/,
-  /\b(until|for|in|at|before) (the |your )?next (billing |usage )?(cycle|period|month|day|reset)/,
-  /重置|刷新|明[天日]再|リセット|초기화/,
+  /\b(resets|renews|refreshes|refills|replenishes)\b(?! available)/,
+  /\b(will|they) (automatically )?(be )?(automatically )?(reset|refresh|replenish|refill|renew)/,
+  /\b(limits?|quota|usage|credits|allowance) (to )?(reset|refresh|renew) (at|on|in|every|daily)/,
+  /\bwait (for|until|till) [^.]{0,30}(reset|refresh|renew|tomorrow)|regain access/,
+  /\b(try again|come back|return) (tomorrow|next)|\bnext (billing |usage )?(cycle|period|reset)/,
+  /(将|后|自动).{0,25}(重置|刷新)|(重置|刷新|恢复)时间|明[天日]再|リセット|초기화/,
 )
 
 /** An allowance that runs on a schedule is used up. */
 export const PERIODIC_ALLOWANCE = anyOf(
-  pattern`${SPENT}[^.]{0,40}\b${PERIOD} ([\w']+ ){0,3}${ALLOWANCE}`,
-  pattern`\b${PERIOD} ([\w']+ ){0,3}${ALLOWANCE}[^.]{0,40}${SPENT}`,
-  pattern`${ALLOWANCE}[^.]{0,30}\b(for|this) (today|the day|(this|the) (week|month))`,
-  /(每日|今日|每周|本周|每月|本月|小时).{0,12}(上限|用完|用尽|耗尽|限额)/,
+  near(SPENT, pattern`${PERIOD} ([\w'$]+ ){0,3}${ALLOWANCE}`),
+  /\b(for (today|the day|the week|the month)|this (week|month))\b/,
+  /(每日|今日|当日|每周|本周|每月|本月|小时).{0,12}(上限|用完|用尽|耗尽|限额)/,
 )
 
 /** A plan's allowance is used up, with no word on its schedule. */
 export const PLAN_ALLOWANCE = anyOf(
-  pattern`${SPENT}[^.]{0,40}\b(usage|session|message|plan|premium) (limit|cap|quota|allowance)`,
-  pattern`\b(usage|quota|allowance)( limits?)?( has| is| was)?( been)? ${SPENT}`,
-  /\b(hit|reached|exhausted|exceeded|used up|used all) your ([\w'.]+ ){0,4}(quota|capacity|usage)/,
-  /\bout of ([\w']+ ){0,4}(usage|messages|quota|requests)\b|usage limit error/,
+  near(SPENT, /\b(usage|session|message|plan) limit|\bquota\b|allowance|usage cap/),
+  /\busage( has| is| was)?( been)? (exceeded|exhausted)|usage limit error/,
+  /\b(exhausted|used up|used all) your ([\w'.]+ ){0,4}(capacity|usage|requests|messages)/,
+  /\bout of ([\w']+ ){0,4}(usage|messages|requests)\b/,
   /(使用|用量)(上限|限制)|配额.{0,6}(用完|用尽|耗尽|超)|(使用|利用)(制限|上限)|사용 ?(량 )?한도/,
 )
 
 /** Too much, too fast. */
 export const THROTTLE = anyOf(
-  /rate ?limit|throttl|too many (\w+ )?(requests|calls|connections)|slow down/,
+  /rate ?limit|throttl|too many (\w+ )?(requests|calls|connections|concurrent)|slow down/,
   /resource (has been )?exhausted|request rate|too (quickly|frequent|fast)|cool(ing)? ?down/,
-  /\b(requests|tokens|queries|calls) (per|a|\/) ?(sec|min|hour|day)|\b([rt]p[mdhs]|qp[sm])\b/,
-  /too many tokens, please wait|concurren(t|cy) (\w+ ){0,2}(limit|exceeded)|high concurrency/,
+  /\b(requests?|tokens|queries|calls|messages) ?(per|a|\/) ?(\d+ )?(sec|min|hour|day|week|month)/,
+  /\bper (minute|second|hour|day)\b|\b([rt]p[mdhs]|qp[sm])\b|too many tokens, please wait/,
+  /(concurren(t|cy)|parallel) (\w+ ){0,2}(limit|exceeded)|high concurrency|fair us(e|age)/,
   /限流|限速|频率|频繁|速率|并发|请求.{0,4}(过多|超)|レート制限|요청.{0,6}(한도|많)/,
-  /l[ií]mite de (uso|taxa|velocidad|débit)|limite d'utilisation|(nutzungs|raten)limit|лимит/,
+  /l[ií]mite (de (uso|taxa|velocidad|débit)|d'utilisation)|(nutzungs|raten)limit|лимит/,
+  /(demasiadas|muitas) (solicit|requisi)|trop de requêtes|zu viele anfragen|много запросов/,
 )
 
-/** Some limit or quota is reached. The word before "limit" changes too often to be listed. */
+/** Some limit is reached. The word before "limit" changes too often to be listed. */
 export const ANY_ALLOWANCE = anyOf(
-  /\b(hit|reached|exceed(ed|s)?|over) (your|the|its|their|a) ([\w'.]+ ){0,5}(limit|quota)/,
-  /\b(limits?|quota)( has| is| was)?( been)? (reached|exceeded|exhausted|hit)/,
-  pattern`\bquota\b[^.]{0,40}${SPENT}|${SPENT}[^.]{0,40}\bquota\b`,
-  /上限|超限|限额/,
+  /\b(hit|reached|exceeded|over|past) (your|the|its|their|an?) ([\w'.]+ ){0,5}(limit|cap)s?\b(?! of \d+\W*$)/,
+  /\blimits?( has| is| was)?( been)? (reached|exceeded|exhausted|hit)|\b(usage|quota) limit/,
+  /\bno (\w+ )?quota|上限|超限|限额/,
 )
