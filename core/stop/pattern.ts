@@ -1,15 +1,26 @@
 const sourceOf = (pattern: RegExp): string => `(?:${pattern.source})`
 
+/** Tables use plain groups because they read better. Nobody wants what they capture. */
+const uncaptured = (source: string): string => source.replace(/(?<!\\)\((?!\?)/g, '(?:')
+
 /** Matches where any of the patterns does, so that a table can hold one wording a line. */
 export const anyOf = (...patterns: readonly RegExp[]): RegExp =>
   new RegExp(patterns.map(sourceOf).join('|'))
+
+/**
+ * Like `anyOf`, but never from the middle of a word. It takes the character before the word,
+ * which is quicker than testing for a boundary, so the text must start with a space.
+ */
+export const wording = (...patterns: readonly RegExp[]): RegExp =>
+  new RegExp(`[^a-z](?:${uncaptured(anyOf(...patterns).source)})`)
 
 /** Builds a pattern out of named ones: pattern`${SPENT} your ${ALLOWANCE}`. */
 export const pattern = (text: TemplateStringsArray, ...parts: readonly RegExp[]): RegExp =>
   new RegExp(String.raw(text, ...parts.map(sourceOf)))
 
-/** Matches two things said in one sentence, in either order. A dot inside a word ends nothing. */
-export const near = (one: RegExp, other: RegExp): RegExp => {
-  const between = /(?:[^.·"]|\.\w){0,60}?/
-  return anyOf(pattern`${one}${between}${other}`, pattern`${other}${between}${one}`)
-}
+/** A stretch of one sentence. A dot inside a word ends nothing. */
+const STRETCH = /(?:[^.·"]|\.\w){0,70}?/
+
+/** Matches a subject that has a verb before or after it in the same sentence. */
+export const near = (subject: RegExp, verb: RegExp): RegExp =>
+  pattern`${subject}(?:(?<=${verb}${STRETCH})|${STRETCH}${verb})`

@@ -1,4 +1,5 @@
 import * as O from 'fp-ts/lib/Option.js'
+import { matchesOf } from './matches.ts'
 import { DAY, HOUR, MINUTE, SECOND, WEEK } from './units.ts'
 
 /** A duration found at the start of some text. */
@@ -34,7 +35,7 @@ const PART = new RegExp(String.raw`${JOINT}${AMOUNT}\s*(${UNIT})(?![a-zа-я])(?
 /** Reads the duration that the text starts with, adding up all its parts. */
 export const readDuration = (text: string): Duration | undefined => {
   if (!/^\d/.test(text)) return undefined
-  const parts = [...text.matchAll(PART)].map(([part, whole = '', fraction = '', unit = '']) => {
+  const parts = matchesOf(PART, text).map(([part, whole = '', fraction = '', unit = '']) => {
     const size = UNITS.get(unit.toLowerCase()) ?? NaN
     return {
       ms: Number(whole.replaceAll(',', '') + fraction) * size,

@@ -1,13 +1,14 @@
 import { MONTH_NAMES } from './months.ts'
 import { ZONE_NAMES } from './zone-names.ts'
 
+/** `first` and `other` are a month and a day, in an order that depends on the writer's locale. */
+const DATE_PARTS = ['year', 'month', 'day', 'first', 'other', 'weekday', 'relative'] as const
+const PARTS = [...DATE_PARTS, 'hour', 'minute', 'second', 'half', 'named', 'zone'] as const
+
+type Part = (typeof PARTS)[number]
+
 /** The parts of a date and time, as they were written. */
 export type Stamp = Readonly<Partial<Record<Part, string>>>
-
-type Part = DatePart | ClockPart | 'zone'
-/** `first` and `other` are a month and a day, in an order that depends on the writer's locale. */
-type DatePart = 'year' | 'month' | 'day' | 'first' | 'other' | 'weekday' | 'relative'
-type ClockPart = 'hour' | 'minute' | 'second' | 'half' | 'named'
 
 export const WEEKDAYS = 'sun mon tue wed thu fri sat'.split(' ')
 
@@ -51,21 +52,25 @@ const ZONES = [
 /** What may stand between two parts. */
 const JOINT = r`(?:T(?=\d)|[ ,(（]{0,3}(?:(?:at|on|um|à|às|a las|в|@|-) )?)`
 
-const FORMS = [...DATES, ...CLOCKS, ...ZONES, LATE_YEAR].map(
-  (form) => new RegExp(`^${JOINT}${form}`, 'i'),
-)
+const SOURCES = [...DATES, ...CLOCKS, ...ZONES, LATE_YEAR]
+const FORMS = SOURCES.map((form) => new RegExp(`^${JOINT}${form}`, 'i'))
 
-const extend = (stamp: Stamp, text: string): readonly [Stamp, string] => {
-  for (const form of FORMS) {
-    const match = form.exec(text)
-    if (!match) continue
-    const parts = Object.entries(match.groups ?? {}).filter(([, value]) => Boolean(value))
-    // A part that comes again starts something else, as in "+0800 CST".
-    if (parts.some(([name]) => name in stamp)) break
-    return extend({ ...stamp, ...Object.fromEntries(parts) }, text.slice(match[0].length))
-  }
-  return [stamp, text]
-}
+/** Most text starts with no part at all, and one test says so sooner than all of them. */
+const ANY_FORM = new RegExp(`^${JOINT}(?:${SOURCES.join('|').replace(/\?<\w+>/g, '?:')})`, 'i')
 
 /** Reads the date, clock time and zone, in any order, that the text starts with, and the rest. */
-export const readStamp = (text: string): readonly [Stamp, string] => extend({}, text)
+export const readStamp = (text: string): readonly [Stamp, string] => {
+  const stamp: Partial<Record<Part, string>> = {}
+  let rest = text
+  while (ANY_FORM.test(rest)) {
+    const match = FORMS.find((form) => form.test(rest))?.exec(rest)
+    if (!match?.groups) break
+    const { groups } = match
+    const found = PARTS.filter((part) => groups[part])
+    // A part that comes again starts something else, as in "+0800 CST".
+    if (found.some((part) => stamp[part])) break
+    for (const part of found) stamp[part] = groups[part] ?? ''
+    rest = rest.slice(match[0].length)
+  }
+  return [stamp, rest]
+}

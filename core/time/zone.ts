@@ -39,7 +39,8 @@ const formatterFor = (zone: string): Intl.DateTimeFormat => {
 /** The wall time at an instant, or none if the zone is unknown. */
 export const wallTimeAt = (at: number, zone: string): O.Option<WallTime> =>
   O.tryCatch(() => {
-    const numbers = formatterFor(zone).format(at).split(/\D+/).map(Number)
+    // `formatToParts` takes several times as long.
+    const numbers = formatterFor(zone).format(at).match(/\d+/g)?.map(Number) ?? []
     const [month = NaN, day = NaN, year = NaN, hour = NaN, minute = NaN, second = NaN] = numbers
     return { year, month, day, hour, minute, second }
   })

@@ -1,3 +1,4 @@
+import { matchesOf } from '../../time/matches.ts'
 import type { Reset } from '../stop.ts'
 import { spaced } from './text.ts'
 
@@ -29,7 +30,7 @@ export const fieldsIn = (text: string, source: Field['source']): readonly Field[
   return text
     .split(/[{}]/)
     .flatMap((object, scope) =>
-      [...object.matchAll(PAIR)]
+      (TIMING.test(object) ? matchesOf(PAIR, object) : [])
         .filter(([, name = '']) => matters(name))
         .map(([, name = '', value = '']) => ({ name: spaced(name), value, source, scope })),
     )

@@ -24,7 +24,10 @@ export const plainText = (text: string): string =>
 
 /** Splits `RateLimitError`, `rate_limit_error` and `rate-limit error` into the same words. */
 export const spaced = (text: string): string =>
-  text.replace(/[_-]|(?<=[a-z])(?=[A-Z])|(?<=[A-Z]{2})(?=[A-Z][a-z]{2})/g, ' ').toLowerCase()
+  text
+    .replace(/\B[A-Z][a-z]/g, ' $&')
+    .replace(/[_-]/g, ' ')
+    .toLowerCase()
 
 /** Links and the names of fields are full of "billing" and "rate-limit", whatever went wrong. */
 const NOISE = new RegExp(
@@ -33,4 +36,4 @@ const NOISE = new RegExp(
 )
 
 /** What a plain text says, in the one spelling that the wording tables are written in. */
-export const wordsOf = (text: string): string => spaced(text.replace(NOISE, ''))
+export const wordsOf = (text: string): string => spaced(` ${text}`.replace(NOISE, ''))

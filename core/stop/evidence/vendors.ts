@@ -1,4 +1,5 @@
 import { HOUR } from '../../time/units.ts'
+import type { Clues } from './clues.ts'
 
 /** Habits of one vendor that change what a message means. */
 export interface Vendor {
@@ -17,6 +18,6 @@ const VENDORS: readonly Vendor[] = [
   { marks: /(?:limit will reset at|限额将在) 20\d\d-\d\d-\d\d \d/, offset: 8 * HOUR },
 ]
 
-/** The vendors that a text, or the provider's id, points to. */
-export const vendorsIn = (text: string): readonly Vendor[] =>
-  VENDORS.filter(({ marks }) => marks.test(text))
+/** The vendors that the message, or the provider's id, points to. */
+export const vendorsOf = ({ provider, text }: Clues): readonly Vendor[] =>
+  VENDORS.filter(({ marks }) => marks.test(provider) || marks.test(text))

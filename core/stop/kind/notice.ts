@@ -42,7 +42,7 @@ const ERROR_LABEL = /^\[?(?:api |system |provider )?error(?: during \w+)?(?::|\]
 
 /** Signs of an author: Markdown, the first person, talk of code or of work done. */
 const PROSE = anyOf(
-  /```|^[#>|*"`-]|\n *(?:[#>|*-]|\d\.) |\n\n *[a-z]/,
+  /\} [^·(\]]|```|^[#>|*"`-]|\n *(?:[#>|*-]|\d\.) |\n\n *[a-z]/,
   /\b(?:i|i'm|i've|i'll|let me|let's)\b(?!\.e)|\w\.(?:tsx?|jsx?|py|rs|go|md)\b(?!\/)/,
   /\b(?:fixed|added|implemented|tests?|means|is what|is now|now (?:\w+s|using))\b/,
   /, so |\bis (?:returned|thrown|raised|shown|printed|caused)\b|\w\(\)`/,
@@ -62,7 +62,7 @@ const PREAMBLE = /^[⎿■●⚠✕✗❌\s]+\ufe0f? *|^\w+ (?:paused|stopped) �
 export const isNotice = (message: string): boolean => {
   if (message.length > LONGEST) return false
   const text = message.trim().toLowerCase().replaceAll('’', "'").replace(PREAMBLE, '')
-  if (ERROR_LABEL.test(text)) return !PROSE.test(text.replace(/\{.*\}/s, ''))
+  if (ERROR_LABEL.test(text)) return !PROSE.test(text.replace(/\{.*\}/s, '{}'))
 
   const parts = text.split(HOST_SEPARATOR).map((part) => part.split(CLAUSE_END).filter(Boolean))
   return (

@@ -1,7 +1,7 @@
 import type { Clues } from '../evidence/clues.ts'
-import { vendorsIn } from '../evidence/vendors.ts'
+import { vendorsOf } from '../evidence/vendors.ts'
 import { resetOf } from '../reset/reset.ts'
-import { exhaustedWindow, isHeader } from '../reset/windows.ts'
+import { windowsIn } from '../reset/windows.ts'
 import type { Stop } from '../stop.ts'
 import { BAD_CREDENTIALS, FORBIDDEN } from './wording/auth.ts'
 import * as billing from './wording/billing.ts'
@@ -26,15 +26,11 @@ const status =
 
 const statesReset: Test = (clues) => resetOf(clues) !== null
 
-const vendorsQuotaRenews: Test = ({ provider, text }) =>
-  vendorsIn(`${provider} ${text}`).some(({ quotaRenews }) => quotaRenews)
+const quotaComesBack: Test = (clues) =>
+  vendorsOf(clues).some(({ quotaRenews }) => quotaRenews) || statesReset(clues)
 
 /** What the host recorded about the plan's windows outranks text, which can misstate the cause. */
-const recordsFullWindow: Test = ({ fields, observedAt }) =>
-  exhaustedWindow(
-    fields.filter((field) => !isHeader(field)),
-    observedAt,
-  ) !== undefined
+const recordsFullWindow: Test = (clues) => windowsIn('body', clues).exhausted !== undefined
 
 /** The first rule that applies decides. Meaning comes before keywords, and keywords before status. */
 const RULES: readonly Rule[] = [
@@ -46,8 +42,7 @@ const RULES: readonly Rule[] = [
   ['renews', 'limit', says(limit.RENEWS)],
   ['no-funds', 'billing', says(billing.NO_FUNDS)],
   ['periodic-allowance', 'limit', says(limit.PERIODIC_ALLOWANCE)],
-  ['quota-as-throttle', 'limit', says(billing.UNPAID_QUOTA), vendorsQuotaRenews],
-  ['quota-renews', 'limit', says(billing.UNPAID_QUOTA), statesReset],
+  ['quota-as-throttle', 'limit', says(billing.UNPAID_QUOTA), quotaComesBack],
   ['unpaid-quota', 'billing', says(billing.UNPAID_QUOTA)],
   ['spend-cap', 'billing', says(billing.SPEND_CAP)],
   ['paid-feature', 'billing', says(billing.PAID_FEATURE)],

@@ -1,18 +1,21 @@
-import { anyOf } from '../pattern.ts'
+import { matchesOf } from '../../time/matches.ts'
+import { anyOf, pattern } from '../pattern.ts'
 
 /** Words after which a time is a reset, not a timestamp, a timeout or the length of a window. */
 const LEADS = anyOf(
-  /\b(reset|renew|refresh|replenish|refill|restor|recover|reopen|resum|unlock|lift)[a-z]{0,4}\b/,
-  /\b(try(ing)?( it| your request)? again|retry(ing|_delay)?|come back|check back|wait(ing)?)\b/,
-  /\b(available|regain|again|continuing|cool(ing)? ?down|until)\b/,
-  /\b(blocked|limited|paused|locked|suspended)(?= for)/,
-  /\b(window|cycle|period|limit|block) (ends|expires|clears)\b/,
-  /\bnext (window|cycle|period|request)\b/,
-  /\breached(?=\|)/,
-  /(将|將|请|請)(在|于|於)|等待|(重置|恢复|刷新)(时间|于)/,
-  /\b(erneut|zurückgesetzt|versuche|réessay|réinitialis|intént|intent[ae]|restablec)[a-zé]{0,5}/,
-  /\b(novamente|redefinid[oa]|reinici[a-zá]{1,4})|повтори|попробуйте|сброс/,
+  /(reset|renew|refresh|replenish|refill|restor|recover|reopen|resum|unlock|lift)[a-z]{0,4}\b/,
+  /(try(ing)?( it| your request)? again|retry(ing|_delay)?|come back|check back|wait(ing)?)\b/,
+  /(available|regain|again|continuing|cool(ing)? ?down|until)\b/,
+  /(blocked|limited|paused|locked|suspended)(?= for)/,
+  /(window|cycle|period|limit|block) (ends|expires|clears)\b/,
+  /next (window|cycle|period|request)\b/,
+  /reached(?=\|)/,
+  /(erneut|zurückgesetzt|versuche|réessay|réinitialis|intént|intent[ae]|restablec)[a-zé]{0,5}/,
+  /(novamente|redefinid[oa]|reinici[a-zá]{1,4})/,
 )
+
+/** The same, in scripts where a pattern cannot tell where a word starts. */
+const OTHER_LEADS = /[将將请請][在于於]|等待|(重置|恢复|刷新)(时间|于)|повтори|попробуйте|сброс/
 
 /** Words before which it is. */
 const TRAILS = anyOf(
@@ -21,7 +24,7 @@ const TRAILS = anyOf(
   / (remaining|left)\b/,
 )
 
-const LEAD = new RegExp(LEADS, 'gi')
+const LEAD = new RegExp(pattern`\b${LEADS}|${OTHER_LEADS}`, 'gi')
 const TRAIL = new RegExp(TRAILS, 'gi')
 
 const RIGHT_AFTER = /^(?: (?:time|date|delay|period|for))?[ :：=|({]{0,3}/i
@@ -35,6 +38,9 @@ const OUT_OF_REACH = /[.!?] [A-Z]|[。"{}·]|(?<= \d{1,4}[.,]?) /
 const REACH = 60
 const MOST_CUES = 12
 
+/** Most cues are followed by ordinary words, and this spares them the grammars. */
+const MAY_BE_TIME = /^([^ ]+ ){0,3}[^ ]{0,4}(\d|midnight|noon)|^(one|an|less|about an) /i
+
 /** A place where a time may be stated. */
 export interface Spot {
   /** The words that lead up to it. */
@@ -45,34 +51,31 @@ export interface Spot {
   readonly span?: number
 }
 
-const spotsAfter = (cue: string, tail: string): readonly Spot[] => {
-  const clause = tail.slice(0, REACH).split(OUT_OF_REACH, 1).join('')
-  const starts = [...clause.matchAll(PREPOSITION)].map((word) => word.index + word[0].length)
-  return [RIGHT_AFTER.exec(tail)?.[0].length ?? 0, ...starts].map((start) => ({
-    lead: cue + tail.slice(0, start),
-    text: tail.slice(start),
+const spotsAfter = ({ 0: cue, index, input }: RegExpExecArray): readonly Spot[] => {
+  const tail = input.slice(index + cue.length, index + cue.length + 2 * REACH)
+  const clause = tail.slice(0, REACH)
+  const links = matchesOf(PREPOSITION, clause.slice(0, OUT_OF_REACH.exec(clause)?.index))
+  return [RIGHT_AFTER.exec(tail)?.[0].length ?? 0]
+    .concat(links.map((link) => link.index + link[0].length))
+    .map((start) => ({ lead: cue + tail.slice(0, start), text: tail.slice(start) }))
+    .filter(({ text }) => MAY_BE_TIME.test(text))
+}
+
+const spotsBefore = ({ index, input }: RegExpExecArray): readonly Spot[] => {
+  const head = input.slice(Math.max(0, index - REACH / 2), index).trimEnd()
+  return matchesOf(/(?<![\d.:])\d/g, head).map((number) => ({
+    lead: '',
+    text: head.slice(number.index),
+    span: head.length - number.index,
   }))
 }
 
-const spotsBefore = (head: string): readonly Spot[] =>
-  [...head.matchAll(/(?<![\d.:])\d/g)].map(({ index }) => ({
-    lead: '',
-    text: head.slice(index),
-    span: head.length - index,
-  }))
-
 /** Every place in a text where a reset may be stated, most likely first. */
 export const spotsIn = (text: string): readonly Spot[] => {
-  const cues = (cue: RegExp): readonly RegExpExecArray[] =>
-    [...text.matchAll(cue)].slice(0, MOST_CUES)
-  return [
-    ...cues(LEAD).flatMap(({ 0: cue, index }) =>
-      spotsAfter(cue, text.slice(index + cue.length, index + cue.length + 2 * REACH)),
-    ),
-    ...cues(TRAIL).flatMap(({ index }) =>
-      spotsBefore(text.slice(Math.max(0, index - REACH / 2), index).trimEnd()),
-    ),
-  ]
+  const spots: Spot[] = []
+  for (const cue of matchesOf(LEAD, text, MOST_CUES)) spots.push(...spotsAfter(cue))
+  for (const cue of matchesOf(TRAIL, text, MOST_CUES)) spots.push(...spotsBefore(cue))
+  return spots
 }
 
 /** Whether something of this length, read at a spot, reaches a cue that follows it. */

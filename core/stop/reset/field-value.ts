@@ -8,7 +8,7 @@ import type { Reading } from './reading.ts'
 export type FieldReading = Reading & { readonly isInstant: boolean }
 
 /** A bare number too small to be an epoch. */
-const COUNT = /^\d{1,9}(?:\.\d+)?(?= ?$| ?["',;)\]]|\.? [^\d]|\.$)/
+const COUNT = /^\d{1,9}(?:\.\d+)?(?=\.? ?$| ?["',;)\]]|\.? (?!\d|\w+\.? 20\d\d))/
 
 const delayOf = ({ name, value }: Field): { ms: number; grain: number } | undefined => {
   // A machine that writes "6m" has not rounded it.
@@ -20,14 +20,14 @@ const delayOf = ({ name, value }: Field): { ms: number; grain: number } | undefi
 }
 
 /** Reads a field by the shape of its value: vendors use one name for delays, epochs and dates. */
-export const readField = (field: Field, observedAt: number): readonly FieldReading[] => {
+export const readField = (field: Field, observedAt: number): FieldReading | undefined => {
   const { source, value } = field
-  const delay = /^\d+ [a-z]{3}[a-z]* 20/i.test(value) ? undefined : delayOf(field)
+  const delay = delayOf(field)
   if (delay) {
     // Zero is a placeholder.
     const at = observedAt + delay.ms
-    return delay.ms > 0 ? [{ at, grain: delay.grain, source, isInstant: false }] : []
+    return delay.ms > 0 ? { at, grain: delay.grain, source, isInstant: false } : undefined
   }
   const moment = readMoment(value, { observedAt, zone: 0 })
-  return moment ? [{ at: moment.at, grain: moment.grain, source, isInstant: true }] : []
+  return moment && { at: moment.at, grain: moment.grain, source, isInstant: true }
 }

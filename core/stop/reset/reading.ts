@@ -9,7 +9,3 @@ export interface Reading {
   /** Hedged, as in "~42 min". */
   readonly isApproximate?: boolean
 }
-
-/** Of several exhausted windows, the last to reopen decides. */
-export const latest = (readings: readonly Reading[]): Reading | undefined =>
-  readings.toSorted((a, b) => b.at - a.at)[0]

@@ -1,7 +1,8 @@
+import { MINUTE } from '../../time/units.ts'
 import type { Clues } from '../evidence/clues.ts'
 import type { Field } from '../evidence/fields.ts'
 import { readField } from './field-value.ts'
-import { latest, type Reading } from './reading.ts'
+import type { Reading } from './reading.ts'
 
 /** Fields that say how full a window is: [name, its value when exhausted, when open]. */
 const GAUGES: readonly (readonly [RegExp, RegExp, RegExp])[] = [
@@ -20,7 +21,7 @@ const RESET = /\bresets?\b|^retry (delay|at|in)|^(wait|cooldown) (time|until|sec
 const IRRELEVANT = /overage|last reset/
 
 /** Rate-limit headers, wherever they are quoted. They come with every reply, limited or not. */
-export const isHeader = ({ name, source }: Field): boolean =>
+const isHeader = ({ name, source }: Field): boolean =>
   source === 'header' || /^(x|anthropic) /.test(name)
 
 const windowOf = ({ source, scope, name }: Field): string =>
@@ -38,29 +39,38 @@ const gaugesIn = (fields: readonly Field[]): ReadonlyMap<string, boolean> => {
   return windows
 }
 
-const resetsWhere = (
-  isExhausted: true | undefined,
-  { fields, observedAt }: Pick<Clues, 'fields' | 'observedAt'>,
-): Reading | undefined => {
+/** Of several windows, the last to reopen decides. */
+const latest = (readings: readonly Reading[]): Reading | undefined =>
+  readings.toSorted((a, b) => b.at - a.at)[0]
+
+interface Windows {
+  /** When the exhausted windows reopen. */
+  readonly exhausted?: Reading | undefined
+  /** The reset of those that have no gauge. A window known to have room never counts. */
+  readonly ungauged?: Reading | undefined
+}
+
+/** The resets stated by rate-limit headers, or by all the other fields. */
+export const windowsIn = (
+  where: 'headers' | 'body',
+  { fields: all, observedAt }: Clues,
+): Windows => {
+  const fields = all.filter((field) => isHeader(field) === (where === 'headers'))
   const resets = fields.filter(({ name }) => RESET.test(name) && !IRRELEVANT.test(name))
-  if (resets.length === 0) return undefined
+  if (resets.length === 0) return {}
+
   const gauges = gaugesIn(fields)
-  const readings = resets
-    .filter((field) => gauges.get(windowOf(field)) === isExhausted)
-    .flatMap((field) => readField(field, observedAt))
-  // An instant does not depend on how long the message took to reach us.
-  return latest(readings.filter(({ isInstant }) => isInstant)) ?? latest(readings)
+  const resetWhere = (isExhausted: true | undefined): Reading | undefined => {
+    const readings = resets
+      .filter((field) => gauges.get(windowOf(field)) === isExhausted)
+      .map((field) => readField(field, observedAt))
+      .filter((reading) => reading !== undefined)
+    // An instant does not depend on how long the message took to reach us.
+    return latest(readings.filter(({ isInstant }) => isInstant)) ?? latest(readings)
+  }
+  // An exhausted window that has already reopened is an old record.
+  const exhausted = resetWhere(true)
+  return exhausted && exhausted.at > observedAt - MINUTE
+    ? { exhausted }
+    : { ungauged: resetWhere(undefined) }
 }
-
-/** When the exhausted windows reopen. One that has already done so is an old record. */
-export const exhaustedWindow = (
-  fields: readonly Field[],
-  observedAt: number,
-): Reading | undefined => {
-  const reading = resetsWhere(true, { fields, observedAt })
-  return reading && reading.at >= observedAt ? reading : undefined
-}
-
-/** The reset that some fields state. A window known to have room never counts. */
-export const windowReset = (fields: readonly Field[], observedAt: number): Reading | undefined =>
-  exhaustedWindow(fields, observedAt) ?? resetsWhere(undefined, { fields, observedAt })

@@ -1,19 +1,19 @@
-import { anyOf, near, pattern } from '../../pattern.ts'
+import { anyOf, near, pattern, wording } from '../../pattern.ts'
 
-const INPUT = /\b(prompt|input|conversation|context|messages?|request|payload|history|content)/
+const INPUT = /prompt|input|conversation|context|messages?|request|payload|history|content/
 const WINDOW = anyOf(
-  /context (window|length|limit|size|budget)|\bn ctx\b/,
-  /\b(prompt|input|sequence|model) (length|len)\b(?! or)/,
+  /context (window|length|limit|size|budget)|n ctx\b/,
+  /(prompt|input|sequence|model) (length|len)\b(?! or)/,
 )
 const OVERRUN = /exceed|(longer|larger|greater) than|out of room|reached|\bfull\b|overflow|\bmax/
 
 /** The request is bigger than the model, or the whole allowance, can take. */
-export const TOO_LARGE = anyOf(
+export const TOO_LARGE = wording(
   pattern`${INPUT}( \w+){0,2} too (long|large|big)`,
   near(WINDOW, OVERRUN),
   /context (size|length|window) (is|of) (only )?\d|context overflow|range of input length/,
-  /\b(prompt|input|total|message) (tokens?|size)( count| length)?[^.]{0,20}exceeds?\b/,
-  /\b(prompt|input|request) exceeds (the )?(model's )?max|model('s)? (max\w* )?token limit/,
+  /(prompt|input|total|message) (tokens?|size)( count| length)?[^.]{0,20}exceeds?\b/,
+  /(prompt|input|request) exceeds (the )?(model's )?max|model('s)? (max\w* )?token limit/,
   /reduce the length of|too many (input|total text|prompt) |too many tokens(:| in)/,
   /inputs tokens \+|expected max length|max prompt tokens|string above max length/,
   /(上下文|输入|提示词|prompt).{0,10}(过长|超长|超过|超出)|超[过出].{0,10}(上下文|长度)|压缩上下文/,

@@ -1,44 +1,44 @@
-import { anyOf, near, pattern } from '../../pattern.ts'
+import { anyOf, near, pattern, wording } from '../../pattern.ts'
 
 const SPENT = anyOf(
   /exceed|exhaust|reached|depleted|consumed|crossed|surpassed/,
-  /\b(hit|used (up|all|your)|out of|run out|ran out|past the|over (the|your)|too many)\b/,
+  /(hit|used (up|all|your)|out of|run out|ran out|past the|over (the|your)|too many)\b/,
 )
-const PERIOD = /\b(hourly|daily|weekly|monthly|today's|\d+ ?(h|hours?|days?|week))/
+const PERIOD = /hourly|daily|weekly|monthly|today's|\d ?(h|hours?|days?|week)/
 const ALLOWANCE = /limit|quota|allowance|allocation|budget|\bcap\b|credits|usage/
 
 /** The message says that what ran out comes back by itself. */
-export const RENEWS = anyOf(
-  /\b(resets|renews|refreshes|refills|replenishes)\b(?! available)/,
-  /\b(will|they) (automatically )?(be )?(automatically )?(reset|refresh|replenish|refill|renew)/,
-  /\b(limits?|quota|usage|credits|allowance) (to )?(reset|refresh|renew) (at|on|in|every|daily)/,
-  /\bwait (for|until|till) [^.]{0,30}(reset|refresh|renew|tomorrow)|regain access/,
-  /\b(try again|come back|return) (tomorrow|next)|\bnext (billing |usage )?(cycle|period|reset)/,
+export const RENEWS = wording(
+  /(resets|renews|refreshes|refills|replenishes)\b(?! available)/,
+  /(will|they) (automatically )?(be )?(automatically )?(reset|refresh|replenish|refill|renew)/,
+  /(limits?|quota|usage|credits|allowance) (to )?(reset|refresh|renew) (at|on|in|every|daily)/,
+  /wait (for|until|till) [^.]{0,30}(reset|refresh|renew|tomorrow)|regain access/,
+  /(try again|come back|return) (tomorrow|next)|next (billing |usage )?(cycle|period|reset)/,
   /(将|后|自动).{0,25}(重置|刷新)|(重置|刷新|恢复)时间|明[天日]再|リセット|초기화/,
 )
 
 /** An allowance that runs on a schedule is used up. */
-export const PERIODIC_ALLOWANCE = anyOf(
-  near(SPENT, pattern`${PERIOD} ([\w'$]+ ){0,3}${ALLOWANCE}`),
-  /\b(for (today|the day|the week|the month)|this (week|month))\b/,
+export const PERIODIC_ALLOWANCE = wording(
+  near(pattern`${PERIOD} ([\w'$]+ ){0,3}${ALLOWANCE}`, SPENT),
+  /(for (today|the day|the week|the month)|this (week|month|billing (period|cycle)))\b/,
   /(每日|今日|当日|每周|本周|每月|本月|小时).{0,12}(上限|用完|用尽|耗尽|限额)/,
 )
 
 /** A plan's allowance is used up, with no word on its schedule. */
-export const PLAN_ALLOWANCE = anyOf(
-  near(SPENT, /\b(usage|session|message|plan) limit|\bquota\b|allowance|usage cap/),
-  /\busage( has| is| was)?( been)? (exceeded|exhausted)|usage limit error/,
-  /\b(exhausted|used up|used all) your ([\w'.]+ ){0,4}(capacity|usage|requests|messages)/,
-  /\bout of ([\w']+ ){0,4}(usage|messages|requests)\b/,
-  /(使用|用量)(上限|限制)|配额.{0,6}(用完|用尽|耗尽|超)|(使用|利用)(制限|上限)|사용 ?(량 )?한도/,
+export const PLAN_ALLOWANCE = wording(
+  near(/(usage|session|message|plan) limit|quota\b|allowance|usage cap/, SPENT),
+  /usage( has| is| was)?( been)? (exceeded|exhausted)|usage limit error/,
+  /(exhausted|used up|used all) ([\w'.]+ ){0,4}(capacity|usage|requests|messages)/,
+  /out of ([\w']+ ){0,4}(usage|messages|requests)\b/,
+  /(使用|用量)(上限|限制)|配额.{0,6}(用完|用尽|耗尽|超|不足)|(使用|利用)(制限|上限)|사용 ?(량 )?한도/,
 )
 
 /** Too much, too fast. */
-export const THROTTLE = anyOf(
+export const THROTTLE = wording(
   /rate ?limit|throttl|too many (\w+ )?(requests|calls|connections|concurrent)|slow down/,
   /resource (has been )?exhausted|request rate|too (quickly|frequent|fast)|cool(ing)? ?down/,
-  /\b(requests?|tokens|queries|calls|messages) ?(per|a|\/) ?(\d+ )?(sec|min|hour|day|week|month)/,
-  /\bper (minute|second|hour|day)\b|\b([rt]p[mdhs]|qp[sm])\b|too many tokens, please wait/,
+  /(requests?|tokens|queries|calls|messages) ?(per|a|\/) ?(\d+ )?(sec|min|hour|day|week|month)/,
+  /per (minute|second|hour|day)\b|([rt]p[mdhs]|qp[sm])\b|too many tokens, please wait/,
   /(concurren(t|cy)|parallel) (\w+ ){0,2}(limit|exceeded)|high concurrency|fair us(e|age)/,
   /限流|限速|频率|频繁|速率|并发|请求.{0,4}(过多|超)|レート制限|요청.{0,6}(한도|많)/,
   /l[ií]mite (de (uso|taxa|velocidad|débit)|d'utilisation)|(nutzungs|raten)limit|лимит/,
@@ -46,8 +46,8 @@ export const THROTTLE = anyOf(
 )
 
 /** Some limit is reached. The word before "limit" changes too often to be listed. */
-export const ANY_ALLOWANCE = anyOf(
-  /\b(hit|reached|exceeded|over|past) (your|the|its|their|an?) ([\w'.]+ ){0,5}(limit|cap)s?\b(?! of \d+\W*$)/,
-  /\blimits?( has| is| was)?( been)? (reached|exceeded|exhausted|hit)|\b(usage|quota) limit/,
-  /\bno (\w+ )?quota|上限|超限|限额/,
+export const ANY_ALLOWANCE = wording(
+  /(hit|reached|exceeded|over|past) (your|the|its|their|an?) ([\w'.]+ ){0,5}(limit|cap)s?\b(?! of \d+\W*$)/,
+  /limits?( has| is| was)?( been)? (reached|exceeded|exhausted|hit)|(usage|quota) limit/,
+  /no (\w+ )?quota|上限|超限|限额/,
 )
