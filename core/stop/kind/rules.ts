@@ -1,7 +1,7 @@
 import type { Clues } from '../evidence/clues.ts'
-import { vendorsIn } from '../evidence/vendors.ts'
+import { vendorsOf } from '../evidence/vendors.ts'
 import { resetOf } from '../reset/reset.ts'
-import { exhaustedWindow, isHeader } from '../reset/windows.ts'
+import { windowsIn } from '../reset/windows.ts'
 import type { Stop } from '../stop.ts'
 import { BAD_CREDENTIALS, FORBIDDEN } from './wording/auth.ts'
 import * as billing from './wording/billing.ts'
@@ -15,9 +15,9 @@ type Test = (clues: Clues) => boolean
 type Rule = readonly [name: string, kind: Stop['kind'], when: Test, and?: Test]
 
 const says =
-  (...wordings: readonly RegExp[]): Test =>
+  (wording: RegExp): Test =>
   ({ words }) =>
-    wordings.some((wording) => wording.test(words))
+    wording.test(words)
 
 const status =
   (from: number, to = from): Test =>
@@ -26,15 +26,11 @@ const status =
 
 const statesReset: Test = (clues) => resetOf(clues) !== null
 
-const vendorsQuotaRenews: Test = ({ provider, text }) =>
-  vendorsIn(`${provider} ${text}`).some(({ quotaRenews }) => quotaRenews)
+const quotaComesBack: Test = (clues) =>
+  vendorsOf(clues).some(({ quotaRenews }) => quotaRenews) || statesReset(clues)
 
 /** What the host recorded about the plan's windows outranks text, which can misstate the cause. */
-const recordsFullWindow: Test = ({ fields, observedAt }) =>
-  exhaustedWindow(
-    fields.filter((field) => !isHeader(field)),
-    observedAt,
-  ) !== undefined
+const recordsFullWindow: Test = (clues) => windowsIn('body', clues).exhausted !== undefined
 
 /** The first rule that applies decides. Meaning comes before keywords, and keywords before status. */
 const RULES: readonly Rule[] = [
@@ -43,11 +39,10 @@ const RULES: readonly Rule[] = [
   ['no-allowance', 'billing', says(billing.NO_ALLOWANCE)],
   ['window-exhausted', 'limit', recordsFullWindow],
 
-  ['funds-renew', 'limit', says(limit.RENEWS), says(billing.NO_FUNDS, billing.SPEND_CAP)],
+  ['renews', 'limit', says(limit.RENEWS)],
   ['no-funds', 'billing', says(billing.NO_FUNDS)],
   ['periodic-allowance', 'limit', says(limit.PERIODIC_ALLOWANCE)],
-  ['quota-as-throttle', 'limit', says(billing.UNPAID_QUOTA), vendorsQuotaRenews],
-  ['quota-renews', 'limit', says(billing.UNPAID_QUOTA), statesReset],
+  ['quota-as-throttle', 'limit', says(billing.UNPAID_QUOTA), quotaComesBack],
   ['unpaid-quota', 'billing', says(billing.UNPAID_QUOTA)],
   ['spend-cap', 'billing', says(billing.SPEND_CAP)],
   ['paid-feature', 'billing', says(billing.PAID_FEATURE)],
@@ -56,9 +51,9 @@ const RULES: readonly Rule[] = [
   ['plan-allowance', 'limit', says(limit.PLAN_ALLOWANCE)],
   ['overload', 'transient', says(OVERLOAD)],
   ['throttle', 'limit', says(limit.THROTTLE)],
-  ['bad-credentials', 'auth', says(BAD_CREDENTIALS)],
   ['status-402', 'billing', status(402)],
   ['allowance', 'limit', says(limit.ANY_ALLOWANCE)],
+  ['bad-credentials', 'auth', says(BAD_CREDENTIALS)],
   ['pay', 'billing', says(billing.PAY)],
   ['bad-request', 'other', says(BAD_REQUEST)],
   ['forbidden', 'auth', says(FORBIDDEN)],
