@@ -11,5 +11,8 @@ const changedAt = (file) => (existsSync(file) ? statSync(file).mtimeMs : 0)
 export function setup() {
   const installed = changedAt(path.join(fixture, 'node_modules/.package-lock.json'))
   if (installed >= changedAt(path.join(fixture, 'package-lock.json'))) return
-  execFileSync('npm', ['ci', '--no-audit', '--no-fund'], { cwd: fixture, stdio: 'inherit' })
+  // This follows the lockfile too. `npm ci` refuses it for lacking one of OpenCode's optional
+  // builds, which could not be resolved at this version.
+  const args = ['install', '--no-save', '--no-audit', '--no-fund']
+  execFileSync('npm', args, { cwd: fixture, stdio: 'inherit' })
 }
