@@ -1,4 +1,5 @@
 export type { Format } from './data/format.ts'
+export * from './recap/index.ts'
 export * from './resume/index.ts'
 export { readAutoresume } from './settings/autoresume.ts'
 export type { Reading } from './settings/fields.ts'
