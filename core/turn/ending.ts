@@ -1,6 +1,6 @@
 import { classifyStop } from '../stop/classify.ts'
 import type { Stop } from '../stop/stop.ts'
-import type { Item, Turn } from './turn.ts'
+import type { Failure, Item, Turn } from './turn.ts'
 
 /** How a turn ended. */
 export type Ending =
@@ -11,19 +11,21 @@ export type Ending =
 const tells = (item: Item): boolean =>
   item.kind === 'assistant' ? item.text.trim() !== '' : item.kind === 'user' || item.kind === 'tool'
 
-const stopOf = (turn: Turn, last: Item | undefined): Stop | null => {
-  const { outcome, endedAt: observedAt, zone, provider } = turn
-  const anchor = { observedAt, zone, provider }
-  if (outcome.kind === 'failed')
-    return classifyStop({ channel: 'error', ...outcome.failure, ...anchor })
-  if (outcome.kind === 'cancelled') return null
+/** What the host reported: in the outcome, or as an error that the agent never got past. */
+const failureOf = ({ outcome, items }: Turn): Failure | null => {
+  if (outcome.kind === 'failed') return outcome.failure
+  const last = items.findLast((item) => item.kind === 'error' || tells(item))
+  return last?.kind === 'error' && outcome.kind !== 'completed' ? { text: last.text } : null
+}
 
-  const error = turn.items.at(-1)
-  if (error?.kind === 'error' && outcome.kind !== 'completed')
-    return classifyStop({ channel: 'error', text: error.text, ...anchor })
-  return last?.kind === 'assistant'
-    ? classifyStop({ channel: 'assistant', text: last.text, ...anchor })
-    : null
+const stopOf = (turn: Turn, last: Item | undefined): Stop | null => {
+  if (turn.outcome.kind === 'cancelled') return null
+  const anchor = { observedAt: turn.endedAt, zone: turn.zone, provider: turn.provider }
+  const failure = failureOf(turn)
+  const reported = failure && classifyStop({ channel: 'error', ...failure, ...anchor })
+  if (last?.kind !== 'assistant' || (reported && reported.kind !== 'other')) return reported
+  // A CLI may print its notice as a reply, and then fail with nothing but an exit code.
+  return classifyStop({ channel: 'assistant', text: last.text, ...anchor }) ?? reported
 }
 
 /** For a turn that the host does not call broken, the last thing in it is the only clue. */
@@ -32,13 +34,12 @@ const guess = (turn: Turn, last: Item | undefined): Exclude<Ending['kind'], 'sto
     if (last.asks === true && turn.outcome.kind === 'completed') return 'finished'
     return last.status === 'cancelled' ? 'interrupted' : 'cut-off'
   }
-  if (last?.kind === 'assistant') return 'finished'
+  if (last?.kind !== 'user') return 'finished'
 
-  const since = turn.items.slice(turn.items.findLastIndex(tells) + 1)
+  const since = turn.items.slice(turn.items.lastIndexOf(last))
   if (since.some(({ kind }) => kind === 'thought')) return 'cut-off'
-  return last?.kind === 'user' && since.every(({ kind }) => kind === 'assistant')
-    ? 'silent'
-    : 'finished'
+  // A request to compact is answered by the compaction alone.
+  return since.some(({ kind }) => kind === 'compaction') ? 'finished' : 'silent'
 }
 
 /** Judges a turn. What the host recorded outranks what the items suggest, and a limit wins. */
