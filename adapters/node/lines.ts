@@ -2,8 +2,13 @@ import { open } from 'node:fs/promises'
 
 const CHUNK_BYTES = 64 * 1024
 const NEWLINE = 0x0a
+const LONGEST_LINE_MB = 128
+const MOST_PIECES = (LONGEST_LINE_MB * 2 ** 20) / CHUNK_BYTES
 
-/** A UTF-8 file's lines, last first. Reads only as far back as the caller asks. */
+/**
+ * A UTF-8 file's lines, last first. Reads only as far back as the caller asks. Rejects on reaching
+ * a line of over 128 MB, so that a file without line breaks is not held whole.
+ */
 export async function* linesFromEnd(path: string): AsyncGenerator<string, void> {
   const file = await open(path)
   try {
@@ -17,6 +22,7 @@ export async function* linesFromEnd(path: string): AsyncGenerator<string, void> 
         chunk = chunk.subarray(0, at)
       }
       pieces.unshift(chunk)
+      if (pieces.length > MOST_PIECES) throw new Error(`a line is over ${LONGEST_LINE_MB} MB`)
     }
     yield Buffer.concat(pieces).toString()
   } finally {
