@@ -1,0 +1,3 @@
+export type { TranscriptCli, UsageWindow } from './transcripts/entry.ts'
+export { findTranscript } from './transcripts/find.ts'
+export { readTranscript, type Transcript, type TranscriptOptions } from './transcripts/read.ts'

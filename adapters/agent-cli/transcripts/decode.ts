@@ -1,0 +1,72 @@
+import * as E from 'fp-ts/lib/Either.js'
+import * as t from 'io-ts'
+import type { Todo } from '../../../core/index.ts'
+import type { Entry } from './entry.ts'
+
+/** Translates a record, or a part of one. Undefined means that its shape is unknown. */
+export type Translate = (value: unknown) => readonly Entry[] | undefined
+
+/** The value, if it has the codec's shape. */
+export const decoded = <A>(codec: t.Decoder<unknown, A>, value: unknown): A | undefined => {
+  const result = codec.decode(value)
+  return E.isRight(result) ? result.right : undefined
+}
+
+/** The value of some JSON, unless it is damaged. */
+export const parsed = (json: string): unknown =>
+  E.toUnion(
+    E.tryCatch(
+      (): unknown => JSON.parse(json),
+      () => undefined,
+    ),
+  )
+
+/** Translates values of one shape. */
+export const when =
+  <A>(codec: t.Decoder<unknown, A>, translate: (value: A) => ReturnType<Translate>): Translate =>
+  (value) => {
+    const known = decoded(codec, value)
+    return known === undefined ? undefined : translate(known)
+  }
+
+/** The first translation that knows the value's shape. */
+export const firstOf =
+  (...translations: readonly Translate[]): Translate =>
+  (value) =>
+    translations.reduce<ReturnType<Translate>>((found, next) => found ?? next(value), undefined)
+
+/** An object with this `type` and these fields. */
+export const tagged = <Props extends t.Props>(
+  type: string,
+  props: Props,
+): t.IntersectionC<[t.TypeC<{ type: t.LiteralC<string> }>, t.TypeC<Props>]> =>
+  t.intersection([t.type({ type: t.literal(type) }), t.type(props)])
+
+/** A field that may be missing or odd: CLI versions differ, and one field must not lose a record. */
+export const maybe = <A>(codec: t.Type<A, unknown>): t.Type<A | undefined, unknown> =>
+  new t.Type<A | undefined, unknown>(
+    `${codec.name}?`,
+    (value): value is A | undefined => value === undefined || codec.is(value),
+    (value) => t.success(decoded(codec, value)),
+    t.identity,
+  )
+
+const Block = t.type({ text: t.string })
+
+/** The texts of a message's content, which is either a string or a list of blocks. */
+export const textsOf = (content: unknown): readonly string[] =>
+  t.UnknownArray.is(content)
+    ? content.filter(Block.is).map(({ text }) => text)
+    : [content].filter(t.string.is)
+
+const TODO_STATUSES = new Map<string, Todo['status']>([
+  ['in_progress', 'in-progress'],
+  ['completed', 'completed'],
+])
+
+/** A to-do's status, which the CLIs spell alike. */
+export const todoStatus = (status: string): Todo['status'] => TODO_STATUSES.get(status) ?? 'pending'
+
+/** Epoch seconds as epoch milliseconds. */
+export const fromSeconds = (seconds: number | undefined): number | undefined =>
+  seconds === undefined ? undefined : seconds * 1000

@@ -1,0 +1,62 @@
+import type { Item, Outcome, Todo } from '../../../core/index.ts'
+
+/** The CLIs whose transcripts can be read. */
+export type TranscriptCli = 'claude' | 'codex'
+
+/** How much of one of a plan's allowances is spent. */
+export interface UsageWindow {
+  readonly usedPercent: number
+  /** The window's length. */
+  readonly minutes: number | undefined
+  /** In epoch milliseconds. */
+  readonly resetsAt: number | undefined
+}
+
+/** A tool call as core knows it. */
+export type Tool = Extract<Item, { kind: 'tool' }>
+
+/** What a session says about itself. `name` is a title that the user chose. */
+export type Fact = 'name' | 'title' | 'provider' | 'model'
+
+/** One thing that a record says, in the same terms for every CLI. */
+export type Entry =
+  | Exclude<Item, Tool>
+  | ({ readonly kind: 'call'; readonly id: string } & Pick<Tool, 'name' | 'files' | 'asks'>)
+  | { readonly kind: 'result'; readonly id: string; readonly status: Tool['status'] }
+  /** A change to one to-do. */
+  | {
+      readonly kind: 'task'
+      readonly id: string
+      readonly text: string | undefined
+      readonly status: Todo['status'] | 'deleted' | undefined
+    }
+  /** How the turn stands if nothing follows. `retryIn`: the CLI means to try again by itself. */
+  | { readonly kind: 'outcome'; readonly outcome: Outcome; readonly retryIn?: number }
+  /** `payload` is the CLI's own record, for the classifier. */
+  | { readonly kind: 'usage'; readonly windows: readonly UsageWindow[]; readonly payload: object }
+  | { readonly kind: 'fact'; readonly fact: Fact; readonly value: string }
+
+/** An entry with its record's time, in epoch milliseconds, if the record has one. */
+export type Dated = Entry & { readonly at: number | undefined }
+
+const LONGEST_ERROR = 300
+
+/** The turn stands so, unless a later record says otherwise. */
+export const stands = (kind: Exclude<Outcome['kind'], 'failed'>): Entry => ({
+  kind: 'outcome',
+  outcome: { kind },
+})
+
+/** The turn failed. The classifier gets the whole text; the conversation gets its start. */
+export const failed = (text: string, payload?: object, status?: number): readonly Entry[] => [
+  { kind: 'error', text: text.slice(0, LONGEST_ERROR) },
+  { kind: 'outcome', outcome: { kind: 'failed', failure: { text, status, payload } } },
+]
+
+/** A message, unless it is blank. */
+export const said = (kind: 'user' | 'assistant', text: string): readonly Entry[] =>
+  text.trim() === '' ? [] : [{ kind, text: text.trim() }]
+
+/** A fact, if it was recorded. */
+export const noted = (fact: Fact, value: string | undefined): readonly Entry[] =>
+  value ? [{ kind: 'fact', fact, value }] : []

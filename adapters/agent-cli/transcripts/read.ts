@@ -1,0 +1,84 @@
+import type { Item } from '../../../core/index.ts'
+import type { Dated, Entry, Fact, TranscriptCli } from './entry.ts'
+import { itemsOf } from './items.ts'
+import { recordsIn, type Lines } from './records.ts'
+import { isDeed, tailOf, type Tail } from './tail.ts'
+
+/** How to read a transcript. */
+export interface TranscriptOptions {
+  /** The IANA zone of the machine that wrote it, since Codex names none in its messages. */
+  readonly zone: string
+  /** The time of records that have none, as in `codex exec --json`, in epoch milliseconds. */
+  readonly writtenAt: number
+  /** How many of the user's last messages to read, each with what followed it. None by default. */
+  readonly exchanges?: number
+}
+
+/** The end of a session. Its title, provider and model are those in the part that was read. */
+export interface Transcript extends Tail {
+  readonly cli: TranscriptCli
+  /** The exchanges that were asked for, oldest first. */
+  readonly conversation: readonly Item[]
+  readonly title: string | undefined
+  /** The CLI's own name for the endpoint, such as `openai` or `customEndpoint`. */
+  readonly provider: string | undefined
+  readonly model: string | undefined
+}
+
+/** The search for earlier exchanges ends after this many characters. */
+const LONGEST_SEARCH = 256 * 2 ** 20
+
+const isPrompt = ({ kind }: Entry): boolean => kind === 'user'
+
+/** Reads back as far as needed. `entries` and its end, `tail`, are oldest first. */
+const gather = async (lines: Lines, exchanges: number) => {
+  const records: (readonly Dated[])[] = []
+  let cli: TranscriptCli | undefined
+  let tail: readonly Dated[] | undefined
+  const seen = { outcome: false, deed: false, prompts: 0, length: 0 }
+
+  for await (const { entries, length, ...record } of recordsIn(lines)) {
+    cli ??= record.cli
+    if (entries.length > 0) records.push(entries)
+    seen.outcome ||= entries.some(({ kind }) => kind === 'outcome')
+    seen.deed ||= entries.some(isDeed)
+    seen.prompts += entries.filter(isPrompt).length
+    seen.length += length
+    if (!seen.outcome || !seen.deed) continue
+
+    tail ??= records.toReversed().flat()
+    // One prompt too many, because Codex names a turn's model just before its prompt.
+    if (exchanges === 0 || seen.prompts > exchanges || seen.length > LONGEST_SEARCH) break
+  }
+  const entries = records.toReversed().flat()
+  return { cli, entries, tail: tail ?? entries }
+}
+
+const lastExchanges = (items: readonly Item[], count: number): readonly Item[] => {
+  const prompts = items.flatMap(({ kind }, index) => (kind === 'user' ? [index] : []))
+  return count === 0 ? [] : items.slice(prompts.at(-count)).filter(({ kind }) => kind !== 'thought')
+}
+
+/**
+ * Reads a Claude Code transcript, a Codex rollout or the JSON output of either, from lines given
+ * last first, as by `linesFromEnd`. Takes no more lines than it needs. Null if they hold no turn.
+ */
+export const readTranscript = async (
+  lines: Lines,
+  { zone, writtenAt, exchanges = 0 }: TranscriptOptions,
+): Promise<Transcript | null> => {
+  const { cli, entries, tail } = await gather(lines, exchanges)
+  const end = tailOf(tail, { endedAt: writtenAt, zone, provider: cli })
+  if (!cli || !end) return null
+
+  const facts = entries.filter((entry) => entry.kind === 'fact')
+  const latest = (name: Fact) => facts.findLast(({ fact }) => fact === name)?.value
+  return {
+    ...end,
+    cli,
+    conversation: lastExchanges(itemsOf(entries), exchanges),
+    title: latest('name') ?? latest('title'),
+    provider: latest('provider'),
+    model: latest('model'),
+  }
+}

@@ -1,0 +1,54 @@
+import * as t from 'io-ts'
+import { claudeOutput } from '../claude/transcript-output.ts'
+import { claudeTranscript } from '../claude/transcript.ts'
+import { codexOutput } from '../codex/transcript-output.ts'
+import { codexRollout } from '../codex/transcript.ts'
+import { decoded, firstOf, maybe, parsed, type Translate } from './decode.ts'
+import type { Dated, TranscriptCli } from './entry.ts'
+
+/** Lines, last first. */
+export type Lines = AsyncIterable<string> | Iterable<string>
+
+/** What one line says, oldest entry first, and which CLI wrote it. */
+export interface Translated {
+  readonly cli: TranscriptCli
+  readonly entries: readonly Dated[]
+  /** The line's length in characters. */
+  readonly length: number
+}
+
+const DIALECTS: readonly (readonly [TranscriptCli, Translate])[] = [
+  ['codex', firstOf(codexRollout, codexOutput)],
+  ['claude', firstOf(claudeOutput, claudeTranscript)],
+]
+
+/** After this many lines in a row that no CLI wrote, the rest is taken to be foreign too. */
+const MOST_FOREIGN_LINES = 10_000
+
+const Stamped = t.type({ timestamp: maybe(t.string), written_at: maybe(t.string) })
+
+const timeOf = (record: unknown): number | undefined => {
+  const stamps = decoded(Stamped, record)
+  return Date.parse(stamps?.timestamp ?? stamps?.written_at ?? '') || undefined
+}
+
+const translated = (line: string): Translated | undefined => {
+  if (!line.startsWith('{')) return undefined
+  const record = parsed(line)
+  for (const [cli, translate] of DIALECTS) {
+    const entries = translate(record)?.map((entry) => ({ ...entry, at: timeOf(record) }))
+    if (entries) return { cli, entries, length: line.length }
+  }
+  return undefined
+}
+
+/** The records among some lines. Torn and foreign lines are skipped. */
+export async function* recordsIn(lines: Lines): AsyncGenerator<Translated, void> {
+  let foreign = 0
+  for await (const line of lines) {
+    const record = translated(line.trim())
+    foreign = record ? 0 : foreign + 1
+    if (record) yield record
+    else if (foreign > MOST_FOREIGN_LINES) return
+  }
+}
