@@ -1,0 +1,27 @@
+import type { Clock } from '../../ports/index.ts'
+
+/** All that a command may use of its process. */
+export interface Terminal {
+  readonly clock: Clock
+  readonly env: Readonly<Record<string, string | undefined>>
+  readonly stdin: () => AsyncIterable<Buffer> & { readonly isTTY?: boolean }
+  /** Writes a line to standard output. */
+  readonly print: (text: string) => void
+  /** Writes a line to standard error. */
+  readonly warn: (text: string) => void
+  /** Stresses text, where the output is a terminal that wants it. */
+  readonly bold: (text: string) => string
+}
+
+/** One subcommand of `turnkeeper`. */
+export interface Command {
+  /** Its line in `turnkeeper --help`. */
+  readonly summary: string
+  /** Its own `--help`. */
+  readonly help: string
+  /** Resolves to the exit code. The message of a rejection is shown as one line. */
+  readonly run: (args: readonly string[], terminal: Terminal) => Promise<number>
+}
+
+/** A mistake in the arguments, as opposed to the input. */
+export class UsageError extends Error {}

@@ -1,0 +1,52 @@
+import { parse, timeArgument, zoneArgument } from '../arguments.ts'
+import type { Command } from '../command.ts'
+import { withInput } from '../input.ts'
+import { reportOn, retryNote } from './report.ts'
+import { verdictOn } from './verdict.ts'
+
+const HELP = `Says how an agent's last turn ended, and what turnkeeper would do about it.
+
+Usage: turnkeeper explain [FILE | SESSION_ID | -] [OPTIONS]
+
+Reads a Claude Code or Codex transcript, the JSON output of either, or the text
+of an error. With - or no file, reads standard input.
+
+Options:
+  --json       Print the ending as JSON, and nothing else
+  --at TIME    When text that has no time of its own was printed: ISO 8601 or an
+               epoch (default: when the file was written, or now)
+  --zone ZONE  The IANA zone of times that name none (default: this machine's)
+
+Exits 0 for any verdict, 1 if the input cannot be read, and 2 on misuse.`
+
+const OPTIONS = {
+  json: { type: 'boolean' },
+  at: { type: 'string' },
+  zone: { type: 'string' },
+} as const
+
+/** `turnkeeper explain`. */
+export const explain: Command = {
+  summary: "Say how an agent's last turn ended, and when it can go on",
+  help: HELP,
+  run: async (args, terminal) => {
+    const { values, positionals } = parse({
+      args: [...args],
+      options: OPTIONS,
+      allowPositionals: true,
+    })
+    const now = terminal.clock.now()
+    const zone = values.zone === undefined ? terminal.clock.zone() : zoneArgument(values.zone)
+    const at = values.at === undefined ? undefined : timeArgument(values.at, zone)
+    const verdict = await withInput(positionals, terminal, (input) =>
+      verdictOn(input, { zone, writtenAt: at ?? input.writtenAt ?? now }),
+    )
+
+    const view = { now, zone, bold: terminal.bold }
+    terminal.print(values.json ? JSON.stringify(verdict.ending) : reportOn(verdict, view))
+    // An ending has no field for this, and it must not go unsaid.
+    const note = values.json && retryNote(verdict, view)
+    if (note) terminal.warn(`turnkeeper: ${note}`)
+    return 0
+  },
+}

@@ -1,0 +1,79 @@
+import { stripVTControlCharacters } from 'node:util'
+import {
+  defaultResumeSettings,
+  formatDuration,
+  formatTime,
+  offersFor,
+  plainLine,
+  planFor,
+} from '../../../core/index.ts'
+import type { Ending, Stop } from '../../../core/index.ts'
+import type { UsageWindow } from '../../agent-cli/index.ts'
+import type { Verdict } from './verdict.ts'
+import { CLIS, HEADLINES, OFFERS, SOURCES } from './wording.ts'
+
+/** Where and when a report is read. */
+export interface View {
+  readonly now: number
+  readonly zone: string
+  readonly bold: (text: string) => string
+}
+
+const LONGEST_QUOTE = 300
+const MINUTE = 60_000
+
+const when = (at: number, { now, zone }: View): string => {
+  const distance = formatDuration(Math.abs(at - now))
+  return `${formatTime(at, now, zone)} (${at > now ? `in ${distance}` : `${distance} ago`})`
+}
+
+/** A long message keeps both ends, since its cause may be at either. */
+const quote = (text: string): string => {
+  const line = plainLine(stripVTControlCharacters(text))
+  const half = LONGEST_QUOTE / 2
+  return line.length > LONGEST_QUOTE ? `${line.slice(0, half)} … ${line.slice(-half)}` : line
+}
+
+const resetText = ({ kind, reset }: Stop, view: View): string | undefined => {
+  if (reset) return `${when(reset.at, view)}, from ${SOURCES[reset.source]}`
+  return kind === 'limit' ? 'not stated' : undefined
+}
+
+const usageText = ({ usedPercent, minutes }: UsageWindow): string =>
+  `${Math.round(usedPercent)}% of ${minutes ? `the ${formatDuration(minutes * MINUTE)}` : 'a'} window`
+
+const planText = (ending: Ending, view: View): string => {
+  const plan = planFor(ending, defaultResumeSettings, view.now)
+  if (plan.kind !== 'wait') return 'do nothing'
+  if (plan.until <= view.now) return 'resume now'
+  return `${plan.basis === 'backoff' ? 'try again' : 'resume'} at ${when(plan.until, view)}`
+}
+
+/** Says that the CLI is waiting by itself, if it is. */
+export const retryNote = ({ transcript }: Verdict, view: View): string | undefined =>
+  transcript?.retryAt === undefined
+    ? undefined
+    : `${CLIS[transcript.cli]} is itself waiting to retry at ${when(transcript.retryAt, view)}`
+
+/** A verdict in words: a headline, then one fact a line. */
+export const reportOn = (verdict: Verdict, view: View): string => {
+  const { ending, turn, transcript } = verdict
+  const stop = ending.kind === 'stopped' ? ending.stop : undefined
+  const waiting = retryNote(verdict, view)
+  const offers = offersFor(ending, view.now).map((offer) => OFFERS[offer])
+
+  const rows = Object.entries({
+    'Read as': transcript ? `a ${CLIS[transcript.cli]} session` : 'the text of an error',
+    Ended: `${when(turn.endedAt, view)}, ${view.zone} time`,
+    Message: turn.outcome.kind === 'failed' ? quote(turn.outcome.failure.text) : undefined,
+    Rule: stop?.rule,
+    Resets: stop && resetText(stop, view),
+    Usage: transcript?.usage.map(usageText).join(', '),
+    Waiting: waiting,
+    Would: waiting ? 'do nothing while that process lives' : planText(ending, view),
+    Offers: waiting ? undefined : offers.join(', '),
+  }).flatMap(([label, value]) => (value ? [`  ${label.padEnd(9)}${value}`] : []))
+
+  const cause = ending.kind === 'stopped' ? ending.stop.kind : ending.kind
+  return [view.bold(HEADLINES[cause]), ...rows].join('\n')
+}

@@ -1,0 +1,48 @@
+import { plainLine } from '../../core/index.ts'
+import { UsageError, type Command, type Terminal } from './command.ts'
+import { explain } from './explain/command.ts'
+import manifest from './package.json' with { type: 'json' }
+
+const COMMANDS = new Map<string, Command>([['explain', explain]])
+
+const HELP = `Works out why a coding agent stopped.
+
+Usage: turnkeeper COMMAND [OPTIONS]
+
+Commands:
+${[...COMMANDS].map(([name, { summary }]) => `  ${name.padEnd(15)}${summary}`).join('\n')}
+
+Options:
+  -h, --help     Show this help, or a command's
+  -V, --version  Show the version`
+
+const ANSWERS = new Map([
+  ['-h', HELP],
+  ['--help', HELP],
+  ['help', HELP],
+  ['-V', manifest.version],
+  ['--version', manifest.version],
+])
+
+/** What follows `--` belongs to someone else. */
+const wantsHelp = (args: readonly string[]): boolean =>
+  /^-(h|-help)$/.test(args.find((arg) => ['-h', '--help', '--'].includes(arg)) ?? '')
+
+const dispatch = async ([name = '', ...args]: readonly string[], terminal: Terminal) => {
+  const command = COMMANDS.get(name)
+  if (command && !wantsHelp(args)) return command.run(args, terminal)
+
+  const answer = command?.help ?? ANSWERS.get(name)
+  if (!answer) throw new UsageError(name ? `unknown command '${name}'` : 'no command given')
+  terminal.print(answer)
+  return 0
+}
+
+/** Runs `turnkeeper`. Resolves to 0, to 1 for input that cannot be read, or to 2 for misuse. */
+export const main = (argv: readonly string[], terminal: Terminal): Promise<number> =>
+  dispatch(argv, terminal).catch((error: unknown) => {
+    const message = plainLine(error instanceof Error ? error.message : String(error))
+    const misuse = error instanceof UsageError
+    terminal.warn(`turnkeeper: ${message}${misuse ? ' (see --help)' : ''}`)
+    return misuse ? 2 : 1
+  })

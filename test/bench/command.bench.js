@@ -1,0 +1,82 @@
+// The bundled command, as a whole process: its start, and `explain` on transcripts of 1 GB.
+import { spawnSync } from 'node:child_process'
+import { appendFileSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs'
+import { tmpdir } from 'node:os'
+import path from 'node:path'
+import { root } from '../../scripts/project.js'
+import { medians, report } from './measure.js'
+
+const MB = 2 ** 20
+const bin = path.join(root, 'adapters/terminal/dist/turnkeeper.cjs')
+const folder = mkdtempSync(path.join(tmpdir(), 'turnkeeper-bench-'))
+const inFolder = (name) => path.join(folder, name)
+const capture = (cli) => path.join(root, `test/agent-cli/captures/${cli}/limit-5h.jsonl`)
+
+function node(...args) {
+  // Variables such as NODE_EXTRA_CA_CERTS slow every start, which would flatter the ratios.
+  const result = spawnSync(process.execPath, args, { encoding: 'utf8', env: {} })
+  if (result.status !== 0) throw new Error(result.stderr)
+  return result
+}
+
+const peakMemory = (file) =>
+  Number(node('-r', inFolder('peak.cjs'), bin, 'explain', file).stderr) / 1024
+
+/** Each shape takes a capture's lines, and gives the start, the part to repeat and the end. */
+const SHAPES = {
+  'many turns': (lines) => [[], lines, lines],
+  'one turn': (lines) => {
+    const call = lines.findIndex((line) => /"type":"(tool_use|function_call)"/.test(line))
+    const result = lines.findIndex((line) => /"(tool_result|function_call_output)"/.test(line))
+    const work = lines
+      .slice(call, result + 1)
+      .map((line) => line.replace(/"(content|output)":"/, `$&${'x'.repeat(100_000)}`))
+    return [lines.slice(0, call), work, [...work, ...lines.slice(result + 1)]]
+  },
+}
+
+function writeGigabyte(file, parts) {
+  const [start, middle, end] = parts.map((lines) => lines.join(''))
+  const block = Buffer.from(middle.repeat(Math.ceil((8 * MB) / middle.length)))
+  writeFileSync(file, start)
+  for (let size = 0; size < 1024 * MB; size += block.length) appendFileSync(file, block)
+  appendFileSync(file, end)
+}
+
+async function startUp() {
+  const times = await medians({
+    bare: () => node(inFolder('empty.cjs')),
+    version: () => node(bin, '--version'),
+    json: () => node(bin, 'explain', '--json', capture('claude')),
+    report: () => node(bin, 'explain', capture('claude')),
+  })
+  report('--version / bare Node', times.version, times.bare)
+  report('explain --json / bare Node', times.json, times.bare)
+  report('explain / bare Node', times.report, times.bare)
+}
+
+async function scale(cli, shape) {
+  const files = { small: capture(cli), large: inFolder('large.jsonl') }
+  writeGigabyte(files.large, SHAPES[shape](readFileSync(files.small, 'utf8').split(/(?<=\n)/)))
+  const [expected, found] = Object.values(files).map((file) => node(bin, 'explain', '--json', file))
+  if (found.stdout !== expected.stdout) throw new Error(`${cli}, ${shape}: ${found.stdout}`)
+
+  const onBoth = (job) => ({ small: () => job(files.small), large: () => job(files.large) })
+  const time = await medians(onBoth((file) => node(bin, 'explain', file)))
+  const memory = await medians(onBoth(peakMemory), 5)
+  report(`${cli}, 1 GB in ${shape} / small: time`, time.large, time.small)
+  report(`${cli}, 1 GB in ${shape} / small: memory`, memory.large, memory.small, 'MB')
+}
+
+try {
+  writeFileSync(inFolder('empty.cjs'), '')
+  writeFileSync(
+    inFolder('peak.cjs'),
+    "process.on('exit', () => console.error(process.resourceUsage().maxRSS))",
+  )
+  await startUp()
+  for (const cli of ['claude', 'codex'])
+    for (const shape of Object.keys(SHAPES)) await scale(cli, shape)
+} finally {
+  rmSync(folder, { recursive: true })
+}

@@ -1,0 +1,146 @@
+import { readFileSync, utimesSync } from 'node:fs'
+import path from 'node:path'
+import { Readable } from 'node:stream'
+import { expect, test } from 'vitest'
+import { main } from '../../adapters/terminal/main.ts'
+import { capture, NOW } from '../agent-cli/records.ts'
+import { scratch } from '../agent-cli/scratch.ts'
+
+const LIMIT = 'Usage limit reached. Try again at 5:44 PM.'
+const ROLLOUT = readFileSync(capture('codex/limit-5h'), 'utf8')
+
+const run = async (args: string[], stdin = '', env = {}) => {
+  const out: string[] = []
+  const err: string[] = []
+  const code = await main(args, {
+    clock: { now: () => NOW, zone: () => 'Europe/Warsaw', after: () => () => {} },
+    env,
+    stdin: () => Readable.from([Buffer.from(stdin)]),
+    print: (text) => out.push(text),
+    warn: (text) => err.push(text),
+    bold: (text) => text,
+  })
+  return { code, out: out.join('\n'), err: err.join('\n') }
+}
+
+const resetOf = async (args: string[], stdin = '', env = {}) => {
+  const { out } = await run(['explain', '--json', ...args], stdin, env)
+  return new Date(JSON.parse(out).stop.reset.at).toISOString()
+}
+
+const fileWith = (content: string | Buffer) => path.join(scratch({ file: content }), 'file')
+
+test('a limit is explained in local time', async () => {
+  const { code, out } = await run(['explain', capture('claude/limit-5h')])
+  expect(code).toBe(0)
+  expect(out.split('\n')).toEqual([
+    'Stopped (limit): a usage or rate limit was reached',
+    '  Read as  a Claude Code session',
+    '  Ended    15:43 (6m 17s ago), Europe/Warsaw time',
+    "  Message  You've hit your 5-hour limit · resets 5:50pm (Europe/Warsaw)",
+    '  Rule     window-exhausted',
+    '  Resets   17:50 (in 2h), from a recorded field',
+    '  Would    resume at 17:50 (in 2h 1s)',
+    '  Offers   Resume when renewed, Handover',
+  ])
+})
+
+test('a CLI that is waiting by itself is left alone', async () => {
+  const file = capture('claude/limit-watchdog-waiting')
+  const { out } = await run(['explain', file])
+  expect(out).toContain('Claude Code is itself waiting to retry at 17:50')
+  expect(out).not.toMatch(/resume/i)
+  expect((await run(['explain', file, '--json'])).err).toContain('itself waiting')
+})
+
+test('--json prints the ending and nothing else', async () => {
+  const expected = { code: 0, out: '{"kind":"finished"}', err: '' }
+  expect(await run(['explain', '--json', capture('codex/normal')])).toEqual(expected)
+})
+
+test.for<[string[], string]>([
+  [[], '2027-01-02T16:44'],
+  [['-', '--zone', 'America/New_York'], '2027-01-02T22:44'],
+  [['--at', '2027-01-05T20:00'], '2027-01-06T16:44'],
+  [['--at', '2027-01-05 12:00+05:00'], '2027-01-05T16:44'],
+  [['--at', '1799150400'], '2027-01-05T16:44'],
+  [['--at', '1799150400000'], '2027-01-05T16:44'],
+])('pasted text is anchored by %j', async ([args, expected]) => {
+  expect(await resetOf(args, LIMIT)).toContain(expected)
+})
+
+test('saved text is anchored on when it was saved', async () => {
+  const file = fileWith(LIMIT)
+  utimesSync(file, 0, new Date('2026-12-24T12:00Z'))
+  expect(await resetOf([file])).toContain('2026-12-24T16:44')
+})
+
+test('a transcript reads the same piped, saved on Windows, or named by its id', async () => {
+  const id = '01a2d6db-f3c8-7d21-bbac-a3d12f5d8c82'
+  const CODEX_HOME = scratch({ [`sessions/rollout-1-${id}.jsonl`]: ROLLOUT })
+  const expected = '2027-01-02T16:44:27.000Z'
+  expect(await resetOf(['-'], ROLLOUT)).toBe(expected)
+  expect(await resetOf([fileWith(`\ufeff${ROLLOUT.replaceAll('\n', '\r\n')}`)])).toBe(expected)
+  expect(await resetOf([id], '', { CODEX_HOME, HOME: CODEX_HOME })).toBe(expected)
+})
+
+test.for([
+  ['{"type":"error","error":{"type":"overloaded_error"}}', 'Stopped (transient)'],
+  ['The wombat is sad', 'Stopped (other)'],
+] as const)('%s is taken as a pasted error', async ([text, headline]) => {
+  expect(await run(['explain'], text)).toMatchObject({
+    code: 0,
+    out: expect.stringContaining(headline),
+  })
+})
+
+test('foreign text puts no escapes on the terminal', async () => {
+  const escapes = '\x1b[31m\x1b]0;title\x07\x9b2J\u202e\r'
+  const { out } = await run(['explain'], `Rate limit ${escapes} exceeded`)
+  const { err } = await run(['explain', `missing${escapes}`])
+  expect(out).toMatch(/Message +Rate limit .*exceeded/)
+  expect(err).toContain('no such file')
+  expect(out.replaceAll('\n', '') + err).not.toMatch(/[\p{Cc}\p{Cf}]/u)
+})
+
+test.for<[string, string | Buffer, string]>([
+  ['blank', ' \n', 'is empty'],
+  ['binary', Buffer.from([0x1f, 0x8b, 0, 0xff]), 'is binary'],
+  ['UTF-16', Buffer.from(ROLLOUT, 'utf16le'), 'UTF-16'],
+  ['prose', 'Buy milk.', 'is neither'],
+  ['huge', 'rate limit\n'.repeat(200_000), 'too long for an error'],
+  ['foreign', '{"error":"rate limit"}\n{"text":"Done."}\n', 'no turn'],
+  ['reformatted', JSON.stringify({ sessionId: 'a', text: LIMIT }, null, 2), 'no turn'],
+])('a %s file gets one line', async ([, content, cause]) => {
+  const file = fileWith(content)
+  expect(await run(['explain', file])).toEqual({
+    code: 1,
+    out: '',
+    err: expect.stringMatching(`^turnkeeper: .*file: .*${cause}.*$`),
+  })
+})
+
+test('a folder gets one line', async () => {
+  const folder = scratch()
+  expect((await run(['explain', folder])).err).toBe(
+    `turnkeeper: ${folder}: is a folder, not a file`,
+  )
+})
+
+test.for<[string[], string]>([
+  [[], 'no command'],
+  [['constructor'], 'unknown command'],
+  [['explain', '--jsno'], "'--jsno'"],
+  [['explain', 'a', 'b'], 'one file'],
+  [['explain', '--zone', 'Mars/Base'], 'IANA'],
+  [['explain', '--zone', 'BST'], 'IANA'],
+  [['explain', '--at', '01/02/2027'], '--at takes'],
+  [['explain', '--at', '2027-02-30T12:00'], '--at takes'],
+])('%j is misuse', async ([args, cause]) => {
+  expect(await run(args)).toEqual({ code: 2, out: '', err: expect.stringContaining(cause) })
+})
+
+test('help lists the commands, and each has its own', async () => {
+  expect((await run(['--help'])).out).toMatch(/^ {2}explain +Say/m)
+  expect((await run(['explain', 'file', '-h'])).out).toContain('--zone ZONE')
+})
