@@ -2,6 +2,7 @@
 export const ENTRY = {
   prompt: 'autoresume',
   state: 'turnkeeper.resume',
+  recaps: 'turnkeeper.recaps',
   line: 'turnkeeper.line',
   quit: 'turnkeeper.quit-mid-turn',
   gaveWay: 'turnkeeper.gave-way',

@@ -3,6 +3,26 @@
 export interface Model {
   readonly provider: string
   readonly id: string
+  readonly contextWindow: number
+}
+
+export interface Reply {
+  readonly stopReason: string
+  readonly errorMessage?: string
+  readonly content: readonly unknown[]
+  readonly usage: unknown
+}
+
+export interface ModelRegistry {
+  /** The models that have credentials, which may or may not work. */
+  getAvailable(): readonly Model[]
+  find(provider: string, id: string): Model | undefined
+  hasConfiguredAuth(model: Model): boolean
+  streamSimple(
+    model: Model,
+    context: { systemPrompt: string; messages: readonly unknown[] },
+    options: { maxTokens: number; signal: AbortSignal },
+  ): { result(): Promise<Reply> }
 }
 
 /** One entry of a session. The other fields depend on `type`. */
@@ -17,6 +37,7 @@ export interface Entry {
 
 export interface SessionManager {
   getSessionId(): string
+  getSessionName(): string | undefined
   getSessionFile(): string | undefined
   getLeafEntry(): Entry | undefined
   getEntry(id: string): Entry | undefined
@@ -32,6 +53,7 @@ export interface Context {
   readonly model: Model | undefined
   readonly signal: AbortSignal | undefined
   readonly sessionManager: SessionManager
+  readonly modelRegistry: ModelRegistry
   readonly ui: {
     notify(text: string, level: Level): void
     setStatus(key: string, text: string | undefined): void
@@ -97,6 +119,7 @@ export interface Pi {
   ): void
   getSettings(): Readonly<Record<string, unknown>>
   appendEntry(type: string, data: unknown): void
+  appendUsage(record: { kind: string; provider: string; model: string; usage: unknown }): void
   sendMessage(
     message: { customType: string; content: string; display: boolean },
     options: { triggerTurn: boolean },

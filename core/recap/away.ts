@@ -1,3 +1,4 @@
+import type { ResumeState } from '../resume/state.ts'
 import type { Ending } from '../turn/ending.ts'
 import type { Stop } from '../stop/stop.ts'
 import { formatTime } from '../text/time.ts'
@@ -12,6 +13,12 @@ export interface Absence {
   /** The provider or model that took the work over. Absent when the same agent was resumed. */
   readonly handedTo?: string | undefined
 }
+
+/** The absence that a state ends, if it has just been resumed by a wait rather than by hand. */
+export const absenceOf = ({ phase }: ResumeState, wentOnAt: number): Absence | null =>
+  phase.kind === 'resumed' && phase.wait && phase.end.ending.kind === 'stopped'
+    ? { stoppedAt: phase.end.at, cause: phase.end.ending.stop.kind, wentOnAt }
+    : null
 
 const CAUSES: Readonly<Record<Absence['cause'], string>> = {
   limit: 'a usage limit',

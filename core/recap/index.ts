@@ -1,5 +1,5 @@
 export { redact } from '../text/redact.ts'
-export { awayNote, type Absence } from './away.ts'
+export { absenceOf, awayNote, type Absence } from './away.ts'
 export type { Conversation } from './conversation.ts'
 export {
   recapEligibility,
@@ -34,4 +34,5 @@ export {
   recapSettingProblem,
   type RecapSettings,
 } from './settings.ts'
+export { usageIn } from './usage.ts'
 export { recapLine, recapView, type RecapStatus, type RecapView } from './view.ts'

@@ -35,11 +35,15 @@ export interface ModelPlan {
 /** Parts of the ids of small models, preferred first. */
 const SMALL = ['haiku', 'gpt-6-luna', 'gpt-5.4-mini', 'minimax-m3', 'nemotron-3-super']
 
+/** How other vendors name theirs. Too loose to pick a stranger by, so only for a chosen provider. */
+const SMALL_NAMES = [...SMALL, '-flash-lite', '-nano', '-mini', '-flash', '-small']
+
 const belongsTo = (family: string, { model }: RecapModel): boolean =>
   model.toLowerCase().includes(family)
 
-const smallAmong = (models: readonly RecapModel[]): readonly RecapModel[] =>
-  SMALL.flatMap((family) => models.find((model) => belongsTo(family, model)) ?? [])
+const smallAmong = (models: readonly RecapModel[], names = SMALL): readonly RecapModel[] =>
+  names
+    .flatMap((family) => models.find((model) => belongsTo(family, model)) ?? [])
     // A host's entries may hold more, such as keys, and these are stored.
     .map(({ provider, model }) => ({ provider, model }))
 
@@ -53,7 +57,10 @@ export const recipientOf = (hint: ModelHint): string => {
 }
 
 const smallBeside = (hint: ModelHint, { models }: ModelOffer): readonly RecapModel[] =>
-  smallAmong(models.filter((model) => recipientOf(model) === recipientOf(hint))).slice(0, 1)
+  smallAmong(
+    models.filter((model) => recipientOf(model) === recipientOf(hint)),
+    SMALL_NAMES,
+  ).slice(0, 1)
 
 /** An entry with no model means its provider's default, which is large, so the small one serves. */
 const metadataModels = (offer: ModelOffer): readonly RecapModel[] =>
@@ -66,7 +73,8 @@ const metadataModels = (offer: ModelOffer): readonly RecapModel[] =>
 /** Each model once, and never the agent's own unless that is small. */
 const chain = (models: readonly RecapModel[], agent: ModelHint | null): readonly RecapModel[] =>
   [...new Map(models.map((model) => [nameOf(model), model])).values()].filter(
-    (model) => !agent || nameOf(model) !== nameOf(agent) || smallAmong([model]).length > 0,
+    (model) =>
+      !agent || nameOf(model) !== nameOf(agent) || smallAmong([model], SMALL_NAMES).length > 0,
   )
 
 /** The exact models that will run for an agent, or, given null, for one of no known provider. */
@@ -98,7 +106,10 @@ export const recapModels = (
     default: {
       const [provider = '', ...path] = settings.model.split('/')
       if (path.length > 0) return only([{ provider, model: path.join('/') }])
-      const offered = smallAmong(offer.models.filter((model) => model.provider === provider))
+      const offered = smallAmong(
+        offer.models.filter((model) => model.provider === provider),
+        SMALL_NAMES,
+      )
       return only([...own, ...offered].filter((model) => model.provider === provider).slice(0, 1))
     }
   }

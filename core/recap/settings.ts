@@ -1,4 +1,5 @@
-import * as t from 'io-ts'
+import * as E from 'fp-ts/lib/Either.js'
+import * as field from '../settings/fields.ts'
 
 /** When recaps are written, from how much, and by whom. */
 export interface RecapSettings {
@@ -43,61 +44,41 @@ export const RECAP_RANGES = {
   exchanges: { min: 1, max: 100 },
 } as const
 
-interface Rule<A> {
-  readonly accepts: (value: unknown) => value is A
-  readonly problem: string
+const whole = ({ min, max }: { min: number; max: number }): field.Field<number> =>
+  field.count(min, max)
+
+const CHOICES = ['same-as-agent', 'metadata', 'local']
+
+const model: field.Field<string> = (value) => {
+  const name = typeof value === 'string' ? value.trim() : ''
+  const choice = CHOICES.find((choice) => field.spelling(choice) === field.spelling(name))
+  if (choice) return E.right(choice)
+  return /^\w[\w.-]{0,99}(\/[\w@~][!-~]{0,199})?$/.test(name)
+    ? E.right(name)
+    : E.left(`${CHOICES.join(', ')}, a provider, or provider/model`)
 }
 
-const toggle: Rule<boolean> = { accepts: t.boolean.is, problem: 'must be true or false' }
-
-const whole = ({ min, max }: { min: number; max: number }): Rule<number> => ({
-  accepts: (value): value is number => t.Int.is(value) && value >= min && value <= max,
-  problem: `must be a whole number from ${min} to ${max}`,
-})
-
-const RULES: { readonly [Key in keyof RecapSettings]: Rule<RecapSettings[Key]> } = {
-  automatic: toggle,
+const FIELDS: { readonly [Key in keyof RecapSettings]: field.Field<RecapSettings[Key]> } = {
+  automatic: field.flag,
   everyTurns: whole(RECAP_RANGES.everyTurns),
   quietSeconds: whole(RECAP_RANGES.quietSeconds),
   startAfter: whole(RECAP_RANGES.startAfter),
   exchanges: whole(RECAP_RANGES.exchanges),
-  subagents: toggle,
-  waitForSubagents: toggle,
-  model: {
-    accepts: (value): value is string =>
-      t.string.is(value) && /^\w[\w.-]{0,99}(\/[\w@~][!-~]{0,199})?$/.test(value),
-    problem: 'must be same-as-agent, metadata, local, a provider, or provider/model',
-  },
-  fallback: toggle,
+  subagents: field.flag,
+  waitForSubagents: field.flag,
+  model,
+  fallback: field.flag,
 }
 
 /** What is wrong with one field's value, such as `must be true or false`. Null when it is valid. */
-export const recapSettingProblem = (key: keyof RecapSettings, value: unknown): string | null =>
-  RULES[key].accepts(value) ? null : RULES[key].problem
-
-const isKey = (key: string): key is keyof RecapSettings => Object.hasOwn(RULES, key)
+export const recapSettingProblem = (key: keyof RecapSettings, value: unknown): string | null => {
+  const read: E.Either<string, unknown> = FIELDS[key](value)
+  return E.isLeft(read) ? `must be ${read.left}` : null
+}
 
 /** Reads settings from outside. A field that is absent or wrong takes its default. */
 export const readRecapSettings = (
   raw: unknown,
   defaults: RecapSettings = RECAP_DEFAULTS,
-): { readonly settings: RecapSettings; readonly problems: readonly string[] } => {
-  const given = raw ?? {}
-  if (!t.UnknownRecord.is(given))
-    return { settings: defaults, problems: ['the recap settings must be an object'] }
-
-  const fields = Object.entries(given)
-    .filter(([, value]) => value !== undefined)
-    .map(([key, value]) => ({
-      key,
-      value,
-      problem: isKey(key) ? recapSettingProblem(key, value) : 'is not a recap setting',
-    }))
-  const valid = fields.flatMap(({ key, value, problem }) =>
-    problem ? [] : [[key, value] as const],
-  )
-  return {
-    settings: { ...defaults, ...Object.fromEntries(valid) },
-    problems: fields.flatMap(({ key, problem }) => (problem ? [`${key} ${problem}`] : [])),
-  }
-}
+): field.Reading<RecapSettings> =>
+  field.readFields('recap', field.sectionOf('recap', raw, Object.keys(FIELDS)), defaults, FIELDS)

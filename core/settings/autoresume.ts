@@ -41,7 +41,7 @@ const mayMeanOff = (raw: unknown, section: field.Section): boolean => {
 export const readAutoresume = (
   file: Readonly<Record<string, unknown>>,
 ): field.Reading<ResumeSettings> => {
-  const raw = field.objectNamed(file, 'autoresume')
+  const raw = field.settingsNamed(file, 'autoresume')
   const {
     templates: defaultTemplates,
     enabled,

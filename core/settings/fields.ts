@@ -56,13 +56,13 @@ export const list =
       : E.left(`a list of at most ${most} items`)
 
 /** `maxWait`, `max_wait` and `Max Wait` are the same key. */
-const spelling = (key: string): string => key.toLowerCase().replace(/[\s_-]/g, '')
+export const spelling = (key: string): string => key.toLowerCase().replace(/[\s_-]/g, '')
 
 /**
  * One object of a settings file. A host that merges two files keeps each spelling of its name
  * apart, and people write `name.key` too, so all of those are joined.
  */
-export const objectNamed = (file: Readonly<Record<string, unknown>>, name: string): unknown => {
+export const settingsNamed = (file: Readonly<Record<string, unknown>>, name: string): unknown => {
   const parts = Object.entries(file).flatMap(([typed, value]) => {
     const [head = '', ...rest] = typed.split('.')
     if (spelling(head) !== name) return []

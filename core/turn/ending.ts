@@ -23,7 +23,8 @@ const stopOf = (turn: Turn, last: Item | undefined): Stop | null => {
   const anchor = { observedAt: turn.endedAt, zone: turn.zone, provider: turn.provider }
   const failure = failureOf(turn)
   const reported = failure && classifyStop({ channel: 'error', ...failure, ...anchor })
-  if (last?.kind !== 'assistant' || (reported && reported.kind !== 'other')) return reported
+  if (last?.kind !== 'assistant' || turn.modelReplied === true) return reported
+  if (reported && reported.kind !== 'other') return reported
   // A CLI may print its notice as a reply, and then fail with nothing but an exit code.
   return classifyStop({ channel: 'assistant', text: last.text, ...anchor }) ?? reported
 }

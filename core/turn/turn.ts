@@ -42,6 +42,8 @@ export interface Turn {
   readonly outcome: Outcome
   /** A permission request or a question is waiting for the user's answer. */
   readonly awaitingUser?: boolean
+  /** The host knows that a model wrote the last reply, which is then no notice however it reads. */
+  readonly modelReplied?: boolean
   /** When the last item was emitted, in epoch milliseconds. */
   readonly endedAt: number
   /** The IANA zone for wall times that name none. */

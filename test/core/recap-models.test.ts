@@ -47,7 +47,7 @@ test.each([
 })
 
 test.each([
-  ['everyTurns', [1, 50], [0, 51, 1.5, '2', NaN]],
+  ['everyTurns', [1, 50], [0, 51, 1.5, 'two', NaN]],
   ['quietSeconds', [0, 3600], [-1, 3601, Infinity]],
   ['startAfter', [1, 50], [0, 51]],
   ['exchanges', [1, 100], [0, 101, null]],
@@ -62,8 +62,8 @@ test('reading settings keeps the good fields and names the rest', () => {
   expect(readRecapSettings({ exchanges: 0, automatic: true, constructor: 1 })).toEqual({
     settings: { ...RECAP_DEFAULTS, automatic: true },
     problems: [
-      'exchanges must be a whole number from 1 to 100',
-      'constructor is not a recap setting',
+      'recap.constructor is not a setting',
+      'recap.exchanges must be a whole number from 1 to 100',
     ],
   })
   expect(readRecapSettings(undefined)).toEqual({ settings: RECAP_DEFAULTS, problems: [] })

@@ -21,7 +21,7 @@ export default function turnkeeper(pi: Pi): void {
     ))
 
   pi.on('session_start', async (event, ctx) => {
-    const configured = Object.keys(pi.getSettings()).some((key) => /resume/i.test(key))
+    const configured = Object.keys(pi.getSettings()).some((key) => /resume|recap/i.test(key))
     if (configured || ctx.sessionManager.getEntries().some(hasHistory))
       await (await load(ctx)).session_start(event, ctx)
   })
@@ -32,7 +32,10 @@ export default function turnkeeper(pi: Pi): void {
     markSettled(ctx.sessionManager)
     await (await load(ctx)).agent_settled(event, ctx)
   })
-  pi.on('agent_start', (_, ctx) => markRunning(ctx.sessionManager))
+  pi.on('agent_start', (event, ctx) => {
+    markRunning(ctx.sessionManager)
+    keeper?.agent_start(event, ctx)
+  })
 
   // Before the keeper is loaded there is no wait for these to affect.
   pi.on('input', (event, ctx) => keeper?.input(event, ctx))
@@ -50,6 +53,11 @@ export default function turnkeeper(pi: Pi): void {
         label: name,
       })),
     handler: async (args, ctx) => (await load(ctx)).autoresume(args, ctx),
+  })
+
+  pi.registerCommand('recap', {
+    description: 'Sum up where this session stands',
+    handler: async (args, ctx) => (await load(ctx)).recap(args, ctx),
   })
 
   // pi can draw a session's entries before it starts the session.

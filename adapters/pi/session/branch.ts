@@ -4,7 +4,8 @@ import { systemClock } from '../../node/index.ts'
 import type { Clues } from '../entry/clues.ts'
 import { ENTRY } from '../names.ts'
 import type { Context, Entry, SessionManager } from '../pi.ts'
-import { isEmptyAbort, itemsIn, messageIn, type Message } from './messages.ts'
+import { itemsOf } from './items.ts'
+import { isEmptyAbort, isModelReply, messageIn, type Message } from './messages.ts'
 
 /** The current branch, newest entry first. */
 export function* backwards(session: SessionManager): Generator<Entry, void> {
@@ -15,16 +16,25 @@ export function* backwards(session: SessionManager): Generator<Entry, void> {
   }
 }
 
-/** The entries from the second-last message on, oldest first: enough to judge a turn by. */
-const tailOf = (session: SessionManager): readonly Entry[] => {
+/** The branch from the `count`th last message that `counts`, oldest entry first. */
+export const tailOf = (
+  session: SessionManager,
+  count: number,
+  counts: (message: Message) => boolean,
+): readonly Entry[] => {
   const tail: Entry[] = []
-  let messages = 0
+  let left = count
   for (const entry of backwards(session)) {
     tail.push(entry)
-    if (messageIn(entry) && ++messages === 2) break
+    const message = messageIn(entry)
+    if (message && counts(message) && --left === 0) break
   }
   return tail.reverse()
 }
+
+/** The last reply and what led to it: enough to judge a turn by. */
+const lastExchange = (session: SessionManager): readonly Entry[] =>
+  tailOf(session, 2, ({ role }) => role !== 'toolResult')
 
 /** What this process saw of a run that has just settled. */
 export interface Witness extends Clues {
@@ -50,7 +60,7 @@ const outcomeOf = (message: Message, after: readonly Entry[], witness?: Witness)
 
 /** The provider's words for the branch's last failure. */
 export const lastError = (session: SessionManager): string => {
-  const message = messageIn(tailOf(session).findLast(messageIn))
+  const message = messageIn(lastExchange(session).findLast(messageIn))
   return (message?.role === 'assistant' && message.errorMessage) || ''
 }
 
@@ -59,7 +69,7 @@ const handedBack = (item: Item): Item => (item.kind === 'tool' ? { ...item, asks
 
 /** The branch's last turn. Without a witness, it is judged from the session alone. */
 export const lastTurnEnd = (ctx: Context, witness?: Witness): TurnEnd => {
-  const tail = tailOf(ctx.sessionManager)
+  const tail = lastExchange(ctx.sessionManager)
   const last = tail.findLast(messageIn)
   const message = messageIn(last)
   const author = message?.role === 'assistant' ? message : undefined
@@ -70,11 +80,14 @@ export const lastTurnEnd = (ctx: Context, witness?: Witness): TurnEnd => {
   const after = tail.slice(tail.indexOf(last))
   const outcome = outcomeOf(message, after, witness)
   const quit = after.some(({ customType }) => customType === ENTRY.quit)
-  const items = tail.flatMap(itemsIn)
+  const items = itemsOf(tail.flatMap((entry) => messageIn(entry) ?? []))
+    // The outcome has the failure that counts; an earlier one is history.
+    .filter(({ kind }) => kind !== 'error')
   const at = witness?.compaction?.at ?? (Date.parse(last.timestamp) || 0)
   const ending = endingOf({
     items: witness && message.role === 'toolResult' ? items.map(handedBack) : items,
     outcome: quit && outcome.kind === 'cancelled' ? { kind: 'open' } : outcome,
+    modelReplied: isModelReply(message),
     endedAt: at,
     zone: systemClock.zone(),
     provider,

@@ -1,6 +1,6 @@
 // Our entries in the session.
 import type { Store } from '../../../ports/index.ts'
-import type { Pi, SessionManager } from '../pi.ts'
+import type { Entry, Pi, SessionManager } from '../pi.ts'
 import { findRival } from './rival.ts'
 
 export interface Journal {
@@ -10,8 +10,8 @@ export interface Journal {
   readonly insist: <A>(action: () => Promise<A>) => Promise<A>
   /** Resolves when every entry so far is written. */
   readonly flushed: () => Promise<unknown>
-  /** The session's newest entry of a type, on whichever branch, as a store with one key. */
-  readonly store: (type: string) => Store
+  /** The newest entry of a type, by default on whichever branch, as a store with one key. */
+  readonly store: (type: string, among?: () => readonly Entry[]) => Store
 }
 
 export const openJournal = (pi: Pi, session: SessionManager): Journal => {
@@ -39,13 +39,13 @@ export const openJournal = (pi: Pi, session: SessionManager): Journal => {
     append,
     insist: (action) => {
       insisting++
-      return action().finally(() => insisting--)
+      return action().finally(() => tail.then(() => insisting--))
     },
     flushed: () => tail,
-    store: (type) => ({
+    store: (type, among = () => session.getEntries()) => ({
       keys: () => Promise.resolve([session.getSessionId()]),
       read: () => {
-        const data = session.getEntries().findLast((entry) => entry.customType === type)?.data
+        const data = among().findLast((entry) => entry.customType === type)?.data
         return Promise.resolve(data === undefined || data === null ? null : JSON.stringify(data))
       },
       write: (_, text) => save(type, JSON.parse(text)),

@@ -1,29 +1,25 @@
-// pi's session entries, in core's terms.
+// The messages in pi's session entries.
 import * as t from 'io-ts'
-import type { Item } from '../../../core/index.ts'
 import { ENTRY } from '../names.ts'
-import type { Entry } from '../pi.ts'
 
 const Content = t.union([t.string, t.UnknownArray])
-const Text = t.type({ type: t.literal('text'), text: t.string })
-const Thinking = t.type({ type: t.literal('thinking') })
-const ToolCall = t.type({ type: t.literal('toolCall'), name: t.string })
 
 const Assistant = t.intersection([
-  t.type({ role: t.literal('assistant'), content: Content }),
+  t.type({ role: t.literal('assistant'), content: t.UnknownArray }),
   t.partial({
     provider: t.string,
     model: t.string,
     stopReason: t.string,
     rawStopReason: t.unknown,
     errorMessage: t.union([t.string, t.null]),
+    usage: t.unknown,
   }),
 ])
 
 const Message = t.union([
   Assistant,
   t.type({ role: t.literal('user'), content: Content }),
-  t.type({ role: t.literal('toolResult'), toolName: t.string, isError: t.unknown }),
+  t.type({ role: t.literal('toolResult'), toolCallId: t.string, isError: t.boolean }),
 ])
 
 const MessageEntry = t.type({ type: t.literal('message'), message: Message })
@@ -50,30 +46,8 @@ export const messageIn = (entry: unknown): Message | null => {
   return PromptEntry.is(entry) ? { role: 'prompt', content: entry.content } : null
 }
 
-const blocksOf = (content: t.TypeOf<typeof Content>): readonly unknown[] =>
-  typeof content === 'string' ? [{ type: 'text', text: content }] : content
+const Billed = t.type({ usage: t.type({ output: t.number }) })
 
-const assistantItems = (block: unknown): readonly Item[] => {
-  if (Text.is(block)) return [{ kind: 'assistant', text: block.text }]
-  if (ToolCall.is(block)) return [{ kind: 'tool', name: block.name, status: 'running' }]
-  return Thinking.is(block) ? [{ kind: 'thought' }] : []
-}
-
-export const itemsIn = (entry: Entry): readonly Item[] => {
-  const message = messageIn(entry)
-  switch (message?.role) {
-    case undefined:
-      return []
-    case 'assistant':
-      return blocksOf(message.content).flatMap(assistantItems)
-    case 'toolResult': {
-      const status = message.isError === true ? 'failed' : 'completed'
-      return [{ kind: 'tool', name: message.toolName, status }]
-    }
-    case 'user':
-    case 'prompt': {
-      const texts = blocksOf(message.content).filter(Text.is)
-      return [{ kind: 'user', text: texts.map(({ text }) => text).join('\n') }]
-    }
-  }
-}
+/** A bridge to another agent can pass off that agent's notice as a reply, but bills no output. */
+export const isModelReply = (message: unknown): boolean =>
+  Billed.is(message) && message.usage.output > 0

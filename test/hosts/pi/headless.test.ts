@@ -88,7 +88,9 @@ test.for(['SIGTERM', 'SIGINT'])(
     const box = await sandbox([limited(3600)])
     const run = box.run(['-p', 'work'])
     await until(
-      () => run.stderr.includes('limit hit') && box.entries().at(-1).type === 'context_edit',
+      () =>
+        run.stderr.includes('limit hit') &&
+        box.entries().some(({ type }) => type === 'context_edit'),
     )
     await run.stop(signal)
     const pi = await box.rpc(['-c'])
@@ -104,5 +106,17 @@ test('a hold that cannot claim its send shows the provider’s error', async ({ 
   expect(await run.exited).toMatchObject({
     code: 1,
     stderr: expect.stringMatching(/failed to resume.*\n429/),
+  })
+})
+
+test('a model’s own reply is an answer, however much it reads like a limit', async ({
+  sandbox,
+}) => {
+  const banner = "You've hit your usage limit. Try again in 2 hours."
+  const box = await sandbox([says(banner)])
+  expect(await box.run(['-p', 'Write the banner']).exited).toMatchObject({
+    code: 0,
+    stdout: `${banner}\n`,
+    stderr: '',
   })
 })

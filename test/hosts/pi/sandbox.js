@@ -38,8 +38,9 @@ export async function createSandbox(replies, { settings, extensions = [EXTENSION
   configure(settings)
   save('models.json', {
     providers: {
-      acme: providerAt(provider.url, 'openai-completions', 'large'),
+      acme: providerAt(provider.url, 'openai-completions', 'large', 'haiku-3', 'haiku-4'),
       other: providerAt(provider.url, 'openai-completions', 'spare'),
+      third: providerAt(provider.url, 'openai-completions', 'gpt-5.4-mini', 'last'),
       responses: providerAt(provider.url, 'openai-responses', 'streamer'),
     },
   })

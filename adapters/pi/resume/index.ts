@@ -1,0 +1,91 @@
+// Joins one pi session to the resumer.
+import { pendingWait, plainLine, readAutoresume, statusLine } from '../../../core/index.ts'
+import type { AgentEvent, ResumeState, TurnEnd, Wait, Wording } from '../../../core/index.ts'
+import { createResumer } from '../../../ports/index.ts'
+import { systemClock as clock } from '../../node/index.ts'
+import { ENTRY } from '../names.ts'
+import type { Boundary, Command, Context, Model } from '../pi.ts'
+import { lastError, lastTurnEnd } from '../session/branch.ts'
+import { say } from '../session/lines.ts'
+import { runsElsewhere } from '../session/running.ts'
+import type { Session } from '../session/session.ts'
+import { autoresumeCommand } from './command.ts'
+import { displayOf, footerOf, NOW_HINT } from './display.ts'
+import { createHold } from './hold.ts'
+import { claimsFor, hostOf } from './host.ts'
+
+export interface Resuming {
+  readonly problems: readonly string[]
+  /** Judges the branch as it stands. */
+  readonly find: () => Promise<ResumeState>
+  readonly spoke: () => Promise<unknown>
+  readonly progressed: () => Promise<unknown>
+  readonly ended: (end: TurnEnd) => Promise<ResumeState>
+  /** Like `ended`, but keeps pi's run open if a wait follows. */
+  readonly holdFor: (end: TurnEnd, boundary: Boundary) => Promise<Boundary | undefined>
+  readonly beforeRequest: (running: Context) => Promise<void>
+  readonly modelChosen: (model: Model) => Promise<void>
+  readonly command: Command['handler']
+  readonly stop: (quit: boolean) => Promise<void>
+}
+
+export const resumingOf = ({ pi, ctx, agent, journal, owner }: Session): Resuming => {
+  const { sessionManager } = ctx
+  const { settings: typed, problems } = readAutoresume(pi.getSettings())
+  const settings = { ...typed, automatic: !owner, maxHold: ctx.hasUI ? null : typed.maxHold }
+  const wording = (): Wording => ({ now: clock.now(), zone: clock.zone(), settings })
+  const footer = footerOf(ctx, wording)
+  const hold = createHold()
+
+  const onWait = (wait: Wait | null): void => {
+    if (ctx.hasUI) footer(wait)
+    else if (wait === null && hold.active()) {
+      // pi will report only the abort.
+      say(ctx, plainLine(lastError(sessionManager)))
+      hold.end('abort')
+    }
+  }
+
+  const resumer = createResumer({
+    clock,
+    settings: () => settings,
+    store: journal.store(ENTRY.state),
+    claim: claimsFor(sessionManager),
+    host: hostOf(pi, ctx, hold),
+    display: displayOf(ctx, journal, onWait),
+  })
+
+  const state = (): Promise<ResumeState> => resumer.stateOf(agent)
+  const tell = (event: AgentEvent): Promise<ResumeState> => resumer.tell(agent, event)
+  const ask = (event: AgentEvent): Promise<ResumeState> => journal.insist(() => tell(event))
+  const ended = (end: TurnEnd): Promise<ResumeState> => tell({ kind: 'ended', end })
+  const find = (): Promise<ResumeState> =>
+    runsElsewhere(sessionManager) ? state() : tell({ kind: 'found', end: lastTurnEnd(ctx) })
+
+  return {
+    problems,
+    find,
+    ended,
+    spoke: () => ask({ kind: 'spoke', at: clock.now() }),
+    progressed: () => tell({ kind: 'progressed', at: clock.now() }),
+    holdFor: async (end, boundary) =>
+      pendingWait(await ended(end)) ? hold.begin(boundary, end.id) : undefined,
+    beforeRequest: hold.wait,
+    modelChosen: async ({ id }) => {
+      if (pendingWait(await state()))
+        say(ctx, `autoresume · still waiting · ${NOW_HINT} on ${plainLine(id)}`)
+    },
+    command: autoresumeCommand({
+      tell: ask,
+      state,
+      find,
+      status: async () => statusLine(await state(), wording(), owner ?? undefined),
+      enabled: settings.enabled,
+    }),
+    stop: async (quit) => {
+      if (quit) await tell({ kind: 'quit' })
+      await resumer.close()
+      footer(null)
+    },
+  }
+}
