@@ -30,7 +30,7 @@ const UNITS = new Map(
 const UNIT = [...UNITS.keys()].sort((a, b) => b.length - a.length).join('|')
 const AMOUNT = String.raw`(\d{1,3}(?:,\d{3})+|\d+)(\.\d+)?`
 const JOINT = String.raw`(?:[\s,]*(?:and\s+)?)`
-const PART = new RegExp(String.raw`${JOINT}${AMOUNT}\s*(${UNIT})(?![a-zа-я])(?:\(s\))?`, 'giy')
+const PART = new RegExp(String.raw`${JOINT}${AMOUNT}\s*(${UNIT})(?![a-zà-üа-я])(?:\(s\))?`, 'giy')
 
 /** Reads the duration that the text starts with, adding up all its parts. */
 export const readDuration = (text: string): Duration | undefined => {

@@ -99,8 +99,10 @@ export const readMoment = (text: string, { observedAt, zone }: Anchor): Moment |
 
   const [stamp, rest] = readStamp(text)
   const grain = grainOf(stamp)
-  // A zone that we do not know is not the reader's.
-  if (grain === undefined || (!stamp.zone && /^ \(?[A-Z]{2,3}T\b/.test(rest))) return undefined
+  if (grain === undefined) return undefined
+  // Better no time than one that ignores a zone, or a clock, that we could not read.
+  if (!stamp.zone && /^ \(?[A-Z]{2,3}T\b/.test(rest)) return undefined
+  if (grain === DAY && /^[^.\d]{0,12}\d\d?[:h]\d\d/.test(rest)) return undefined
 
   const meant = stamp.zone ? zoneNamed(stamp.zone, zone, observedAt) : zone
   const at = meant === undefined ? undefined : instantOf(stamp, meant, observedAt)

@@ -25,6 +25,7 @@ const DATES = [
   r`(?<first>\d\d?)[-/](?<other>\d\d?)[-/]${YEAR}`,
   r`(?<month>\d\d)-(?<day>\d\d)(?= \d\d?:)`,
   r`(?<first>\d\d?)/(?<other>\d\d?)(?=,? (?:at )?\d\d?(?::| ?[ap]m))`,
+  r`(?<month>\d\d)/(?<day>0\d)\b`,
   r`${MONTH_NAME} ${DAY}\b(?:,? ${YEAR})?`,
   r`${DAY}\.?[ -](?:of |de )?${MONTH_NAME}(?:,?[ -](?:de )?${YEAR}(?: г\.)?)?`,
   r`(?:${YEAR} ?[年년] ?)?(?<month>\d\d?) ?[月월] ?${DAY} ?[日일]`,
@@ -34,7 +35,7 @@ const DATES = [
 
 const CLOCKS = [
   r`(?<hour>\d\d?)(?:[:.](?<minute>\d\d)${SECONDS})? ?${HALF}`,
-  r`(?:(?<half>上午|下午|午前|午後|오전|오후) ?)?(?<hour>\d\d?):(?<minute>\d\d)${SECONDS}`,
+  r`(?:(?<half>上午|下午|午前|午後|오전|오후|[ap]m) ?)?(?<hour>\d\d?):(?<minute>\d\d)${SECONDS}`,
   r`(?<hour>[01]\d|2[0-3])(?<minute>[0-5]\d)(?= (?:utc|gmt))`,
   r`(?<named>midnight|noon)\b`,
 ]

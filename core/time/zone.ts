@@ -58,12 +58,14 @@ export const toWall = (at: number, zone: Zone): number => {
 }
 
 /**
- * The inverse of `toWall`, for a known zone. Where a change of clocks skips or repeats the wall
+ * The inverse of `toWall`. Where a change of clocks skips or repeats the wall
  * time, date-fns-tz may pick either side. We take the later, so that a retry is never early.
  */
 export const fromWall = (wall: number, zone: Zone): number => {
   if (typeof zone === 'number') return wall - zone
-  const at = fromZonedTime(new Date(wall).toISOString().replace('Z', ''), zone).getTime()
+  // Given a Date in place of a string, it would read the wall time in the process's zone.
+  const date = O.tryCatch(() => fromZonedTime(new Date(wall).toISOString().slice(0, -1), zone))
+  const at = O.toUndefined(date)?.getTime() ?? NaN
   const change = Math.abs(toWall(at + DAY, zone) - toWall(at - DAY, zone) - 2 * DAY)
   if (change === 0) return at
   const isEarly = toWall(at, zone) < wall || toWall(at + change, zone) === wall

@@ -38,3 +38,9 @@ export const cluesOf = (evidence: Evidence): Clues => {
     zone,
   }
 }
+
+/** The same clues with only some of the fields. */
+export const keeping = (clues: Clues, wanted: (field: Field) => boolean): Clues => ({
+  ...clues,
+  fields: clues.fields.filter(wanted),
+})

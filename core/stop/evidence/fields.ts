@@ -1,4 +1,5 @@
 import { matchesOf } from '../../time/matches.ts'
+import { pattern } from '../pattern.ts'
 import type { Reset } from '../stop.ts'
 import { spaced } from './text.ts'
 
@@ -13,7 +14,8 @@ export interface Field {
   readonly scope: number
 }
 
-const TIMING = /reset|retry|wait|cooldown/i
+const TIMING = /reset|retry|wait|cooldown|available|clears|renews/i
+const TIMING_FIELD = new RegExp(pattern`${TIMING}[\w-]{0,40}["']? ?[:=]`, 'i')
 const GAUGE = /remaining|percent|utilization|status/i
 const LONGEST_VALUE = 48
 
@@ -26,14 +28,11 @@ const matters = (name: string): boolean => TIMING.test(name) || GAUGE.test(name)
 
 /** Finds `name: value` pairs without parsing, as bodies come cut short, nested or as Python reprs. */
 export const fieldsIn = (text: string, source: Field['source']): readonly Field[] => {
-  if (!/(reset|retry|wait|cooldown)[\w-]{0,40}["']? ?[:=]/i.test(text)) return []
-  return text
-    .split(/[{}]/)
-    .flatMap((object, scope) =>
-      (TIMING.test(object) ? matchesOf(PAIR, object) : [])
-        .filter(([, name = '']) => matters(name))
-        .map(([, name = '', value = '']) => ({ name: spaced(name), value, source, scope })),
-    )
+  const pairsIn = (object: string, scope: number): readonly Field[] =>
+    matchesOf(PAIR, object)
+      .filter(([, name = '']) => matters(name))
+      .map(([, name = '', value = '']) => ({ name: spaced(name), value, source, scope }))
+  return TIMING_FIELD.test(text) ? text.split(/[{}]/).flatMap(pairsIn) : []
 }
 
 type Header = readonly [name: string, value: string]
@@ -53,3 +52,7 @@ export const headerFields = (headers: Readonly<Record<string, unknown>>): readon
     .flatMap(([name, value]) => unpacked([name, String(value).slice(0, LONGEST_VALUE).trim()]))
     .filter(([name]) => matters(name))
     .map(([name, value]) => ({ name: spaced(name), value, source: 'header', scope: 0 }))
+
+/** Whether a field is a header, or one quoted in a body. */
+export const isHeader = ({ name, source }: Field): boolean =>
+  source === 'header' || /^(x|anthropic) /.test(name)

@@ -13,8 +13,8 @@ const MOST_OBJECTS = 64
 const MOST_KEYS = 64
 
 const DESCRIBES = /^$|message|error|code|type|reason|status|detail|body|raw|name/i
-/** SDKs attach the request to their errors, and a prompt may say anything. */
-const IS_REQUEST = /^(request(body(values)?)?|config|messages|prompt|input|output|stack)$/i
+/** SDKs attach the request, whose prompt may say anything. Paid overage is not what ran out. */
+const MISLEADS = /^(request(body(values)?)?|config|messages|prompt|input|output|stack)$|^overage/i
 
 const keysOf = (value: object): readonly string[] => {
   if (ArrayBuffer.isView(value)) return []
@@ -26,7 +26,7 @@ const keysOf = (value: object): readonly string[] => {
 /** A getter or proxy that throws hides only what it guards. */
 const entriesOf = (value: object): readonly (readonly [string, unknown])[] =>
   (O.toUndefined(O.tryCatch(() => keysOf(value))) ?? [])
-    .filter((key) => !IS_REQUEST.test(key))
+    .filter((key) => !MISLEADS.test(key))
     .map((key) => [key, O.toUndefined(O.tryCatch((): unknown => Reflect.get(value, key)))])
 
 /** Flattens anything at all, breadth first and within fixed bounds. */

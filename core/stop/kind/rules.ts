@@ -1,4 +1,5 @@
-import type { Clues } from '../evidence/clues.ts'
+import { keeping, type Clues } from '../evidence/clues.ts'
+import { isHeader } from '../evidence/fields.ts'
 import { vendorsOf } from '../evidence/vendors.ts'
 import { resetOf } from '../reset/reset.ts'
 import { windowsIn } from '../reset/windows.ts'
@@ -24,22 +25,30 @@ const status =
   ({ status = 0 }) =>
     status >= from && status <= to
 
-const statesReset: Test = (clues) => resetOf(clues) !== null
+/** Headers are left out: rate-limit headers come with every reply, whatever went wrong. */
+const statesReset: Test = (clues) => resetOf(keeping(clues, (field) => !isHeader(field))) !== null
+
+/** "Limit 30000, Requested 31617": the request would not fit even in an empty window. */
+const asksForMoreThanAll: Test = ({ text }) => {
+  const [, most, requested] = /Limit:? (\d+), (?:Used:? \d+, )?Requested:? ~?(\d+)/.exec(text) ?? []
+  return Number(most) > 0 && Number(requested) > Number(most)
+}
 
 const quotaComesBack: Test = (clues) =>
   vendorsOf(clues).some(({ quotaRenews }) => quotaRenews) || statesReset(clues)
 
-/** What the host recorded about the plan's windows outranks text, which can misstate the cause. */
+/** Codex can say "out of credits", or nothing at all, when a plan's window has run out. */
 const recordsFullWindow: Test = (clues) => windowsIn('body', clues).exhausted !== undefined
 
 /** The first rule that applies decides. Meaning comes before keywords, and keywords before status. */
 const RULES: readonly Rule[] = [
   ['not-your-limit', 'transient', says(NOT_YOUR_LIMIT)],
   ['too-large', 'context', says(TOO_LARGE)],
+  ['larger-than-allowance', 'context', asksForMoreThanAll],
   ['no-allowance', 'billing', says(billing.NO_ALLOWANCE)],
-  ['window-exhausted', 'limit', recordsFullWindow],
 
   ['renews', 'limit', says(limit.RENEWS)],
+  ['window-behind-funds', 'limit', recordsFullWindow, says(billing.NO_FUNDS)],
   ['no-funds', 'billing', says(billing.NO_FUNDS)],
   ['periodic-allowance', 'limit', says(limit.PERIODIC_ALLOWANCE)],
   ['quota-as-throttle', 'limit', says(billing.UNPAID_QUOTA), quotaComesBack],
@@ -67,6 +76,7 @@ const RULES: readonly Rule[] = [
   ['status-5xx', 'transient', status(498, 599)],
 
   ['fault', 'transient', says(FAULT)],
+  ['window-exhausted', 'limit', recordsFullWindow],
   ['stated-reset', 'limit', statesReset],
   ['try-again', 'transient', says(TRY_AGAIN)],
 ]

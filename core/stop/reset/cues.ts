@@ -21,7 +21,6 @@ const OTHER_LEADS = /[将將请請][在于於]|等待|(重置|恢复|刷新)(时
 const TRAILS = anyOf(
   /(之|以)?[后後]|후|(に|で)リセット|에 (초기화|재설정)|重置/,
   / (until|till|before) (the |your |it )?(next |quota |limit )?(reset|refresh|retry)/,
-  / (remaining|left)\b/,
 )
 
 const LEAD = new RegExp(pattern`\b${LEADS}|${OTHER_LEADS}`, 'gi')

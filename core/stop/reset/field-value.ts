@@ -7,16 +7,19 @@ import type { Reading } from './reading.ts'
 /** A field's reading, and whether it named an instant rather than a delay. */
 export type FieldReading = Reading & { readonly isInstant: boolean }
 
-/** A bare number too small to be an epoch. */
-const COUNT = /^\d{1,9}(?:\.\d+)?(?=\.? ?$| ?["',;)\]]|\.? (?!\d|\w+\.? 20\d\d))/
+/** A number with no unit, and not the start of a date. */
+const COUNT = /^\d+(?:\.\d+)?(?=\.? ?$| ?["',;)\]]|\.? (?!\d|\w+\.? 20\d\d))/
+
+/** In seconds or in milliseconds, a number this far past 1970 is an epoch. */
+const EPOCH_FROM = Date.UTC(2001, 0)
 
 const delayOf = ({ name, value }: Field): { ms: number; grain: number } | undefined => {
   // A machine that writes "6m" has not rounded it.
   const duration = readDuration(value)
   if (duration) return { ms: duration.ms, grain: Math.min(duration.grain, SECOND) }
-  const count = COUNT.exec(value)?.[0]
   const grain = / (ms|millis|milliseconds)$/.test(name) ? 1 : SECOND
-  return count === undefined ? undefined : { ms: Math.round(Number(count) * grain), grain }
+  const ms = Math.round(Number(COUNT.exec(value)?.[0]) * grain)
+  return ms < EPOCH_FROM ? { ms, grain } : undefined
 }
 
 /** Reads a field by the shape of its value: vendors use one name for delays, epochs and dates. */

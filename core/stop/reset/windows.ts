@@ -1,6 +1,7 @@
 import { MINUTE } from '../../time/units.ts'
 import type { Clues } from '../evidence/clues.ts'
-import type { Field } from '../evidence/fields.ts'
+import { isHeader, type Field } from '../evidence/fields.ts'
+import { anyOf } from '../pattern.ts'
 import { readField } from './field-value.ts'
 import type { Reading } from './reading.ts'
 
@@ -16,13 +17,13 @@ const GAUGES: readonly (readonly [RegExp, RegExp, RegExp])[] = [
 const ROLE =
   /\b(resets?|at|in|after|seconds|ms|time|remaining|used|percent|utilization|status)\b| /g
 
-const RESET = /\bresets?\b|^retry (delay|at|in)|^(wait|cooldown) (time|until|seconds|ms)/
+const RESET = anyOf(
+  /\bresets?\b|^retry (delay|at|in)/,
+  /^(wait|cooldown) (time|until|seconds|ms)|(available|clears|renews) (at|in)\b/,
+)
+
 /** Paid overage has a reset of its own, but the plan's window reopens without it. */
 const IRRELEVANT = /overage|last reset/
-
-/** Rate-limit headers, wherever they are quoted. They come with every reply, limited or not. */
-const isHeader = ({ name, source }: Field): boolean =>
-  source === 'header' || /^(x|anthropic) /.test(name)
 
 const windowOf = ({ source, scope, name }: Field): string =>
   `${source} ${scope} ${name.replace(ROLE, '')}`

@@ -8,18 +8,16 @@ export const BAD_CREDENTIALS = wording(
   pattern`(${BAD}|\bno|could not \w+|unable to \w+) ([\w']+ ){0,3}${SECRET}`,
   pattern`${SECRET}[^.]{0,50}(${BAD}|required|could not be)`,
   /(token|login|session) (has |is |was )?(been )?(expired|revoked|invalid)|invalid (token|grant)/,
-  /authenticat\w+ ?(error|fail|required|exception)|auth (error|fail)|failed to authenticate/,
-  /unauthori[sz]ed|unauthenticated|not (logged|signed) in|not authenticated|bad credentials/,
-  /\/login|(log|sign)(ging|ing)? ?in (again|first)|please (re ?)?(log ?in|sign in|authenticate)/,
-  /failed to refresh|token refresh failed|re ?authenticat/,
+  /(un|re)?authenticat|auth (error|fail)|unauthori[sz]ed|not (logged|signed) in|bad credentials/,
+  /\/login|(log|sign)(ging|ing)? ?in (again|first)|please (re ?)?(log|sign) ?in/,
+  /failed to refresh (\w+ )?token|token refresh failed|expired key|key is blocked|(from|blocked) token/,
   /(令牌|密钥|key).{0,6}(无效|过期|错误)|无效的?.{0,4}(令牌|密钥)|(认证|鉴权|身份验证)失败|未登录/,
 )
 
 /** It knows, and says no. */
 export const FORBIDDEN = wording(
   /permission (denied|error)|(insufficient|missing) (permission|scope)|scope requirement/,
-  /oauth|authenticat|from token|blocked token|无权|禁止访问|封禁/,
-  /access denied|forbidden|not authori[sz]ed/,
+  /access denied|forbidden|not authori[sz]ed|无权|禁止访问|封禁/,
   /(not|n't) have (access|permission)|(account|organization) (\w+ ){0,3}(disabled|deactivated)/,
   /(account|organization|access) (\w+ ){0,3}(suspended|banned|terminated)|(has|been|is) disabled/,
 )

@@ -8,7 +8,8 @@ const PLAN = /(subscription|plan|tier|seat|trial|package|membership|licen[sc]e)\
 export const NO_ALLOWANCE = wording(
   /limit(: | is set to \$)0(?!\.?\d)|usage not included|allocation has been disabled/,
   pattern`${PLAN} (\w+ )?(does not|doesn't) (yet )?(include|support|allow|cover|have access)`,
-  pattern`not (included|available|supported) (in|on|with|for) (your|the) (\w+ ){0,2}${PLAN}`,
+  pattern`not (available|supported) (in|on|with|for) (your|the) (\w+ ){0,2}${PLAN}`,
+  /not included in your|free (plan|tier|user|account)s? can only/,
   /套餐.{0,6}(未开放|不支持|不包含)/,
 )
 
@@ -17,7 +18,8 @@ export const NO_FUNDS = wording(
   pattern`${MONEY}( \w+){0,3} ${GONE}`,
   pattern`(insufficient|enough|sufficient|out of|no|have any|negative) (\w+ ){0,3}${MONEY}`,
   pattern`(used|exhausted|depleted) (up )?(all|your) (of )?(your )?((?!\w+ly )\w+ ){0,2}${MONEY}`,
-  /(requires?|needs?) more credits|credit limit (exceeded|reached)|add funds/,
+  /(requires?|needs?) more credits|credit limit (exceeded|reached)|add funds|check your (account )?balance/,
+  /account (\S+ ){0,2}(is|has been) suspended(?!.{0,40}(violat|abuse|terms))/,
   /arrear|good standing|overdue|past due|unpaid|delinquent|(past|outstanding) invoice/,
   /payment (has |was )?(failed|declined)|billing (hard limit|error|issue)/,
   /billing (\w+ ){0,4}(not active|not enabled|disabled|closed)|trial (\w+ )?(limit|quota|accounts)/,
@@ -42,7 +44,7 @@ export const PAID_FEATURE = wording(
   /(extra usage|credits|subscription|paid plan|payment method) (is |are )?required/,
   /(requires?|needs?) (an? )?(\w+ ){0,2}(subscription|credits|paid|billing|extra usage)/,
   /only (available|accessible) (to|for|on|with) (\w+ )?(paid|pro|billed|paying)/,
-  /from your extra usage|extra usage\. add more|upgrade to a paid account/,
+  /from your extra usage|extra usage\. add more|upgrade to a paid account|to use [^.]{0,50}, upgrade/,
 )
 
 /** Paying is offered as a remedy. Limits advertise too, so this counts only in their absence. */

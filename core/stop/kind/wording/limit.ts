@@ -35,7 +35,7 @@ export const PLAN_ALLOWANCE = wording(
 
 /** Too much, too fast. */
 export const THROTTLE = wording(
-  /rate ?limit|throttl|too many (\w+ )?(requests|calls|connections|concurrent)|slow down/,
+  /rate ?limit|throttl|too many (\w+ )?(requests|calls|messages|connections|concurrent)|slow down/,
   /resource (has been )?exhausted|request rate|too (quickly|frequent|fast)|cool(ing)? ?down/,
   /(requests?|tokens|queries|calls|messages) ?(per|a|\/) ?(\d+ )?(sec|min|hour|day|week|month)/,
   /per (minute|second|hour|day)\b|([rt]p[mdhs]|qp[sm])\b|too many tokens, please wait/,
@@ -48,6 +48,6 @@ export const THROTTLE = wording(
 /** Some limit is reached. The word before "limit" changes too often to be listed. */
 export const ANY_ALLOWANCE = wording(
   /(hit|reached|exceeded|over|past) (your|the|its|their|an?) ([\w'.]+ ){0,5}(limit|cap)s?\b(?! of \d+\W*$)/,
-  /limits?( has| is| was)?( been)? (reached|exceeded|exhausted|hit)|(usage|quota) limit/,
+  /(limits?|cap)( has| is| was)?( been)? (reached|exceeded|exhausted|hit)|(usage|quota) limit/,
   /no (\w+ )?quota|上限|超限|限额/,
 )

@@ -2,7 +2,8 @@ import { wording } from '../../pattern.ts'
 
 /** A limit of the agent or of one reply, which time does not lift. */
 export const LOCAL_LIMIT = wording(
-  /(recursion|turns?|steps?|iterations?|tool( call)?s?|subagents?|depth|size|file|memory|disk) (limit|quota)/,
+  /(recursion|turns?|steps?|iterations?|tool( call)?s?|subagents?|depth) limit/,
+  /(size|length|file|memory|disk) (limit|quota)|(image|pdf|file) (\w+ )?too (large|big)/,
   /max(imum)? (number of )?(\w+ )?(turns|steps|iterations)|output token (maximum|limit)/,
   /maximum tokens you requested|max (output |completion )?tokens[^.]{0,60}(must|should|too large)/,
 )
@@ -12,7 +13,7 @@ export const BAD_REQUEST = wording(
   /content (filter|policy|management)|usage polic|safety (system|filter)|moderation|inappropriate/,
   /(invalid|unsupported|unknown|unrecognized) (param|argument|model|schema|tool|value|request arg)/,
   /validation ?(error|exception)|invalid (json|prompt)|requires (a newer|more system)/,
-  /issue with the selected model|e(acces|noent|perm|nospc)\b/,
+  /e(acces|noent|perm|nospc)\b/,
   /model[^.]{0,60}(not found|not exist|not supported)|not supported|no endpoints found/,
   /(request|operation) was (aborted|cancell?ed)(?! due to)|(aborted|cancell?ed) by (the )?user/,
 )
