@@ -61,7 +61,7 @@ export const readTimeSpan = (text: string): Duration | undefined => {
   return duration && { ...duration, length: span.length }
 }
 
-/** Reads text that is nothing but a duration, such as `90s` or `2 hours 30 min`, as milliseconds. */
+/** Reads text that is only a duration, such as `90s` or `2 hours 30 min`, as milliseconds. */
 export const parseDuration = (text: string): O.Option<number> => {
   const clean = text.trim()
   const duration = readDuration(clean)

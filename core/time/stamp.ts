@@ -16,6 +16,7 @@ const r = String.raw
 const YEAR = r`(?<year>20\d\d)`
 const DAY = r`(?<day>\d\d?)(?:st|nd|rd|th)?`
 const MONTH_NAME = r`(?<month>${MONTH_NAMES.join('|')})[a-zçа-я]{0,7}(?![a-z])\.?`
+const HALF_FIRST = r`(?:(?<half>上午|下午|午前|午後|오전|오후|[ap]m) ?)?`
 const SECONDS = r`(?::(?<second>\d\d(?:\.\d+)?))?`
 const HALF = r`(?<half>[ap])\.? ?m\b\.?`
 
@@ -35,13 +36,10 @@ const DATES = [
 
 const CLOCKS = [
   r`(?<hour>\d\d?)(?:[:.](?<minute>\d\d)${SECONDS})? ?${HALF}`,
-  r`(?:(?<half>上午|下午|午前|午後|오전|오후|[ap]m) ?)?(?<hour>\d\d?):(?<minute>\d\d)${SECONDS}`,
+  r`${HALF_FIRST}(?<hour>\d\d?):(?<minute>\d\d)${SECONDS}`,
   r`(?<hour>[01]\d|2[0-3])(?<minute>[0-5]\d)(?= (?:utc|gmt))`,
   r`(?<named>midnight|noon)\b`,
 ]
-
-/** `date` and C programs print the year last. */
-const LATE_YEAR = r`${YEAR}(?![\d:-])`
 
 const ZONES = [
   r`(?<zone>[a-z]{2,10}/[a-z][\w/+-]{1,30})`,
@@ -50,28 +48,29 @@ const ZONES = [
   r`(?<zone>${ZONE_NAMES.join('|')})(?![a-z])(?: time|时间)?`,
 ]
 
+/** `date` and C programs print the year last. */
+const LATE_YEAR = r`${YEAR}(?![\d:-])`
+
 /** What may stand between two parts. */
-const JOINT = r`(?:T(?=\d)|[ ,(（]{0,3}(?:(?:at|on|um|à|às|a las|в|@|-) )?)`
+const JOINT = /^(?:T(?=\d)|[ ,(（]{0,3}(?:(?:at|on|um|à|às|a las|в|@|-) )?)/i
 
-const SOURCES = [...DATES, ...CLOCKS, ...ZONES, LATE_YEAR]
-const FORMS = SOURCES.map((form) => new RegExp(`^${JOINT}${form}`, 'i'))
-
-/** Most text starts with no part at all, and one test says so sooner than all of them. */
-const ANY_FORM = new RegExp(`^${JOINT}(?:${SOURCES.join('|').replace(/\?<\w+>/g, '?:')})`, 'i')
+const FORMS = [...DATES, ...CLOCKS, ...ZONES, LATE_YEAR].map((form) => ({
+  pattern: new RegExp(`^${form}`, 'i'),
+  parts: PARTS.filter((part) => form.includes(`<${part}>`)),
+}))
 
 /** Reads the date, clock time and zone, in any order, that the text starts with, and the rest. */
 export const readStamp = (text: string): readonly [Stamp, string] => {
   const stamp: Partial<Record<Part, string>> = {}
-  let rest = text
-  while (ANY_FORM.test(rest)) {
-    const match = FORMS.find((form) => form.test(rest))?.exec(rest)
-    if (!match?.groups) break
-    const { groups } = match
-    const found = PARTS.filter((part) => groups[part])
+  for (let rest = text; ;) {
+    const next = rest.replace(JOINT, '')
+    const form = FORMS.find(({ pattern }) => pattern.test(next))
+    const match = form?.pattern.exec(next)
+    const found = form?.parts.filter((part) => match?.groups?.[part]) ?? []
     // A part that comes again starts something else, as in "+0800 CST".
-    if (found.some((part) => stamp[part])) break
-    for (const part of found) stamp[part] = groups[part] ?? ''
-    rest = rest.slice(match[0].length)
+    if (!match || found.some((part) => stamp[part])) return [stamp, rest]
+
+    for (const part of found) stamp[part] = match.groups?.[part] ?? ''
+    rest = next.slice(match[0].length)
   }
-  return [stamp, rest]
 }

@@ -41,10 +41,14 @@ const OFFSETS: readonly (readonly [number, string])[] = [
   [13, 'nzdt'],
 ]
 
+const ABBREVIATIONS = OFFSETS.flatMap(([east, names]) =>
+  names.split(' ').map((name) => ({ name, offset: east * HOUR })),
+)
+
 /** Every name in the tables, in lower case. */
 export const ZONE_NAMES: readonly string[] = [
   ...REGIONS.keys(),
-  ...OFFSETS.flatMap(([, names]) => names.split(' ')),
+  ...ABBREVIATIONS.map(({ name }) => name),
 ]
 
 /**
@@ -58,8 +62,7 @@ export const zoneNamed = (name: string, own: Zone, at: number): Zone | undefined
   if (sign) return (sign === '-' ? -1 : 1) * (Number(hours) * HOUR + Number(minutes) * MINUTE)
 
   const key = name.toLowerCase()
-  const meanings = OFFSETS.filter(([, names]) => ` ${names} `.includes(` ${key} `))
-  const offsets = meanings.map(([east]) => east * HOUR)
+  const offsets = ABBREVIATIONS.filter((each) => each.name === key).map(({ offset }) => offset)
   if (offsets.length > 1) return offsets.find((offset) => toWall(at, own) === at + offset)
   return offsets[0] ?? REGIONS.get(key)
 }

@@ -58,16 +58,22 @@ export const toWall = (at: number, zone: Zone): number => {
 }
 
 /**
- * The inverse of `toWall`. Where a change of clocks skips or repeats the wall
- * time, date-fns-tz may pick either side. We take the later, so that a retry is never early.
+ * Where a change of clocks skips or repeats a wall time, date-fns-tz may pick either side. We take
+ * the later, so that a retry is never early.
  */
-export const fromWall = (wall: number, zone: Zone): number => {
-  if (typeof zone === 'number') return wall - zone
+const nearChange = (wall: number, zone: string, change: number): number => {
   // Given a Date in place of a string, it would read the wall time in the process's zone.
-  const date = O.tryCatch(() => fromZonedTime(new Date(wall).toISOString().slice(0, -1), zone))
-  const at = O.toUndefined(date)?.getTime() ?? NaN
-  const change = Math.abs(toWall(at + DAY, zone) - toWall(at - DAY, zone) - 2 * DAY)
-  if (change === 0) return at
+  const at = fromZonedTime(new Date(wall).toISOString().replace('Z', ''), zone).getTime()
   const isEarly = toWall(at, zone) < wall || toWall(at + change, zone) === wall
   return isEarly ? at + change : at
+}
+
+/** The inverse of `toWall`. */
+export const fromWall = (wall: number, zone: Zone): number => {
+  if (typeof zone === 'number') return wall - zone
+  const offsetAt = (at: number): number => toWall(at, zone) - at
+  const offset = offsetAt(wall - DAY)
+  const change = Math.abs(offsetAt(wall + DAY) - offset)
+  // On all but a few days of the year a subtraction will do, at a fraction of the cost.
+  return change > 0 ? nearChange(wall, zone, change) : wall - offset
 }

@@ -18,6 +18,7 @@ const TIMING = /reset|retry|wait|cooldown|available|clears|renews/i
 const TIMING_FIELD = new RegExp(pattern`${TIMING}[\w-]{0,40}["']? ?[:=]`, 'i')
 const GAUGE = /remaining|percent|utilization|status/i
 const LONGEST_VALUE = 48
+const MOST_FIELDS = 64
 
 const PAIR = new RegExp(
   String.raw`(?<![\w-])([\w-]{4,60})["']? ?[:=] ?\[?["']?(?=(.{1,${LONGEST_VALUE}}))`,
@@ -26,20 +27,22 @@ const PAIR = new RegExp(
 
 const matters = (name: string): boolean => TIMING.test(name) || GAUGE.test(name)
 
-/** Finds `name: value` pairs without parsing, as bodies come cut short, nested or as Python reprs. */
+/** Finds `name: value` pairs without parsing, as bodies come cut short or as Python reprs. */
 export const fieldsIn = (text: string, source: Field['source']): readonly Field[] => {
   const pairsIn = (object: string, scope: number): readonly Field[] =>
     matchesOf(PAIR, object)
       .filter(([, name = '']) => matters(name))
       .map(([, name = '', value = '']) => ({ name: spaced(name), value, source, scope }))
-  return TIMING_FIELD.test(text) ? text.split(/[{}]/).flatMap(pairsIn) : []
+  return TIMING_FIELD.test(text) ? text.split(/[{}]/).flatMap(pairsIn).slice(0, MOST_FIELDS) : []
 }
 
 type Header = readonly [name: string, value: string]
 
 /** The IETF's `RateLimit: "api";r=0;t=55` packs what others send as two headers. */
+const IETF = /^ratelimit$/i
+
 const unpacked = ([name, value]: Header): readonly Header[] =>
-  /^ratelimit$/i.test(name)
+  IETF.test(name)
     ? [
         ['ratelimit-remaining', /\b(?:r|remaining)=(\d+)/.exec(value)?.[1] ?? ''],
         ['ratelimit-reset', /\b(?:t|reset)=(\d+)/.exec(value)?.[1] ?? ''],
@@ -49,8 +52,8 @@ const unpacked = ([name, value]: Header): readonly Header[] =>
 /** The headers that may bear on a reset. */
 export const headerFields = (headers: Readonly<Record<string, unknown>>): readonly Field[] =>
   Object.entries(headers)
+    .filter(([name]) => matters(name) || IETF.test(name))
     .flatMap(([name, value]) => unpacked([name, String(value).slice(0, LONGEST_VALUE).trim()]))
-    .filter(([name]) => matters(name))
     .map(([name, value]) => ({ name: spaced(name), value, source: 'header', scope: 0 }))
 
 /** Whether a field is a header, or one quoted in a body. */

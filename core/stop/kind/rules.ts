@@ -40,7 +40,7 @@ const quotaComesBack: Test = (clues) =>
 /** Codex can say "out of credits", or nothing at all, when a plan's window has run out. */
 const recordsFullWindow: Test = (clues) => windowsIn('body', clues).exhausted !== undefined
 
-/** The first rule that applies decides. Meaning comes before keywords, and keywords before status. */
+/** The first rule that applies decides. Meaning comes before keywords, and both before status. */
 const RULES: readonly Rule[] = [
   ['not-your-limit', 'transient', says(NOT_YOUR_LIMIT)],
   ['too-large', 'context', says(TOO_LARGE)],

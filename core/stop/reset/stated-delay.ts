@@ -5,7 +5,7 @@ import type { Reading } from './reading.ts'
 
 const HEDGE = /^(?:[~≈约] ?|(?:about|around|approx[a-z.]*|roughly|(?:at )?least|another|up to) )/i
 
-/** Other ways to write a delay, and the plain way. "Wait a minute" is left out: it is an idiom. */
+/** Other ways to write a delay, and the plain way. "Wait a minute" is only an idiom. */
 const REWRITES: readonly (readonly [RegExp, string])[] = [
   [/^(?:one|an(?= hour)|less than (?:a|1))\b/i, '1'],
   [/^\d+ ?(?:-|–|to) ?(?=\d+ ?[a-z])/, ''],

@@ -61,9 +61,10 @@ export const windowsIn = (
   if (resets.length === 0) return {}
 
   const gauges = gaugesIn(fields)
+  const states = resets.map((field) => gauges.get(windowOf(field)))
   const resetWhere = (isExhausted: true | undefined): Reading | undefined => {
     const readings = resets
-      .filter((field) => gauges.get(windowOf(field)) === isExhausted)
+      .filter((_, index) => states[index] === isExhausted)
       .map((field) => readField(field, observedAt))
       .filter((reading) => reading !== undefined)
     // An instant does not depend on how long the message took to reach us.

@@ -10,8 +10,10 @@ export const BAD_CREDENTIALS = wording(
   /(token|login|session) (has |is |was )?(been )?(expired|revoked|invalid)|invalid (token|grant)/,
   /(un|re)?authenticat|auth (error|fail)|unauthori[sz]ed|not (logged|signed) in|bad credentials/,
   /\/login|(log|sign)(ging|ing)? ?in (again|first)|please (re ?)?(log|sign) ?in/,
-  /failed to refresh (\w+ )?token|token refresh failed|expired key|key is blocked|(from|blocked) token/,
-  /(令牌|密钥|key).{0,6}(无效|过期|错误)|无效的?.{0,4}(令牌|密钥)|(认证|鉴权|身份验证)失败|未登录/,
+  /failed to refresh (\w+ )?token|token refresh failed/,
+  /expired key|key is blocked|(from|blocked) token/,
+  /(令牌|密钥|key).{0,6}(无效|过期|错误)|无效的?.{0,4}(令牌|密钥)/,
+  /(认证|鉴权|身份验证)失败|未登录/,
 )
 
 /** It knows, and says no. */

@@ -17,12 +17,14 @@ export const NO_ALLOWANCE = wording(
 export const NO_FUNDS = wording(
   pattern`${MONEY}( \w+){0,3} ${GONE}`,
   pattern`(insufficient|enough|sufficient|out of|no|have any|negative) (\w+ ){0,3}${MONEY}`,
+  // Daily or monthly credits are an allowance.
   pattern`(used|exhausted|depleted) (up )?(all|your) (of )?(your )?((?!\w+ly )\w+ ){0,2}${MONEY}`,
   /(requires?|needs?) more credits|credit limit (exceeded|reached)|add funds|check your (account )?balance/,
   /account (\S+ ){0,2}(is|has been) suspended(?!.{0,40}(violat|abuse|terms))/,
   /arrear|good standing|overdue|past due|unpaid|delinquent|(past|outstanding) invoice/,
   /payment (has |was )?(failed|declined)|billing (hard limit|error|issue)/,
-  /billing (\w+ ){0,4}(not active|not enabled|disabled|closed)|trial (\w+ )?(limit|quota|accounts)/,
+  /billing (\w+ ){0,4}(not active|not enabled|disabled|closed)/,
+  /trial (\w+ )?(limit|quota|accounts)/,
   pattern`${PLAN} (has |is )?(expired|ended|inactive|lapsed|not active)`,
   /free (tier|trial) (\w+ ){0,5}exhausted|no (active|valid) (\w+ ){0,2}(subscription|plan)/,
   /insufficient user quota|(user|token) quota is not enough|free allocated quota/,

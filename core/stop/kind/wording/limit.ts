@@ -6,6 +6,7 @@ const SPENT = anyOf(
 )
 const PERIOD = /hourly|daily|weekly|monthly|today's|\d ?(h|hours?|days?|week)/
 const ALLOWANCE = /limit|quota|allowance|allocation|budget|\bcap\b|credits|usage/
+const SOME_LIMIT = /(your|the|its|their|an?) ([\w'.]+ ){0,5}(limit|cap)s?\b/
 
 /** The message says that what ran out comes back by itself. */
 export const RENEWS = wording(
@@ -47,7 +48,8 @@ export const THROTTLE = wording(
 
 /** Some limit is reached. The word before "limit" changes too often to be listed. */
 export const ANY_ALLOWANCE = wording(
-  /(hit|reached|exceeded|over|past) (your|the|its|their|an?) ([\w'.]+ ){0,5}(limit|cap)s?\b(?! of \d+\W*$)/,
+  // "…exceeded the limit of 20", and no unit, is about one request.
+  pattern`(hit|reached|exceeded|over|past) ${SOME_LIMIT}(?! of \d+\W*$)`,
   /(limits?|cap)( has| is| was)?( been)? (reached|exceeded|exhausted|hit)|(usage|quota) limit/,
   /no (\w+ )?quota|上限|超限|限额/,
 )

@@ -1,6 +1,6 @@
 import { anyOf, pattern } from '../../pattern.ts'
 
-// Unlike the other tables, these see the message as written, in lower case: punctuation is evidence.
+// These tables see the message as written, in lower case, because its punctuation is evidence.
 
 /** Words that only a sentence has: its small words, and what look like verbs. */
 const GRAMMAR = anyOf(
@@ -8,7 +8,7 @@ const GRAMMAR = anyOf(
   /(?!opus|plus|credits|requests|tokens|messages|included|specified|shared)\w{2,}(s|ed)/,
 )
 
-/** A few words that qualify a noun, such as "org's monthly spend". They change too often to list. */
+/** A few words that qualify a noun, such as "org's monthly spend". Hosts keep changing them. */
 const WORDS = pattern`((?!${GRAMMAR} )[\w'./$()-]+ ){0,4}`
 const SUBJECT = pattern`(the |this |your )?${WORDS}`
 const YOU_HAVE = /(sorry, )?you('ve| have)?/
@@ -40,9 +40,9 @@ export const ERROR_LABEL = /^\[?(api |system |provider )?error( during \w+)?(:|\
 /** What the later clauses of a notice have: a remedy, a reset, or a word to the user. */
 export const SEQUEL = anyOf(
   /^(or )?(try|retry|wait|continuing|come back|return|resume|upgrade|run|use|switch|visit)\b/,
-  /^(or )?(contact|ask|add|get|buy|purchase|check|(double )?press|esc|learn|enable|subscribe|to \w+)\b/,
+  /^(or )?(contact|ask|add|get|buy|purchase|check|(double )?press|esc|learn|subscribe|to \w+)\b/,
   /\b(you|please|reset|limit|usage|credit|quota|plan\b|api error|(log|sign) ?in)/,
-  /^(\/[a-z]|\(|\d|[ap]m$)|https?:/,
+  /^(\/[a-z]|\(|\d|[ap]m$)|https?:|\b(conversation|prompt)\b/,
 )
 
 /** A labelled error may also go on about the request. */

@@ -25,8 +25,8 @@ export const FAULT = wording(
   /timed? ?out\b|deadline exceeded|fetch failed|failed to fetch|(?<=^ |: )terminated\b/,
   /disconnect|hang up|other side closed|premature|broken pipe|eof\b|error sending request/,
   /(unable|cannot|could not|trouble) (to )?(connect|reach)|no such host/,
-  /e(conn\w+|\w*timedout|notfound|pipe|(net|host)(unreach|down|reset)|ai again)\b|und err/,
-  /(empty|incomplete|no|mid|partial) response|ended without|incomplete chunked|error decoding response/,
+  /e(conn\w+|\w*timedout|notfound|pipe|(net|host)(unreach|down|reset)|ai again)\b/,
+  /und err|(empty|incomplete|no|mid|partial) response|ended without|incomplete chunked|error decoding response/,
   /超时|(网络|连接|内部|系统|服务器?)(错误|异常|失败)|不可用/,
 )
 
