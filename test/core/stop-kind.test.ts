@@ -39,6 +39,7 @@ describe('each rule decides a case of its own', () => {
     ['limit', 'status-429', 'exceeded retry limit, last status: 429'],
     ['other', 'status-4xx', '400 Found an error in 2 schemas; try again'],
     ['transient', 'status-5xx', 'Streaming failed: [503]'],
+    ['other', 'invalid-request', 'Upstream failed: [invalid_request_error]'],
     ['transient', 'fault', 'read ECONNRESET'],
     ['limit', 'stated-reset', 'Nothing to route to. Try again in 60 seconds.'],
     ['transient', 'try-again', 'Something went wrong, please retry'],

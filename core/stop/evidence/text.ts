@@ -7,7 +7,7 @@ const KEPT = 4000
 export const clip = (text: string): string =>
   text.length > 2 * KEPT ? `${text.slice(0, KEPT)} … ${text.slice(-KEPT)}` : text
 
-// The escape character is matched as "not printable", since lint rules forbid it in a pattern.
+/** A terminal's colour code: a control character, then something like `[31m`. */
 const COLOUR = /[^ -\uffff]\[[\d;]{1,20}m/g
 const ESCAPE = /\\+(?:u([\da-f]{4})|([nrt]))?/gi
 

@@ -5,7 +5,7 @@ import { ERROR_LABEL, ERROR_SEQUEL, HEADLINE, PROSE, SEQUEL } from './wording/no
 const LONGEST = 2000
 
 /** A host may put a symbol or a word of state first, as in "Goal paused · …". */
-const PREAMBLE = /^[⎿■●⚠✕✗❌\s]+\ufe0f? *|^\w+ (?:paused|stopped) · /
+const PREAMBLE = /^[\p{So}\s]+\ufe0f? *|^\w+ (?:paused|stopped) · /u
 
 /** Hosts part their clauses with dots that nobody types, so any one clause may follow one. */
 const HOST_SEPARATOR = /\s*[·∙•] ?/

@@ -8,7 +8,7 @@ import { BAD_CREDENTIALS, FORBIDDEN } from './wording/auth.ts'
 import * as billing from './wording/billing.ts'
 import { TOO_LARGE } from './wording/context.ts'
 import * as limit from './wording/limit.ts'
-import { BAD_REQUEST, LOCAL_LIMIT } from './wording/other.ts'
+import { BAD_REQUEST, INVALID_REQUEST, LOCAL_LIMIT } from './wording/other.ts'
 import { FAULT, NOT_YOUR_LIMIT, OVERLOAD, TRY_AGAIN } from './wording/transient.ts'
 
 type Test = (clues: Clues) => boolean
@@ -75,6 +75,7 @@ const RULES: readonly Rule[] = [
   ['status-4xx', 'other', status(400, 497)],
   ['status-5xx', 'transient', status(498, 599)],
 
+  ['invalid-request', 'other', says(INVALID_REQUEST)],
   ['fault', 'transient', says(FAULT)],
   ['window-exhausted', 'limit', recordsFullWindow],
   ['stated-reset', 'limit', statesReset],

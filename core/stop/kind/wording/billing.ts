@@ -9,7 +9,7 @@ export const NO_ALLOWANCE = wording(
   /limit(: | is set to \$)0(?!\.?\d)|usage not included|allocation has been disabled/,
   pattern`${PLAN} (\w+ )?(does not|doesn't) (yet )?(include|support|allow|cover|have access)`,
   pattern`not (available|supported) (in|on|with|for) (your|the) (\w+ ){0,2}${PLAN}`,
-  /not included in your|free (plan|tier|user|account)s? can only/,
+  /not included in your|free (plan|tier|account)s? (users )?(can only use|do not|cannot)/,
   /套餐.{0,6}(未开放|不支持|不包含)/,
 )
 
@@ -19,7 +19,8 @@ export const NO_FUNDS = wording(
   pattern`(insufficient|enough|sufficient|out of|no|have any|negative) (\w+ ){0,3}${MONEY}`,
   // Daily or monthly credits are an allowance.
   pattern`(used|exhausted|depleted) (up )?(all|your) (of )?(your )?((?!\w+ly )\w+ ){0,2}${MONEY}`,
-  /(requires?|needs?) more credits|credit limit (exceeded|reached)|add funds|check your (account )?balance/,
+  /(requires?|needs?) more credits|credit limit (exceeded|reached)/,
+  /add funds|check your (account )?balance/,
   /account (\S+ ){0,2}(is|has been) suspended(?!.{0,40}(violat|abuse|terms))/,
   /arrear|good standing|overdue|past due|unpaid|delinquent|(past|outstanding) invoice/,
   /payment (has |was )?(failed|declined)|billing (hard limit|error|issue)/,
@@ -38,7 +39,10 @@ export const UNPAID_QUOTA = /insufficient quota|exceeded your current quota|your
 /** A ceiling on spending, which stays until someone raises it unless it runs on a schedule. */
 export const SPEND_CAP = wording(
   /(spend(ing)?|billing|cost) (limit|cap)|key limit exceeded|total limit/,
-  near(/budget\b(?! tokens)/, /exceeded|exhausted|reached|out of|\bover\b/),
+  near(
+    /(?<!(iteration|thinking|retry) )budget\b(?! tokens)/,
+    /exceeded|exhausted|reached|out of|\bover\b/,
+  ),
 )
 
 /** The feature is only for those who pay. */
@@ -46,7 +50,8 @@ export const PAID_FEATURE = wording(
   /(extra usage|credits|subscription|paid plan|payment method) (is |are )?required/,
   /(requires?|needs?) (an? )?(\w+ ){0,2}(subscription|credits|paid|billing|extra usage)/,
   /only (available|accessible) (to|for|on|with) (\w+ )?(paid|pro|billed|paying)/,
-  /from your extra usage|extra usage\. add more|upgrade to a paid account|to use [^.]{0,50}, upgrade/,
+  /from your extra usage|extra usage\. add more/,
+  /upgrade to a paid account|to use [^.]{0,50}, upgrade/,
 )
 
 /** Paying is offered as a remedy. Limits advertise too, so this counts only in their absence. */

@@ -28,7 +28,7 @@ export const PERIODIC_ALLOWANCE = wording(
 /** A plan's allowance is used up, with no word on its schedule. */
 export const PLAN_ALLOWANCE = wording(
   near(/(usage|session|message|plan) limit|quota\b|allowance|usage cap/, SPENT),
-  /usage( has| is| was)?( been)? (exceeded|exhausted)|usage limit error/,
+  /usage( has| is| was)?( been)? (exceeded|exhausted)|(usage limit|quota) error/,
   /(exhausted|used up|used all) ([\w'.]+ ){0,4}(capacity|usage|requests|messages)/,
   /out of ([\w']+ ){0,4}(usage|messages|requests)\b/,
   /(使用|用量)(上限|限制)|配额.{0,6}(用完|用尽|耗尽|超|不足)|(使用|利用)(制限|上限)|사용 ?(량 )?한도/,

@@ -1,4 +1,4 @@
-import { wording } from '../../pattern.ts'
+import { near, wording } from '../../pattern.ts'
 
 /** A limit of the agent or of one reply, which time does not lift. */
 export const LOCAL_LIMIT = wording(
@@ -12,8 +12,12 @@ export const LOCAL_LIMIT = wording(
 export const BAD_REQUEST = wording(
   /content (filter|policy|management)|usage polic|safety (system|filter)|moderation|inappropriate/,
   /(invalid|unsupported|unknown|unrecognized) (param|argument|model|schema|tool|value|request arg)/,
-  /validation ?(error|exception)|invalid (json|prompt)|requires (a newer|more system)/,
+  /invalid (json|prompt)|requires (a newer|more system)/,
   /e(acces|noent|perm|nospc)\b/,
-  /model[^.]{0,60}(not found|not exist|not supported)|not supported|no endpoints found/,
+  near(/model\b/, /not found|not exist/),
+  /not supported|no endpoints found/,
   /(request|operation) was (aborted|cancell?ed)(?! due to)|(aborted|cancell?ed) by (the )?user/,
 )
+
+/** The same, said only by the error's type. Gateways put it on other failures too. */
+export const INVALID_REQUEST = wording(/validation ?(error|exception)|invalid request|bad request/)
