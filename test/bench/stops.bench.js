@@ -24,7 +24,7 @@ function sample() {
 }
 
 const rows = sample()
-const PASSES = 10
+const PASSES = Math.ceil(2400 / rows.length)
 const overRows = (job) => () => {
   for (let pass = 0; pass < PASSES; pass++) rows.forEach(job)
 }
