@@ -6,6 +6,7 @@ const SPENT = anyOf(
 )
 const PERIOD = /hourly|daily|weekly|monthly|today's|\d ?(h|hours?|days?|week)/
 const ALLOWANCE = /limit|quota|allowance|allocation|budget|\bcap\b|credits|usage/
+const SOME_LIMIT = /(your|the|its|their|an?) ([\w'.]+ ){0,5}(limit|cap)s?\b/
 
 /** The message says that what ran out comes back by itself. */
 export const RENEWS = wording(
@@ -27,7 +28,7 @@ export const PERIODIC_ALLOWANCE = wording(
 /** A plan's allowance is used up, with no word on its schedule. */
 export const PLAN_ALLOWANCE = wording(
   near(/(usage|session|message|plan) limit|quota\b|allowance|usage cap/, SPENT),
-  /usage( has| is| was)?( been)? (exceeded|exhausted)|usage limit error/,
+  /usage( has| is| was)?( been)? (exceeded|exhausted)|(usage limit|quota) error/,
   /(exhausted|used up|used all) ([\w'.]+ ){0,4}(capacity|usage|requests|messages)/,
   /out of ([\w']+ ){0,4}(usage|messages|requests)\b/,
   /(使用|用量)(上限|限制)|配额.{0,6}(用完|用尽|耗尽|超|不足)|(使用|利用)(制限|上限)|사용 ?(량 )?한도/,
@@ -35,7 +36,7 @@ export const PLAN_ALLOWANCE = wording(
 
 /** Too much, too fast. */
 export const THROTTLE = wording(
-  /rate ?limit|throttl|too many (\w+ )?(requests|calls|connections|concurrent)|slow down/,
+  /rate ?limit|throttl|too many (\w+ )?(requests|calls|messages|connections|concurrent)|slow down/,
   /resource (has been )?exhausted|request rate|too (quickly|frequent|fast)|cool(ing)? ?down/,
   /(requests?|tokens|queries|calls|messages) ?(per|a|\/) ?(\d+ )?(sec|min|hour|day|week|month)/,
   /per (minute|second|hour|day)\b|([rt]p[mdhs]|qp[sm])\b|too many tokens, please wait/,
@@ -47,7 +48,8 @@ export const THROTTLE = wording(
 
 /** Some limit is reached. The word before "limit" changes too often to be listed. */
 export const ANY_ALLOWANCE = wording(
-  /(hit|reached|exceeded|over|past) (your|the|its|their|an?) ([\w'.]+ ){0,5}(limit|cap)s?\b(?! of \d+\W*$)/,
-  /limits?( has| is| was)?( been)? (reached|exceeded|exhausted|hit)|(usage|quota) limit/,
+  // "…exceeded the limit of 20", and no unit, is about one request.
+  pattern`(hit|reached|exceeded|over|past) ${SOME_LIMIT}(?! of \d+\W*$)`,
+  /(limits?|cap)( has| is| was)?( been)? (reached|exceeded|exhausted|hit)|(usage|quota) limit/,
   /no (\w+ )?quota|上限|超限|限额/,
 )
