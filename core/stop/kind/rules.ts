@@ -1,7 +1,8 @@
-import type { Clues } from '../evidence/clues.ts'
-import { vendorsIn } from '../evidence/vendors.ts'
+import { keeping, type Clues } from '../evidence/clues.ts'
+import { isHeader } from '../evidence/fields.ts'
+import { vendorsOf } from '../evidence/vendors.ts'
 import { resetOf } from '../reset/reset.ts'
-import { exhaustedWindow, isHeader } from '../reset/windows.ts'
+import { windowsIn } from '../reset/windows.ts'
 import type { Stop } from '../stop.ts'
 import { BAD_CREDENTIALS, FORBIDDEN } from './wording/auth.ts'
 import * as billing from './wording/billing.ts'
@@ -24,30 +25,33 @@ const status =
   ({ status = 0 }) =>
     status >= from && status <= to
 
-const statesReset: Test = (clues) => resetOf(clues) !== null
+/** Headers are left out: rate-limit headers come with every reply, whatever went wrong. */
+const statesReset: Test = (clues) => resetOf(keeping(clues, (field) => !isHeader(field))) !== null
 
-const vendorsQuotaRenews: Test = ({ provider, text }) =>
-  vendorsIn(`${provider} ${text}`).some(({ quotaRenews }) => quotaRenews)
+/** "Limit 30000, Requested 31617": the request would not fit even in an empty window. */
+const asksForMoreThanAll: Test = ({ text }) => {
+  const [, most, requested] = /Limit:? (\d+), (?:Used:? \d+, )?Requested:? ~?(\d+)/.exec(text) ?? []
+  return Number(most) > 0 && Number(requested) > Number(most)
+}
 
-/** What the host recorded about the plan's windows outranks text, which can misstate the cause. */
-const recordsFullWindow: Test = ({ fields, observedAt }) =>
-  exhaustedWindow(
-    fields.filter((field) => !isHeader(field)),
-    observedAt,
-  ) !== undefined
+const quotaComesBack: Test = (clues) =>
+  vendorsOf(clues).some(({ quotaRenews }) => quotaRenews) || statesReset(clues)
 
-/** The first rule that applies decides. Meaning comes before keywords, and keywords before status. */
+/** Codex can say "out of credits", or nothing at all, when a plan's window has run out. */
+const recordsFullWindow: Test = (clues) => windowsIn('body', clues).exhausted !== undefined
+
+/** The first rule that applies decides. Meaning comes before keywords, and both before status. */
 const RULES: readonly Rule[] = [
   ['not-your-limit', 'transient', says(NOT_YOUR_LIMIT)],
   ['too-large', 'context', says(TOO_LARGE)],
+  ['larger-than-allowance', 'context', asksForMoreThanAll],
   ['no-allowance', 'billing', says(billing.NO_ALLOWANCE)],
-  ['window-exhausted', 'limit', recordsFullWindow],
 
   ['renews', 'limit', says(limit.RENEWS)],
+  ['window-behind-funds', 'limit', recordsFullWindow, says(billing.NO_FUNDS)],
   ['no-funds', 'billing', says(billing.NO_FUNDS)],
   ['periodic-allowance', 'limit', says(limit.PERIODIC_ALLOWANCE)],
-  ['quota-as-throttle', 'limit', says(billing.UNPAID_QUOTA), vendorsQuotaRenews],
-  ['quota-renews', 'limit', says(billing.UNPAID_QUOTA), statesReset],
+  ['quota-as-throttle', 'limit', says(billing.UNPAID_QUOTA), quotaComesBack],
   ['unpaid-quota', 'billing', says(billing.UNPAID_QUOTA)],
   ['spend-cap', 'billing', says(billing.SPEND_CAP)],
   ['paid-feature', 'billing', says(billing.PAID_FEATURE)],
@@ -72,6 +76,7 @@ const RULES: readonly Rule[] = [
   ['status-5xx', 'transient', status(498, 599)],
 
   ['fault', 'transient', says(FAULT)],
+  ['window-exhausted', 'limit', recordsFullWindow],
   ['stated-reset', 'limit', statesReset],
   ['try-again', 'transient', says(TRY_AGAIN)],
 ]
