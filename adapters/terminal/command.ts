@@ -15,8 +15,6 @@ export interface Terminal {
 
 /** One subcommand of `turnkeeper`. */
 export interface Command {
-  /** Its line in `turnkeeper --help`. */
-  readonly summary: string
   /** Its own `--help`. */
   readonly help: string
   /** Resolves to the exit code. The message of a rejection is shown as one line. */

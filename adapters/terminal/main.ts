@@ -1,16 +1,21 @@
-import { plainLine } from '../../core/index.ts'
 import { UsageError, type Command, type Terminal } from './command.ts'
-import { explain } from './explain/command.ts'
 import manifest from './package.json' with { type: 'json' }
 
-const COMMANDS = new Map<string, Command>([['explain', explain]])
+/** Each is loaded only when it runs, because loading core starts Intl, which is slow. */
+const COMMANDS: readonly { name: string; summary: string; load: () => Promise<Command> }[] = [
+  {
+    name: 'explain',
+    summary: "Say how an agent's last turn ended, and when it can go on",
+    load: async () => (await import('./explain/command.ts')).explain,
+  },
+]
 
 const HELP = `Works out why a coding agent stopped.
 
 Usage: turnkeeper COMMAND [OPTIONS]
 
 Commands:
-${[...COMMANDS].map(([name, { summary }]) => `  ${name.padEnd(15)}${summary}`).join('\n')}
+${COMMANDS.map(({ name, summary }) => `  ${name.padEnd(15)}${summary}`).join('\n')}
 
 Options:
   -h, --help     Show this help, or a command's
@@ -29,7 +34,7 @@ const wantsHelp = (args: readonly string[]): boolean =>
   /^-(h|-help)$/.test(args.find((arg) => ['-h', '--help', '--'].includes(arg)) ?? '')
 
 const dispatch = async ([name = '', ...args]: readonly string[], terminal: Terminal) => {
-  const command = COMMANDS.get(name)
+  const command = await COMMANDS.find((each) => each.name === name)?.load()
   if (command && !wantsHelp(args)) return command.run(args, terminal)
 
   const answer = command?.help ?? ANSWERS.get(name)
@@ -40,7 +45,8 @@ const dispatch = async ([name = '', ...args]: readonly string[], terminal: Termi
 
 /** Runs `turnkeeper`. Resolves to 0, to 1 for input that cannot be read, or to 2 for misuse. */
 export const main = (argv: readonly string[], terminal: Terminal): Promise<number> =>
-  dispatch(argv, terminal).catch((error: unknown) => {
+  dispatch(argv, terminal).catch(async (error: unknown) => {
+    const { plainLine } = await import('../../core/index.ts')
     const message = plainLine(error instanceof Error ? error.message : String(error))
     const misuse = error instanceof UsageError
     terminal.warn(`turnkeeper: ${message}${misuse ? ' (see --help)' : ''}`)

@@ -53,6 +53,11 @@ test('a CLI that is waiting by itself is left alone', async () => {
   expect((await run(['explain', file, '--json'])).err).toContain('itself waiting')
 })
 
+test('a torn record is skipped, but not silently', async () => {
+  const { out } = await run(['explain'], ROLLOUT.slice(0, -20))
+  expect(out).toMatch(/^Cut off[^]*skipped 1 torn/)
+})
+
 test('--json prints the ending and nothing else', async () => {
   const expected = { code: 0, out: '{"kind":"finished"}', err: '' }
   expect(await run(['explain', '--json', capture('codex/normal')])).toEqual(expected)

@@ -23,6 +23,8 @@ export interface Transcript extends Tail {
   /** The CLI's own name for the endpoint, such as `openai` or `customEndpoint`. */
   readonly provider: string | undefined
   readonly model: string | undefined
+  /** How many torn or damaged records were skipped. One of them may have ended the turn. */
+  readonly damaged: number
 }
 
 /** The search for earlier exchanges ends after this many characters. */
@@ -35,10 +37,12 @@ const gather = async (lines: Lines, exchanges: number) => {
   const records: (readonly Dated[])[] = []
   let cli: TranscriptCli | undefined
   let tail: readonly Dated[] | undefined
+  let damaged = 0
   const seen = { outcome: false, deed: false, prompts: 0, length: 0 }
 
   for await (const { entries, length, ...record } of recordsIn(lines)) {
     cli ??= record.cli
+    damaged = record.damaged
     if (entries.length > 0) records.push(entries)
     seen.outcome ||= entries.some(({ kind }) => kind === 'outcome')
     seen.deed ||= entries.some(isDeed)
@@ -51,7 +55,7 @@ const gather = async (lines: Lines, exchanges: number) => {
     if (exchanges === 0 || seen.prompts > exchanges || seen.length > LONGEST_SEARCH) break
   }
   const entries = records.toReversed().flat()
-  return { cli, entries, tail: tail ?? entries }
+  return { cli, damaged, entries, tail: tail ?? entries }
 }
 
 const lastExchanges = (items: readonly Item[], count: number): readonly Item[] => {
@@ -67,7 +71,7 @@ export const readTranscript = async (
   lines: Lines,
   { zone, writtenAt, exchanges = 0 }: TranscriptOptions,
 ): Promise<Transcript | null> => {
-  const { cli, entries, tail } = await gather(lines, exchanges)
+  const { cli, damaged, entries, tail } = await gather(lines, exchanges)
   const end = tailOf(tail, { endedAt: writtenAt, zone, provider: cli })
   if (!cli || !end) return null
 
@@ -76,6 +80,7 @@ export const readTranscript = async (
   return {
     ...end,
     cli,
+    damaged,
     conversation: lastExchanges(itemsOf(entries), exchanges),
     title: latest('name') ?? latest('title'),
     provider: latest('provider'),

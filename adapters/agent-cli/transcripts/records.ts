@@ -15,6 +15,8 @@ export interface Translated {
   readonly entries: readonly Dated[]
   /** The line's length in characters. */
   readonly length: number
+  /** How many of the lines after it began as a record but were not JSON. */
+  readonly damaged: number
 }
 
 const DIALECTS: readonly (readonly [TranscriptCli, Translate])[] = [
@@ -32,23 +34,25 @@ const timeOf = (record: unknown): number | undefined => {
   return Date.parse(stamps?.timestamp ?? stamps?.written_at ?? '') || undefined
 }
 
-const translated = (line: string): Translated | undefined => {
-  if (!line.startsWith('{')) return undefined
-  const record = parsed(line)
+const translated = (record: unknown): Pick<Translated, 'cli' | 'entries'> | undefined => {
   for (const [cli, translate] of DIALECTS) {
     const entries = translate(record)?.map((entry) => ({ ...entry, at: timeOf(record) }))
-    if (entries) return { cli, entries, length: line.length }
+    if (entries) return { cli, entries }
   }
   return undefined
 }
 
-/** The records among some lines. Torn and foreign lines are skipped. */
+/** The records among some lines. Damaged and foreign lines are skipped. */
 export async function* recordsIn(lines: Lines): AsyncGenerator<Translated, void> {
   let foreign = 0
-  for await (const line of lines) {
-    const record = translated(line.trim())
+  let damaged = 0
+  for await (const raw of lines) {
+    const line = raw.trim()
+    const json = line.startsWith('{') ? parsed(line) : null
+    if (json === undefined) damaged++
+    const record = json ? translated(json) : undefined
     foreign = record ? 0 : foreign + 1
-    if (record) yield record
+    if (record) yield { ...record, length: line.length, damaged }
     else if (foreign > MOST_FOREIGN_LINES) return
   }
 }

@@ -55,6 +55,12 @@ export const retryNote = ({ transcript }: Verdict, view: View): string | undefin
     ? undefined
     : `${CLIS[transcript.cli]} is itself waiting to retry at ${when(transcript.retryAt, view)}`
 
+/** Says that the verdict rests on an incomplete record, if it does. */
+export const damageNote = ({ transcript }: Verdict): string | undefined =>
+  transcript?.damaged
+    ? `skipped ${transcript.damaged} torn or damaged line(s) near the end, which may hide the ending`
+    : undefined
+
 /** A verdict in words: a headline, then one fact a line. */
 export const reportOn = (verdict: Verdict, view: View): string => {
   const { ending, turn, transcript } = verdict
@@ -69,6 +75,7 @@ export const reportOn = (verdict: Verdict, view: View): string => {
     Rule: stop?.rule,
     Resets: stop && resetText(stop, view),
     Usage: transcript?.usage.map(usageText).join(', '),
+    Warning: damageNote(verdict),
     Waiting: waiting,
     Would: waiting ? 'do nothing while that process lives' : planText(ending, view),
     Offers: waiting ? undefined : offers.join(', '),
