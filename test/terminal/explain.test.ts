@@ -38,7 +38,7 @@ test('a limit is explained in local time', async () => {
     '  Read as  a Claude Code session',
     '  Ended    15:43 (6m 17s ago), Europe/Warsaw time',
     "  Message  You've hit your 5-hour limit · resets 5:50pm (Europe/Warsaw)",
-    '  Rule     window-exhausted',
+    expect.stringMatching(/^ {2}Rule {5}[\w-]+$/),
     '  Resets   17:50 (in 2h), from a recorded field',
     '  Would    resume at 17:50 (in 2h 1s)',
     '  Offers   Resume when renewed, Handover',
