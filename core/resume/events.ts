@@ -29,12 +29,16 @@ export type Answer = { readonly id: string } & (
   | { readonly kind: 'claim-failed' | 'look-failed' | 'send-failed'; readonly error: string }
 )
 
+/** Whether a handover's new agent exists. `failed` only when it certainly does not. */
+export type HandoverOutcome = 'created' | 'failed' | 'unknown'
+
 /** Everything that can happen to an agent's state. */
 export type ResumeEvent =
   | AgentEvent
   | Answer
   | { readonly kind: 'restored'; readonly agent: string }
-  | { readonly kind: 'tick' | 'admitted' }
+  | { readonly kind: 'tick' | 'admitted' | 'suspend' }
+  | { readonly kind: 'handover-ended'; readonly outcome: HandoverOutcome }
   | { readonly kind: 'deferred'; readonly until: number }
 
 /** What to tell the user. Each wait ends in `resumed`, `cancelled`, `expired` or `gave-up`. */
@@ -43,10 +47,14 @@ export type Notice = { readonly end: TurnEnd } & (
   | { readonly kind: 'resumed' | 'offered' }
   | {
       readonly kind: 'cancelled'
-      readonly why: 'asked' | 'off' | 'spoke' | 'interrupted' | 'went-on' | 'moved' | 'archived'
+      readonly why:
+        'asked' | 'off' | 'spoke' | 'interrupted' | 'went-on' | 'moved' | 'archived' | 'handed-over'
     }
   | { readonly kind: 'expired'; readonly why: 'late' | 'quit' | 'copy' | 'busy' }
-  | { readonly kind: 'gave-up'; readonly why: 'attempts' | 'resumes' | 'too-long' | 'unconfirmed' }
+  | {
+      readonly kind: 'gave-up'
+      readonly why: 'attempts' | 'resumes' | 'too-long' | 'unconfirmed' | 'handover'
+    }
   | { readonly kind: 'gave-up'; readonly why: 'error'; readonly error: string }
 )
 

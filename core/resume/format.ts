@@ -1,7 +1,7 @@
 import * as t from 'io-ts'
 import { Finite, nullable, oneOf } from '../data/codecs.ts'
 import { storedFormat, type Format } from '../data/format.ts'
-import type { ResumeState } from './state.ts'
+import type { ResumeState, TurnEnd } from './state.ts'
 
 const Stop = t.type({
   kind: oneOf('limit', 'transient', 'billing', 'auth', 'context', 'other'),
@@ -54,6 +54,8 @@ const reason = oneOf(
   'overdue',
   'copy',
   'unconfirmed',
+  'handed-over',
+  'handover-unconfirmed',
 )
 
 const State = t.type({
@@ -61,6 +63,12 @@ const State = t.type({
   phase: t.union([
     t.type({ kind: t.literal('idle') }),
     t.type({ kind: t.literal('offered'), end, reason }),
+    t.type({
+      kind: t.literal('offered'),
+      end,
+      reason: t.literal('handing-over'),
+      held: nullable(wait),
+    }),
     t.type({ kind: t.literal('waiting'), end, wait, queued: t.boolean }),
     t.type({ kind: t.literal('sending'), end, wait: nullable(wait), send }),
     t.type({ kind: t.literal('resumed'), end, wait: nullable(wait) }),
@@ -73,3 +81,6 @@ const State = t.type({
 
 /** How an agent's resume state is stored. */
 export const resumeFormat: Format<ResumeState> = storedFormat(1, State)
+
+/** How a verdict is stored, by a host that loses the evidence for it. */
+export const turnEndFormat: Format<TurnEnd> = storedFormat(1, end)

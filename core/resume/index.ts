@@ -1,6 +1,7 @@
 export type {
   AgentEvent,
   Answer,
+  HandoverOutcome,
   Look,
   Notice,
   QueueNews,
@@ -9,10 +10,18 @@ export type {
   Situation,
   Transition,
 } from './events.ts'
-export { resumeFormat } from './format.ts'
+export { resumeFormat, turnEndFormat } from './format.ts'
 export { offersFor, planFor, type Offer, type Plan } from './policy.ts'
+export {
+  RESUME_DEFAULTS,
+  RESUME_RANGES,
+  resumeSettingsFrom,
+  type ResumePreferences,
+} from './preferences.ts'
 export { approach, gateAfter, type Gate, type Passage } from './queue.ts'
 export { defaultResumeSettings, type ResumeSettings, type Templates } from './settings.ts'
+export { isResuming, standingOf, type Action, type Standing } from './standing.ts'
 export { initialState, pendingWait } from './state.ts'
 export type { Counts, Phase, Reason, ResumeState, Send, TurnEnd, Wait } from './state.ts'
 export { dueAt, step } from './step.ts'
+export { exhaustedUntil, isLimited, withUsage, type Account } from './usage.ts'

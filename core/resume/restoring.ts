@@ -3,6 +3,7 @@ import { SECOND } from '../time/units.ts'
 import type { Transition } from './events.ts'
 import { giveUp, TOO_LATE } from './sending.ts'
 import { IDLE, pendingWait, type ResumeState, type TurnEnd, type Wait } from './state.ts'
+import { onHandoverEnded } from './suspending.ts'
 import { enter, handBack, notify, stay } from './transition.ts'
 
 /** The user's chance to cancel a wait that fell due while nothing was running. */
@@ -34,6 +35,7 @@ const restoreCopy = (state: ResumeState): Transition => {
 export const onRestored = (saved: ResumeState, agent: string, now: number): Transition => {
   const state = { ...saved, agent, counts: { ...saved.counts, waited: 0 } }
   const { phase } = state
+  if ('held' in phase) return onHandoverEnded(state, 'unknown')
   if (saved.agent !== agent) return restoreCopy(state)
   if (phase.kind === 'waiting') return restoreWait(state, phase.end, phase.wait, now)
   if (phase.kind !== 'sending') return stay(state)

@@ -25,9 +25,17 @@ export interface Wait {
   readonly quit: boolean
 }
 
-/** Why a turn is left for the user to continue. */
+/** Why no wait covers a turn. */
 export type Reason =
-  'not-armed' | 'cancelled' | 'too-long' | 'gave-up' | 'overdue' | 'copy' | 'unconfirmed'
+  | 'not-armed'
+  | 'cancelled'
+  | 'too-long'
+  | 'gave-up'
+  | 'overdue'
+  | 'copy'
+  | 'unconfirmed'
+  | 'handed-over'
+  | 'handover-unconfirmed'
 
 /** How far a send has got. */
 export interface Send {
@@ -47,6 +55,13 @@ export interface Send {
 export type Phase =
   | { readonly kind: 'idle' }
   | { readonly kind: 'offered'; readonly end: TurnEnd; readonly reason: Reason }
+  | {
+      readonly kind: 'offered'
+      readonly end: TurnEnd
+      readonly reason: 'handing-over'
+      /** The wait that comes back if no new agent is created. */
+      readonly held: Wait | null
+    }
   | {
       readonly kind: 'waiting'
       readonly end: TurnEnd
@@ -106,3 +121,7 @@ export const pendingWait = ({ phase }: ResumeState): Wait | null =>
   phase.kind === 'waiting' || (phase.kind === 'sending' && phase.send.stage !== 'sent')
     ? phase.wait
     : null
+
+/** Whether the turn's work is with another agent, or on its way there. */
+export const isGivenAway = (phase: Phase): boolean =>
+  phase.kind === 'offered' && (phase.reason === 'handing-over' || phase.reason === 'handed-over')

@@ -2,7 +2,8 @@ import type { ResumeEffect, ResumeEvent, Situation, Transition } from './events.
 import { queueEffects } from './queue.ts'
 import { onQuit, onRestored } from './restoring.ts'
 import { lookNow, onAnswer, startSend } from './sending.ts'
-import { initialState, type ResumeState } from './state.ts'
+import { initialState, isGivenAway, type ResumeState } from './state.ts'
+import { onHandoverEnded, onSuspend } from './suspending.ts'
 import { andThen, enter, leave, stay } from './transition.ts'
 import {
   dropIfOff,
@@ -61,7 +62,7 @@ const apply = (state: ResumeState, event: ResumeEvent, situation: Situation): Tr
       return onRestored(state, event.agent, now)
 
     case 'continue':
-      return phase.kind === 'offered' || phase.kind === 'waiting'
+      return (phase.kind === 'offered' && !isGivenAway(phase)) || phase.kind === 'waiting'
         ? startSend(state, true, now)
         : stay(state)
     case 'arm':
@@ -72,6 +73,11 @@ const apply = (state: ResumeState, event: ResumeEvent, situation: Situation): Tr
       return stay({ ...state, mode: 'on' })
     case 'off':
       return onCancel({ ...withProgress(state), mode: 'off' }, 'off')
+
+    case 'suspend':
+      return onSuspend(state)
+    case 'handover-ended':
+      return onHandoverEnded(state, event.outcome)
 
     case 'tick':
       return onTick(state, now)
@@ -91,6 +97,7 @@ const essence = ({ phase, mode, counts }: ResumeState): string =>
     [counts.attempts, counts.fruitless, counts.resumes],
     phase.kind,
     'end' in phase && phase.end.id,
+    'reason' in phase && phase.reason,
     'wait' in phase && phase.wait,
     'send' in phase && phase.send.stage === 'claiming',
   ])

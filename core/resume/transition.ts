@@ -47,7 +47,7 @@ export const leave = (
   // The agent can answer before the host has confirmed the send.
   if (phase.kind === 'sending' && phase.send.stage === 'sent')
     return andThen(markResumed(state), (resumed) => enter(resumed, IDLE))
-  return phase.kind === 'waiting' || phase.kind === 'sending'
+  return phase.kind === 'waiting' || phase.kind === 'sending' || ('held' in phase && phase.held)
     ? enter(state, IDLE, notify({ kind: 'cancelled', why, end: phase.end }))
     : enter(state, IDLE)
 }

@@ -1,7 +1,14 @@
 // How a wait begins, moves and is dropped.
 import type { Situation, Transition } from './events.ts'
 import { isAutomatic, offersFor, planFor, renewalOf, waitForReset } from './policy.ts'
-import { IDLE, pendingWait, type ResumeState, type TurnEnd, type Wait } from './state.ts'
+import {
+  IDLE,
+  isGivenAway,
+  pendingWait,
+  type ResumeState,
+  type TurnEnd,
+  type Wait,
+} from './state.ts'
 import { andThen, enter, forfeit, handBack, leave, notify, stay } from './transition.ts'
 
 /** A stop shows its own error, but nothing else would tell the user about the other endings. */
@@ -42,8 +49,8 @@ export const onEnded = (state: ResumeState, end: TurnEnd, situation: Situation):
   const { ending } = end
   const carried = 'wait' in state.phase ? state.phase.wait : null
   const byUser = carried?.byUser === true
-  const plan =
-    byUser || isAutomatic(state, settings) ? planFor(ending, settings, now, state.counts) : null
+  const arms = !('held' in state.phase) && (byUser || isAutomatic(state, settings))
+  const plan = arms ? planFor(ending, settings, now, state.counts) : null
   const fresh = { ...(ending.kind === 'stopped' ? state : withProgress(state)), round: 0 }
 
   // A wait carries across a further stop, so the user hears only of its new time.
@@ -70,7 +77,7 @@ export const onFound = (state: ResumeState, end: TurnEnd, { now }: Situation): T
 }
 
 export const onArm = (state: ResumeState, situation: Situation): Transition => {
-  if (state.phase.kind !== 'offered') return stay(state)
+  if (state.phase.kind !== 'offered' || isGivenAway(state.phase)) return stay(state)
   const { end } = state.phase
   const reset = renewalOf(end.ending)
   if (reset === null) return stay(state)
@@ -78,8 +85,14 @@ export const onArm = (state: ResumeState, situation: Situation): Transition => {
   return startWait(state, end, { ...wait, byUser: true }, situation)
 }
 
-export const onCancel = (state: ResumeState, why: 'asked' | 'off'): Transition => {
+export const onCancel = (state: ResumeState, why: 'asked' | 'off' | 'handed-over'): Transition => {
   const { phase } = state
+  if ('held' in phase && phase.held)
+    return enter(
+      state,
+      { ...phase, held: null },
+      notify({ kind: 'cancelled', why, end: phase.end }),
+    )
   if (phase.kind === 'idle' || phase.kind === 'offered') return stay(state)
   // Too late to stop the send, but the wait must not carry on to the next stop.
   if (phase.kind === 'resumed' || (phase.kind === 'sending' && phase.send.stage === 'sent'))

@@ -6,7 +6,7 @@ import { formatDuration } from './time.ts'
 
 type Why<Kind> = Extract<Notice, { kind: Kind; why: unknown }>['why']
 
-const CANCELLED: Readonly<Record<Why<'cancelled'>, string>> = {
+export const CANCELLED: Readonly<Record<Why<'cancelled'>, string>> = {
   asked: 'as you asked',
   off: 'automatic resume is off',
   spoke: 'you sent a message',
@@ -14,9 +14,10 @@ const CANCELLED: Readonly<Record<Why<'cancelled'>, string>> = {
   'went-on': 'the conversation went on',
   moved: 'the conversation is at another point',
   archived: 'the agent was archived',
+  'handed-over': 'the work was handed over',
 }
 
-const EXPIRED: Readonly<Record<Why<'expired'>, string>> = {
+export const EXPIRED: Readonly<Record<Why<'expired'>, string>> = {
   late: 'the wait ended more than a day ago',
   quit: 'the wait ended after you quit',
   copy: 'the wait belongs to the original session',
@@ -34,6 +35,8 @@ const gaveUp = (notice: Extract<Notice, { kind: 'gave-up' }>, wording: Wording):
       return `■ autoresume stopped · waiting would take over ${formatDuration(maxHold ?? 0)} in all`
     case 'unconfirmed':
       return '■ not resumed · another process took this wait, or the send was cut short'
+    case 'handover':
+      return '■ not resumed · a handover may have started another agent'
     case 'error':
       return `autoresume · failed to resume: ${plainLine(notice.error)}`
   }

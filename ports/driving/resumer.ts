@@ -10,6 +10,7 @@ import {
 import type {
   AgentEvent,
   Answer,
+  HandoverResult,
   ResumeEffect,
   ResumeEvent,
   ResumeSettings,
@@ -23,6 +24,7 @@ import type { Display } from '../driven/display.ts'
 import type { Store } from '../driven/store.ts'
 import { agendaOf } from './agenda.ts'
 import { attempt } from './attempt.ts'
+import { handoversOf, type Handover } from './handovers.ts'
 import { lanesOf } from './lanes.ts'
 import { mailboxes } from './mailboxes.ts'
 import { shelfOf } from './shelf.ts'
@@ -46,6 +48,8 @@ export interface Resumer {
   readonly tell: (agent: string, event: AgentEvent) => Promise<ResumeState>
   /** An agent's state, with the current settings applied. */
   readonly stateOf: (agent: string) => Promise<ResumeState>
+  /** Gives a stopped turn's work to a new agent, so that the two are never both set to run. */
+  readonly handOver: (handover: Handover) => Promise<HandoverResult>
   /** Finishes saving and stops. Waits stay in the store for the next start. */
   readonly close: () => Promise<void>
 }
@@ -130,6 +134,7 @@ export const createResumer = (ports: ResumerPorts): Resumer => {
   return {
     tell,
     stateOf,
+    handOver: handoversOf(tell, store, host),
     start: async () => {
       const agents = await attempt(store.keys)
       if (E.isLeft(agents)) warn('', `could not list saved waits: ${agents.left}`)

@@ -2,6 +2,7 @@
 import * as fc from 'fast-check'
 import { createWorld, stopped } from './world.ts'
 
+/** The second is a subagent of the first. */
 export const AGENTS = ['a', 'b']
 const agent = fc.constantFrom('a', ...AGENTS)
 const oneOf = (...choices) =>
@@ -11,7 +12,9 @@ const action = (kind, fields) => fc.record({ kind: fc.constant(kind), agent, ...
 const resetIn = fc.constantFrom(null, -5000, 1000, 8000, 40_000, 600_000, 600_001)
 const stop = (...kinds) => action('stop', { why: fc.constantFrom(...kinds), resetIn })
 
-const actions = (more) =>
+const handover = action('hand over', { how: fc.constantFrom('succeeds', 'fails', 'unconfirmed') })
+
+const actions = (handovers, more) =>
   oneOf(
     [8, stop('limit', 'limit', 'transient')],
     [2, stop('billing', 'auth', 'context', 'other')],
@@ -24,6 +27,7 @@ const actions = (more) =>
     [3, action('repeat', { which: fc.nat() })],
     [2, action('fault', { how: fc.constantFrom('lost', 'unconfirmed') })],
     [2, action('restart', { downtime: fc.constantFrom(2000, 700_000, 90_000_000) })],
+    [handovers, handover],
     ...more,
   )
 
@@ -36,10 +40,13 @@ const UNREPORTED = [
   { since: 'other' },
 ]
 
-export const story = ({ rivals = false, maxLength = 30 } = {}) =>
+export const story = ({ rivals = false, maxLength = 30, handovers = 2 } = {}) =>
   fc.record({
     deduplicates: fc.boolean(),
-    actions: fc.array(actions(rivals ? [[4, action('rival')]] : []), { maxLength, size: 'max' }),
+    actions: fc.array(actions(handovers, rivals ? [[4, action('rival')]] : []), {
+      maxLength,
+      size: 'max',
+    }),
   })
 
 const PLAY = {
@@ -60,6 +67,10 @@ const PLAY = {
     if (what === 'continue') world.agent(agent).asked = what
     if (what === 'arm') world.agent(agent).asked ??= what
     await world.ask(agent, what, which)
+  },
+  'hand over': async (world, { agent, how }) => {
+    await world.clock.advance(1000)
+    void world.handOver(agent, agent === 'a' ? ['b'] : [], how)
   },
   repeat: (world, { which }) =>
     world.reported.length > 0 && world.report(...world.reported[which % world.reported.length]),

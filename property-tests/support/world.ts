@@ -13,6 +13,7 @@ export const SETTINGS = {
 
 /** A send shows in the conversation only this much later, which leaves rivals room to race. */
 const LATENCY = 500
+const CREATION = 5000
 const never = new Promise(() => {})
 
 export const stopped = (kind, at = null) => ({
@@ -31,6 +32,8 @@ export function createWorld({ deduplicates = false, crashAt = -1, settings = SET
     ...{ reported: [], looks: [], sends: [], deliveries: [], notices: [], shown: [], problems: [] },
     /** How the next send goes wrong: `lost`, or `unconfirmed` though delivered. */
     fault: null,
+    /** Each agent that a handover created, with the turns that it took over. */
+    targets: [],
     onDelivery: () => {},
   }
 
@@ -86,6 +89,7 @@ export function createWorld({ deduplicates = false, crashAt = -1, settings = SET
       (...args) =>
         process.alive && list.push(toEntry(...args))
 
+    process.mortal = mortal
     process.resumer = createResumer({
       clock: { ...clock, after: (ms, wake) => clock.after(ms, () => process.alive && wake()) },
       store: mortals(store, ['keys', 'read', 'write', 'remove', 'setAside']),
@@ -125,6 +129,22 @@ export function createWorld({ deduplicates = false, crashAt = -1, settings = SET
     const living = world.living()
     void living[which % living.length]?.resumer.tell(name, { kind })
     return settle()
+  }
+
+  /** Creation takes a while, and then `succeeds`, `fails`, or succeeds but is `unconfirmed`. */
+  world.handOver = (source, subagents, how) => {
+    const [process] = world.living()
+    const create = async () => {
+      const ends = [source, ...subagents].map((name) => world.agent(name).end)
+      if (how !== 'fails') world.targets.push({ ...world.agent(source), ends, at: clock.now() })
+      await new Promise((resolve) => clock.after(CREATION, resolve))
+      if (how === 'unconfirmed') throw new Error('timed out')
+      return how === 'fails'
+        ? { kind: 'failed', error: 'refused' }
+        : { kind: 'created', agent: 'new' }
+    }
+    const turn = world.agent(source).end?.id
+    return process?.resumer.handOver({ source, turn, subagents, create: process.mortal(create) })
   }
 
   world.endTurn = (name, ending, model = 'model') => {

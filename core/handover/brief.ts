@@ -1,0 +1,83 @@
+import { todosOf } from '../recap/conversation.ts'
+import { clean, clip, line } from '../recap/prose.ts'
+import type { Gist } from '../recap/recap.ts'
+import type { Item } from '../turn/turn.ts'
+
+const LONGEST = 8000
+const EARLIER_MESSAGES = 5
+
+/** What a brief is made from. */
+export interface BriefInput {
+  /** The provider of the agent that stopped. */
+  readonly provider: string
+  /** The whole conversation, oldest first, without the resumer's own prompts. */
+  readonly items: readonly Item[]
+  readonly recap?: Gist | undefined
+  /** The host's commands for reading the whole chat. */
+  readonly commands: readonly string[]
+}
+
+const section = (heading: string, body: string): string =>
+  body === '' ? '' : `\n\n## ${heading}\n${body}`
+
+/** The first few entries that fit the room whole. */
+const fitting = (entries: readonly string[], room: number): readonly string[] => {
+  let used = 0
+  const over = entries.findIndex((entry) => (used += entry.length + 2) > room)
+  return over < 0 ? entries : entries.slice(0, over)
+}
+
+const list = (entries: readonly string[], room: number): string => {
+  const kept = fitting(
+    entries.map((entry) => `- ${line(entry, 200)}`),
+    room,
+  )
+  const more = entries.length - kept.length
+  return [...kept, ...(more > 0 ? [`- and ${more} more`] : [])].join('\n')
+}
+
+const stateOfWork = ({ provider, items, recap, commands }: BriefInput): string => {
+  const open = todosOf({ provider, items }).filter(({ status }) => status !== 'completed')
+  const files = items.flatMap((item) => (item.kind === 'tool' ? (item.files ?? []) : []))
+  const gist = recap ? `${recap.summary}${recap.next ? ` Next: ${recap.next}` : ''}` : ''
+  return [
+    section('Latest recap', line(gist, 900)),
+    section(
+      'Open to-dos',
+      list(
+        open.map(({ text }) => text),
+        1000,
+      ),
+    ),
+    section('Files touched, latest first', list([...new Set(files.toReversed())], 800)),
+    section('To read the whole chat', list(commands, 500)),
+  ].join('')
+}
+
+/** The first and last messages share the room, and those just before the last get what is left. */
+const requests = (messages: readonly string[], room: number): string => {
+  const opening = messages.length > 1 ? (messages[0] ?? '') : ''
+  const last = clip(messages.at(-1) ?? '', Math.max(room >> 1, room - opening.length))
+  const first = clip(opening, room - last.length)
+  const recent = messages.slice(1, -1).slice(-EARLIER_MESSAGES).toReversed()
+  const between = fitting(recent, room - first.length - last.length).toReversed()
+  return [
+    section('The first request', first),
+    section('Later messages from the user', between.join('\n\n')),
+    section('The request that it did not finish', last),
+  ].join('')
+}
+
+/** What the headings of `requests` take. */
+const HEADINGS = 100
+
+/** The first message for the agent that takes over: at most 8,000 characters, with no secrets. */
+export const handoverBrief = (input: BriefInput): string => {
+  const opening =
+    `You are taking over from a ${line(input.provider, 60)} agent that stopped in this workspace. ` +
+    'Check the state of the workspace, then finish its work.'
+  const closing = stateOfWork(input)
+  const messages = input.items.flatMap((item) => (item.kind === 'user' ? [clean(item.text)] : []))
+  const room = LONGEST - HEADINGS - opening.length - closing.length
+  return opening + requests(messages.filter(Boolean), room) + closing
+}

@@ -1,0 +1,86 @@
+import { matchEffort } from './effort.ts'
+import { levelOf, matchMode, mayWiden, type Mode } from './modes.ts'
+
+/** Something with an id for the host and a label for the user. */
+export interface Named {
+  readonly id: string
+  readonly label: string
+}
+
+/** The agent whose work is handed over. */
+export interface HandoverSource {
+  readonly provider: string
+  /** The built-in provider that a custom one extends, or else the provider itself. */
+  readonly family: string
+  readonly mode: Mode | null
+  readonly effort: string | undefined
+}
+
+/** A provider that is ready to start an agent. */
+export interface ProviderOffer extends Named {
+  readonly family: string
+  readonly modes: readonly Mode[]
+  readonly defaultMode?: string | undefined
+  readonly models: readonly (Named & {
+    readonly isDefault: boolean
+    readonly exhausted: boolean
+    readonly efforts: readonly Named[]
+    readonly defaultEffort?: string | undefined
+  })[]
+}
+
+/** A provider to hand over to. `mode` and each `effort` are the matched ones. */
+export interface Target extends Named {
+  readonly exhausted: boolean
+  /** Best first. */
+  readonly models: readonly (Named & {
+    readonly exhausted: boolean
+    readonly efforts: readonly Named[]
+    readonly effort: string | null
+  })[]
+  readonly modes: readonly Named[]
+  readonly mode: string | null
+  /** The modes that the user must confirm. Null stands for a provider that has no modes. */
+  readonly widening: readonly (string | null)[]
+}
+
+const PREFERRED = ['claude', 'codex', 'cursor', 'opencode', 'copilot', 'gemini']
+
+const preference = ({ id }: Named): number =>
+  PREFERRED.includes(id) ? PREFERRED.indexOf(id) : PREFERRED.length
+
+const exhaustedLast = (a: { exhausted: boolean }, b: { exhausted: boolean }): number =>
+  Number(a.exhausted) - Number(b.exhausted)
+
+const targetOf = (source: HandoverSource, offer: ProviderOffer): Target => {
+  const level = levelOf(source.family, source.mode)
+  const models = offer.models
+    .toSorted((a, b) => exhaustedLast(a, b) || Number(b.isDefault) - Number(a.isDefault))
+    .map(({ id, label, exhausted, efforts, defaultEffort }) => {
+      const ids = efforts.map((effort) => effort.id)
+      const effort = matchEffort(source.effort, ids) ?? ids.find((each) => each === defaultEffort)
+      return { id, label, exhausted, efforts, effort: effort ?? null }
+    })
+  const choices = offer.modes.length > 0 ? offer.modes : [null]
+  return {
+    id: offer.id,
+    label: offer.label,
+    exhausted: models.every(({ exhausted }) => exhausted),
+    models,
+    modes: offer.modes.map(({ id, label }) => ({ id, label })),
+    mode: matchMode(level, offer)?.id ?? null,
+    widening: choices
+      .filter((mode) => mayWiden(level, levelOf(offer.family, mode)))
+      .map((mode) => mode?.id ?? null),
+  }
+}
+
+/** The other providers, best first, each with the mode and efforts that match the source's. */
+export const handoverTargets = (
+  source: HandoverSource,
+  offers: readonly ProviderOffer[],
+): readonly Target[] =>
+  offers
+    .filter(({ id, models }) => id !== source.provider && models.length > 0)
+    .map((offer) => targetOf(source, offer))
+    .toSorted((a, b) => exhaustedLast(a, b) || preference(a) - preference(b))

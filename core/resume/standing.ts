@@ -1,0 +1,45 @@
+// What a host with buttons shows for an agent.
+import { offersFor, renewalOf, type Offer } from './policy.ts'
+import type { ResumeState, TurnEnd } from './state.ts'
+
+/** Something that the user can press. */
+export type Action = Offer | 'cancel'
+
+/** Where a stopped agent stands. Times are epoch milliseconds. */
+export interface Standing {
+  readonly end: TurnEnd
+  readonly status: 'stopped' | 'waiting' | 'sending' | 'handing-over'
+  readonly actions: readonly Action[]
+  /** When the wait ends. */
+  readonly until: number | null
+  /** When the limit renews with no wait armed, and the actions from then on. */
+  readonly renewal: { readonly at: number; readonly actions: readonly Action[] } | null
+}
+
+/** Null when there is nothing to show: the agent is at work, finished, or handed over. */
+export const standingOf = ({ phase }: ResumeState, now: number): Standing | null => {
+  if (phase.kind === 'idle' || phase.kind === 'resumed') return null
+  const { end } = phase
+  const offers = offersFor(end.ending, now)
+  const handover = offers.filter((offer) => offer === 'handover')
+  const plain = { end, until: null, renewal: null }
+
+  if (phase.kind === 'sending')
+    return { ...plain, status: 'sending', actions: phase.send.stage === 'sent' ? [] : ['cancel'] }
+  if (phase.kind === 'waiting') {
+    const actions: readonly Action[] = ['continue', 'cancel', ...handover]
+    return { ...plain, status: 'waiting', actions, until: phase.wait.until }
+  }
+  if (phase.reason === 'handed-over') return null
+  if (phase.reason === 'handing-over')
+    return { ...plain, status: 'handing-over', actions: handover }
+
+  const at = renewalOf(end.ending)?.at ?? now
+  const renewal = at > now ? { at, actions: offersFor(end.ending, at) } : null
+  return { ...plain, status: 'stopped', actions: offers, renewal }
+}
+
+/** Whether a turn that starts now is the resumer's own doing, and so not the user speaking. */
+export const isResuming = ({ phase }: ResumeState): boolean =>
+  phase.kind === 'resumed' ||
+  (phase.kind === 'sending' && (phase.send.stage === 'sent' || phase.send.stage === 'doubtful'))

@@ -1,0 +1,71 @@
+// Notices for a host with a screen, where `notices.ts` words them for a terminal.
+import type { Notice } from '../resume/events.ts'
+import { causeOf } from '../resume/policy.ts'
+import type { ResumeState, TurnEnd } from '../resume/state.ts'
+import { CANCELLED, EXPIRED } from './notices.ts'
+import { plainLine } from './plain.ts'
+import { redact } from './redact.ts'
+
+/** Words, and the instant that completes them, which each device writes in its own zone. */
+export interface Sentence {
+  readonly text: string
+  readonly at: number | null
+}
+
+const CAUSES: Readonly<Record<string, string>> = {
+  limit: 'Usage limit reached',
+  transient: 'Provider error',
+  billing: 'Out of credit',
+  silent: 'The last turn got no reply',
+  'cut-off': 'The last turn was cut off',
+}
+
+const GAVE_UP = {
+  attempts: 'every retry stopped again',
+  resumes: 'too many resumes since your last message',
+  'too-long': 'the wait would be too long',
+  unconfirmed: 'the message may not have arrived',
+  handover: 'a handover was cut short, so check whether it started an agent',
+}
+
+const REASONS: Readonly<Record<string, string>> = {
+  cancelled: 'wait cancelled',
+  'too-long': GAVE_UP['too-long'],
+  'gave-up': 'gave up resuming',
+  overdue: 'the wait expired',
+  unconfirmed: GAVE_UP.unconfirmed,
+  'handover-unconfirmed': GAVE_UP.handover,
+}
+
+const cause = ({ ending }: TurnEnd): string => CAUSES[causeOf(ending)] ?? 'Stopped'
+
+const untimed = (text: string): Sentence => ({ text, at: null })
+
+/** A notice as a line of an agent's history. */
+export const noticeSentence = (notice: Notice): Sentence => {
+  switch (notice.kind) {
+    case 'waiting': {
+      const verb = notice.wait.basis === 'backoff' ? 'trying again' : 'resuming'
+      return { text: `${cause(notice.end)} · ${verb} at`, at: notice.wait.until }
+    }
+    case 'resumed':
+      return untimed('Resumed')
+    case 'offered':
+      return untimed(cause(notice.end))
+    case 'cancelled':
+      return untimed(`Wait cancelled · ${CANCELLED[notice.why]}`)
+    case 'expired':
+      return untimed(`Not resumed · ${EXPIRED[notice.why]}`)
+    case 'gave-up': {
+      const why = 'error' in notice ? plainLine(redact(notice.error)) : GAVE_UP[notice.why]
+      return untimed(`Not resumed · ${why}`)
+    }
+  }
+}
+
+/** Why an agent is stopped, and what became of its wait. Empty if it is not stopped. */
+export const standingSentence = ({ phase }: ResumeState): string => {
+  if (phase.kind === 'idle') return ''
+  const reason = phase.kind === 'offered' ? REASONS[phase.reason] : undefined
+  return reason ? `${cause(phase.end)} · ${reason}` : cause(phase.end)
+}
