@@ -1,11 +1,16 @@
+import type { Model } from './pi.ts'
+
 /** The custom types of what we put in a session. Only `prompt` reaches the model. */
 export const ENTRY = {
   prompt: 'autoresume',
   state: 'turnkeeper.resume',
   recaps: 'turnkeeper.recaps',
+  detour: 'turnkeeper.detour',
   line: 'turnkeeper.line',
   quit: 'turnkeeper.quit-mid-turn',
   gaveWay: 'turnkeeper.gave-way',
 } as const
 
-export const SUBCOMMANDS = ['status', 'cancel', 'off', 'on', 'now'] as const
+export const SUBCOMMANDS = ['status', 'cancel', 'off', 'on', 'now', 'handover'] as const
+
+export const nameOf = ({ provider, id }: Model): string => `${provider}/${id}`

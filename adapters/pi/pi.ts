@@ -56,10 +56,12 @@ export interface Context {
   readonly modelRegistry: ModelRegistry
   readonly ui: {
     notify(text: string, level: Level): void
+    select(title: string, options: string[]): Promise<string | undefined>
     setStatus(key: string, text: string | undefined): void
   }
   isIdle(): boolean
   hasPendingMessages(): boolean
+  getContextUsage(): { readonly tokens: number | null } | undefined
   abort(): void
 }
 
@@ -104,9 +106,14 @@ export interface Component {
   invalidate(): void
 }
 
+export interface Completion {
+  readonly value: string
+  readonly label: string
+}
+
 export interface Command {
   readonly description: string
-  readonly getArgumentCompletions?: (prefix: string) => { value: string; label: string }[]
+  readonly getArgumentCompletions?: (prefix: string) => Completion[]
   readonly handler: (args: string, ctx: CommandContext) => Promise<void>
 }
 
@@ -118,6 +125,8 @@ export interface Pi {
     draw: (entry: Entry, options: unknown, theme: Theme) => Component,
   ): void
   getSettings(): Readonly<Record<string, unknown>>
+  /** Resolves to false without credentials. */
+  setModel(model: Model): Promise<boolean>
   appendEntry(type: string, data: unknown): void
   appendUsage(record: { kind: string; provider: string; model: string; usage: unknown }): void
   sendMessage(

@@ -17,7 +17,12 @@ export interface Absence {
 /** The absence that a state ends, if it has just been resumed by a wait rather than by hand. */
 export const absenceOf = ({ phase }: ResumeState, wentOnAt: number): Absence | null =>
   phase.kind === 'resumed' && phase.wait && phase.end.ending.kind === 'stopped'
-    ? { stoppedAt: phase.end.at, cause: phase.end.ending.stop.kind, wentOnAt }
+    ? {
+        stoppedAt: phase.end.at,
+        cause: phase.end.ending.stop.kind,
+        wentOnAt,
+        handedTo: phase.wait.via,
+      }
     : null
 
 const CAUSES: Readonly<Record<Absence['cause'], string>> = {

@@ -1,10 +1,11 @@
+import type { Relief } from './policy.ts'
 import type { ResumeSettings } from './settings.ts'
 import type { ResumeState, TurnEnd, Wait } from './state.ts'
 
 /** What a host reports about an agent, or its user asks for. Repeats and late ones are harmless. */
 export type AgentEvent =
   /** A turn ended just now, after the host's own retries. */
-  | { readonly kind: 'ended'; readonly end: TurnEnd }
+  | { readonly kind: 'ended'; readonly end: TurnEnd; readonly relief?: Relief | null }
   /** The conversation was opened or moved, and this is how it ends. It is only ever offered. */
   | { readonly kind: 'found'; readonly end: TurnEnd }
   /** The model completed a response, or the user sent a message, at this epoch millisecond. */

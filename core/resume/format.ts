@@ -28,14 +28,19 @@ const end = t.type({
   model: t.string,
 })
 
-const wait = t.type({
-  armedAt: Finite,
-  until: Finite,
-  basis: oneOf('header', 'payload', 'text', 'backoff'),
-  attempt: Finite,
-  byUser: t.boolean,
-  quit: t.boolean,
-})
+export const basis = oneOf('header', 'payload', 'text', 'backoff')
+
+const wait = t.intersection([
+  t.type({
+    armedAt: Finite,
+    until: Finite,
+    basis,
+    attempt: Finite,
+    byUser: t.boolean,
+    quit: t.boolean,
+  }),
+  t.partial({ via: t.string }),
+])
 
 const send = t.type({
   stage: oneOf('claiming', 'rivalled', 'claimed', 'sent', 'doubtful'),

@@ -14,33 +14,42 @@ const MARGINS: Readonly<Record<Reset['precision'], number>> = {
 /** How many stated times may prove false in a row before they stop being believed. */
 const TRUSTED_RESETS = 3
 
+/** When and how a wait ends. */
+export type Terms = Pick<Wait, 'until' | 'basis' | 'attempt' | 'via'>
+
 /** What automatic mode does about an ending. */
 export type Plan =
-  | ({ readonly kind: 'wait' } & Pick<Wait, 'until' | 'basis' | 'attempt'>)
+  | { readonly kind: 'wait'; readonly terms: Terms }
   | { readonly kind: 'give-up'; readonly why: 'attempts' | 'resumes' | 'too-long' }
   | { readonly kind: 'nothing' }
 
-export const waitForReset = (
-  reset: Reset,
-  settings: ResumeSettings,
-  now: number,
-): Pick<Wait, 'until' | 'basis' | 'attempt'> => ({
+/** Another `provider/model` that may take the work on, and from when. */
+export interface Relief extends Pick<Wait, 'until' | 'basis'> {
+  readonly model: string
+}
+
+export const waitForReset = (reset: Reset, settings: ResumeSettings, now: number): Terms => ({
   until: Math.max(now, reset.at + Math.max(MARGINS[reset.precision], settings.grace)),
   basis: reset.source,
   attempt: 0,
 })
 
-const nextWait = (stop: Stop, settings: ResumeSettings, now: number, counts: Counts): Plan => {
-  const { reset } = stop
+/** Null once the attempts are used up. */
+const nextWait = (
+  { reset }: Stop,
+  settings: ResumeSettings,
+  now: number,
+  counts: Counts,
+): Terms | null => {
   const stated = reset && reset.at - now <= settings.maxWait && waitForReset(reset, settings, now)
-  if (stated && counts.fruitless < TRUSTED_RESETS) return { kind: 'wait', ...stated }
+  if (stated && counts.fruitless < TRUSTED_RESETS) return stated
 
   const step = settings.backoff[counts.attempts]
-  if (step === undefined) return { kind: 'give-up', why: 'attempts' }
+  if (step === undefined) return null
   const attempt = counts.attempts + 1
   return stated && stated.until >= now + step
-    ? { kind: 'wait', ...stated, attempt }
-    : { kind: 'wait', until: now + step, basis: 'backoff', attempt }
+    ? { ...stated, attempt }
+    : { until: now + step, basis: 'backoff', attempt }
 }
 
 /** Decides whether and how long to wait, given what earlier resumes have used up. */
@@ -49,25 +58,32 @@ export const planFor = (
   settings: ResumeSettings,
   now: number,
   counts: Counts = NO_COUNTS,
+  relief: Relief | null = null,
 ): Plan => {
   if (ending.kind !== 'stopped') return { kind: 'nothing' }
   const { stop } = ending
   const { maxHold } = settings
   // A script should fail at once on a fault with no end in sight, not hang for hours.
   const passes = stop.kind === 'transient' && (maxHold === null || stop.reset !== null)
-  if (stop.kind !== 'limit' && !passes) return { kind: 'nothing' }
+  if (stop.kind !== 'limit' && !passes && !relief) return { kind: 'nothing' }
   if (counts.resumes >= settings.maxResumes) return { kind: 'give-up', why: 'resumes' }
 
-  const plan = nextWait(stop, settings, now, counts)
-  if (plan.kind !== 'wait' || maxHold === null) return plan
-  const relief = Math.max(plan.until, stop.reset?.at ?? now)
-  return counts.waited + relief - now > maxHold ? { kind: 'give-up', why: 'too-long' } : plan
+  const own = nextWait(stop, settings, now, counts)
+  if (!own) return { kind: 'give-up', why: 'attempts' }
+  // Changing model uses up what waiting would have, so two failing models cannot loop.
+  const terms = relief
+    ? { ...own, until: relief.until, basis: relief.basis, via: relief.model }
+    : own
+  const over = Math.max(terms.until, (!relief && stop.reset?.at) || now)
+  return maxHold !== null && counts.waited + over - now > maxHold
+    ? { kind: 'give-up', why: 'too-long' }
+    : { kind: 'wait', terms }
 }
 
 /** The counts once a wait has been kept. */
 export const spend = (counts: Counts, wait: Wait): Counts => ({
   attempts: Math.max(counts.attempts, wait.attempt),
-  fruitless: counts.fruitless + (wait.basis === 'backoff' ? 0 : 1),
+  fruitless: counts.fruitless + (wait.attempt === 0 ? 1 : 0),
   resumes: counts.resumes + 1,
   waited: counts.waited + wait.until - wait.armedAt,
 })

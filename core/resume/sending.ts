@@ -25,7 +25,8 @@ export const startSend = (state: ResumeState, manual: boolean, now: number): Tra
   const { phase } = state
   if (phase.kind === 'idle') return stay(state)
   const { end } = phase
-  const wait = 'wait' in phase ? phase.wait : null
+  // The user's own Continue is for the model in front of them.
+  const wait = 'wait' in phase && !(manual && phase.wait?.via) ? phase.wait : null
   const send: Send = {
     stage: 'claiming',
     manual,

@@ -23,6 +23,8 @@ export interface Wait {
   readonly byUser: boolean
   /** The user quit the host meanwhile, so it must not fire by surprise at the next start. */
   readonly quit: boolean
+  /** The `provider/model` to go on with, if not the one that stopped. */
+  readonly via?: string
 }
 
 /** Why no wait covers a turn. */

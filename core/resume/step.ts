@@ -45,7 +45,7 @@ const apply = (state: ResumeState, event: ResumeEvent, situation: Situation): Tr
   const { now } = situation
   switch (event.kind) {
     case 'ended':
-      return onEnded(seeing(state, event.end.at, event.end.id), event.end, situation)
+      return onEnded(seeing(state, event.end.at, event.end.id), event, situation)
     case 'found':
       return onFound(state, event.end, situation)
     case 'progressed':

@@ -1,5 +1,5 @@
 // How a wait begins, moves and is dropped.
-import type { Situation, Transition } from './events.ts'
+import type { AgentEvent, Situation, Transition } from './events.ts'
 import { isAutomatic, offersFor, planFor, renewalOf, waitForReset } from './policy.ts'
 import {
   IDLE,
@@ -27,11 +27,11 @@ const offer = (state: ResumeState, end: TurnEnd, now: number): Transition =>
 const startWait = (
   state: ResumeState,
   end: TurnEnd,
-  { until, basis, attempt, byUser }: Omit<Wait, 'armedAt' | 'quit'>,
+  terms: Omit<Wait, 'armedAt' | 'quit'>,
   { now, settings }: Situation,
 ): Transition => {
   // A held process ends early only when someone stops it, perhaps with no chance to record that.
-  const wait = { armedAt: now, until, basis, attempt, byUser, quit: settings.maxHold !== null }
+  const wait = { ...terms, armedAt: now, quit: settings.maxHold !== null }
   return enter(
     state,
     { kind: 'waiting', end, wait, queued: false },
@@ -44,13 +44,17 @@ export const withProgress = (state: ResumeState): ResumeState => ({
   counts: { ...state.counts, attempts: 0, fruitless: 0 },
 })
 
-export const onEnded = (state: ResumeState, end: TurnEnd, situation: Situation): Transition => {
+export const onEnded = (
+  state: ResumeState,
+  { end, relief }: Extract<AgentEvent, { kind: 'ended' }>,
+  situation: Situation,
+): Transition => {
   const { now, settings } = situation
   const { ending } = end
   const carried = 'wait' in state.phase ? state.phase.wait : null
   const byUser = carried?.byUser === true
   const arms = !('held' in state.phase) && (byUser || isAutomatic(state, settings))
-  const plan = arms ? planFor(ending, settings, now, state.counts) : null
+  const plan = arms ? planFor(ending, settings, now, state.counts, relief) : null
   const fresh = { ...(ending.kind === 'stopped' ? state : withProgress(state)), round: 0 }
 
   // A wait carries across a further stop, so the user hears only of its new time.
@@ -60,7 +64,7 @@ export const onEnded = (state: ResumeState, end: TurnEnd, situation: Situation):
       : leave(fresh, ending.kind === 'interrupted' ? 'interrupted' : 'went-on')
 
   return andThen(left, (next) => {
-    if (plan?.kind === 'wait') return startWait(next, end, { ...plan, byUser }, situation)
+    if (plan?.kind === 'wait') return startWait(next, end, { ...plan.terms, byUser }, situation)
     if (plan?.kind !== 'give-up') return offer(next, end, now)
     return enter(
       withProgress(next),

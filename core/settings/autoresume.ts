@@ -1,9 +1,14 @@
+import * as E from 'fp-ts/lib/Either.js'
 import * as t from 'io-ts'
+import { FALLBACK_DEFAULTS, type FallbackSettings } from '../handover/fallback.ts'
 import { DEFAULT_HOLD, defaultResumeSettings, type ResumeSettings } from '../resume/settings.ts'
 import { DAY, SECOND } from '../time/units.ts'
 import * as field from './fields.ts'
 
 const LONGEST = 366 * DAY
+
+const modelName: field.Field<string> = (value) =>
+  typeof value === 'string' && /\S\/\S/.test(value) ? E.right(value) : E.left('"provider/model"')
 
 const FIELDS = {
   enabled: field.flag,
@@ -11,6 +16,8 @@ const FIELDS = {
   maxWait: field.duration(SECOND, LONGEST),
   maxResumes: field.count(1, 1000),
   maxHold: field.duration(0, LONGEST),
+  fallback: field.list(modelName, 100),
+  fallbackAfter: field.duration(0, LONGEST),
 }
 
 const TEMPLATES = {
@@ -40,7 +47,7 @@ const mayMeanOff = (raw: unknown, section: field.Section): boolean => {
  */
 export const readAutoresume = (
   file: Readonly<Record<string, unknown>>,
-): field.Reading<ResumeSettings> => {
+): field.Reading<ResumeSettings & FallbackSettings> => {
   const raw = field.settingsNamed(file, 'autoresume')
   const {
     templates: defaultTemplates,
@@ -50,7 +57,14 @@ export const readAutoresume = (
     maxResumes,
   } = defaultResumeSettings
   const section = field.sectionOf('autoresume', raw, [...Object.keys(FIELDS), 'templates'])
-  const defaults = { enabled, backoff, maxWait, maxResumes, maxHold: DEFAULT_HOLD }
+  const defaults = {
+    enabled,
+    backoff,
+    maxWait,
+    maxResumes,
+    maxHold: DEFAULT_HOLD,
+    ...FALLBACK_DEFAULTS,
+  }
   const main = field.readFields('autoresume', section, defaults, FIELDS)
 
   const path = 'autoresume.templates'

@@ -1,8 +1,9 @@
 import type { Notice } from '../resume/events.ts'
 import { causeOf } from '../resume/policy.ts'
+import type { TurnEnd, Wait } from '../resume/state.ts'
 import { plainLine } from './plain.ts'
 import { render, type Wording } from './templates.ts'
-import { formatDuration } from './time.ts'
+import { formatDuration, formatTime } from './time.ts'
 
 type Why<Kind> = Extract<Notice, { kind: Kind; why: unknown }>['why']
 
@@ -42,13 +43,21 @@ const gaveUp = (notice: Extract<Notice, { kind: 'gave-up' }>, wording: Wording):
   }
 }
 
+const detourText = (end: TurnEnd, { until, via = '' }: Wait, { now, zone }: Wording): string => {
+  const what = causeOf(end.ending) === 'limit' ? 'limit hit' : 'provider error'
+  const when = until > now ? `resume ${formatTime(until, now, zone)}` : 'continuing'
+  return plainLine(`◦ ${what} · ${when} on ${via} · [autoresume]`)
+}
+
 /** A notice in words. Empty when the user has blanked its template. */
 export const noticeText = (notice: Notice, wording: Wording): string => {
   switch (notice.kind) {
     case 'waiting': {
       const forLimit = notice.wait.basis === 'backoff' ? 'waiting_backoff' : 'waiting'
       const name = causeOf(notice.end.ending) === 'limit' ? forLimit : 'waiting_retry'
-      return render(name, notice.end, notice.wait, wording)
+      return notice.wait.via
+        ? detourText(notice.end, notice.wait, wording)
+        : render(name, notice.end, notice.wait, wording)
     }
     case 'resumed':
       return '▶ resumed'

@@ -21,7 +21,7 @@ export const statusLine = (state: ResumeState, wording: Wording, owner = 'settin
   const wait = pendingWait(state)
   const doing =
     wait && 'end' in state.phase
-      ? `waiting · ${plainLine(state.phase.end.provider)} · ${waitWords(wait, wording)}`
+      ? `waiting · ${plainLine(wait.via ?? state.phase.end.provider)} · ${waitWords(wait, wording)}`
       : 'idle'
   return `autoresume · ${offBecause ? `disabled (${offBecause})` : 'enabled'} · ${doing}`
 }

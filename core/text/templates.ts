@@ -55,7 +55,7 @@ export const render = (
 /** The message that continues a turn. */
 export const promptText = (end: TurnEnd, wait: Wait | null, wording: Wording): string => {
   const afterStop = causeOf(end.ending) === 'limit' ? 'resuming' : 'retrying'
-  const name = end.ending.kind === 'stopped' ? afterStop : 'continuing'
+  const name = end.ending.kind === 'stopped' && !wait?.via ? afterStop : 'continuing'
   // Placeholders can leave a template blank, and providers refuse an empty message.
   return render(name, end, wait, wording).trim() || 'Continue.'
 }

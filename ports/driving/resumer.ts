@@ -79,6 +79,7 @@ export const createResumer = (ports: ResumerPorts): Resumer => {
         case 'look':
           return { id, kind: 'looked', look: await host.look(agent, effect.end) }
         case 'send':
+          if (effect.wait?.via) await host.switchModel?.(agent, effect.end, effect.wait.via)
           await host.send(agent, promptText(effect.end, effect.wait, wording()), id)
           return { id, kind: 'sent' }
       }

@@ -8,8 +8,13 @@ const stop = (kind, at = null, precision = 'second') => ({
   kind: 'stopped',
   stop: { kind, rule: 'test', reset: at === null ? null : { at, source: 'text', precision } },
 })
-const plan = (ending, counts, settings) =>
-  planFor(ending, { ...defaults, ...settings }, 0, { ...NONE, ...counts })
+const plan = (ending, counts, settings) => {
+  const { terms, ...rest } = planFor(ending, { ...defaults, ...settings }, 0, {
+    ...NONE,
+    ...counts,
+  })
+  return { ...rest, ...terms }
+}
 
 test.for([
   ['second', 0, SECOND],

@@ -1,9 +1,10 @@
 // What pi loads at every start. It only listens; the keeper is loaded when first needed.
 import type { Keeper } from '../keeper.ts'
-import { ENTRY, SUBCOMMANDS } from '../names.ts'
+import { ENTRY } from '../names.ts'
 import type { Component, Context, Entry, Pi } from '../pi.ts'
 import { markRunning, markSettled } from '../session/running.ts'
 import { watchClues } from './clues.ts'
+import { completionsFor } from './completions.ts'
 import { findOwner } from './owner.ts'
 
 const hasHistory = ({ type, customType }: Entry): boolean =>
@@ -12,6 +13,7 @@ const hasHistory = ({ type, customType }: Entry): boolean =>
 export default function turnkeeper(pi: Pi): void {
   const clues = watchClues(pi)
   const owner = findOwner()
+  let started: Context | undefined
   let keeper: Keeper | undefined
   let loading: Promise<Keeper> | undefined
 
@@ -21,6 +23,7 @@ export default function turnkeeper(pi: Pi): void {
     ))
 
   pi.on('session_start', async (event, ctx) => {
+    started = ctx
     const configured = Object.keys(pi.getSettings()).some((key) => /resume|recap/i.test(key))
     if (configured || ctx.sessionManager.getEntries().some(hasHistory))
       await (await load(ctx)).session_start(event, ctx)
@@ -47,11 +50,7 @@ export default function turnkeeper(pi: Pi): void {
 
   pi.registerCommand('autoresume', {
     description: 'Show or control the wait after a usage limit',
-    getArgumentCompletions: (typed) =>
-      SUBCOMMANDS.filter((name) => name.startsWith(typed.trim().toLowerCase())).map((name) => ({
-        value: name,
-        label: name,
-      })),
+    getArgumentCompletions: (typed) => completionsFor(typed, started),
     handler: async (args, ctx) => (await load(ctx)).autoresume(args, ctx),
   })
 

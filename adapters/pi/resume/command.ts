@@ -1,9 +1,11 @@
 import { setTimeout as sleep } from 'node:timers/promises'
-import { pendingWait, type AgentEvent, type ResumeState } from '../../../core/index.ts'
+import { modelNamed, pendingWait, plainLine } from '../../../core/index.ts'
+import type { AgentEvent, ResumeState } from '../../../core/index.ts'
 import { SUBCOMMANDS } from '../names.ts'
 import type { Command, CommandContext } from '../pi.ts'
 import { say } from '../session/lines.ts'
 import { runsElsewhere } from '../session/running.ts'
+import { fleetOf, type Models } from './models.ts'
 
 /** This session, as the command needs it. */
 export interface Controls {
@@ -13,9 +15,46 @@ export interface Controls {
   readonly find: () => Promise<ResumeState>
   readonly status: () => Promise<string>
   readonly enabled: boolean
+  readonly models: Models
 }
 
-type Subcommand = (controls: Controls, ctx: CommandContext) => Promise<string | null>
+/** Resolves to its reply, if it has one. */
+type Subcommand = (controls: Controls, ctx: CommandContext, rest: string) => Promise<string | null>
+
+const obstacle: Subcommand = async ({ state, find }, ctx) => {
+  if (!ctx.isIdle()) return 'autoresume · pi is already working'
+  if (runsElsewhere(ctx.sessionManager)) return 'autoresume · another pi is working on this session'
+  const idle = (await state()).phase.kind === 'idle' && (await find()).phase.kind === 'idle'
+  return idle ? 'autoresume · nothing to resume' : null
+}
+
+const goOn: Subcommand = async ({ tell, state }, ctx) => {
+  await tell({ kind: 'continue' })
+  if (ctx.hasUI) return null
+  // Print mode exits when the command returns.
+  while ((await state()).phase.kind === 'sending') await sleep(100)
+  await ctx.waitForIdle()
+  return null
+}
+
+const handOverTo: Subcommand = async (controls, ctx, typed) => {
+  const model = modelNamed(fleetOf(ctx), typed)
+  if (!model) return `autoresume · ${plainLine(typed)} is not a provider/model with credentials`
+  await controls.models.switchTo(model, true)
+  return goOn(controls, ctx, '')
+}
+
+const pickAndHandOver: Subcommand = async (controls, ctx) => {
+  const options = await controls.models.standIns()
+  if (options.length === 0) return 'autoresume · no other provider has credentials'
+  if (!ctx.hasUI) return 'Usage: /autoresume handover provider/model'
+  const labels = options.map(({ model, limited }) => (limited ? `${model} (limited)` : model))
+  const label = await ctx.ui.select('Continue on', labels)
+  const picked = options[labels.findIndex((each) => each === label)]
+  if (!picked) return null
+  // The wait may have ended while the picker was open.
+  return (await obstacle(controls, ctx, '')) ?? handOverTo(controls, ctx, picked.model)
+}
 
 const RUN: Readonly<Record<(typeof SUBCOMMANDS)[number], Subcommand>> = {
   status: ({ status }) => status(),
@@ -34,28 +73,20 @@ const RUN: Readonly<Record<(typeof SUBCOMMANDS)[number], Subcommand>> = {
       ? 'autoresume · enabled for this session'
       : 'autoresume · settings disabled · autoresume remains off'
   },
-  now: async ({ tell, state, find }, ctx) => {
-    if (!ctx.isIdle()) return 'autoresume · pi is already working'
-    if (runsElsewhere(ctx.sessionManager))
-      return 'autoresume · another pi is working on this session'
-    const idle = (await state()).phase.kind === 'idle' && (await find()).phase.kind === 'idle'
-    if (idle) return 'autoresume · nothing to resume'
-    await tell({ kind: 'continue' })
-    if (ctx.hasUI) return null
-    // Print mode exits when the command returns.
-    while ((await state()).phase.kind === 'sending') await sleep(100)
-    await ctx.waitForIdle()
-    return null
-  },
+  now: async (...call) => (await obstacle(...call)) ?? goOn(...call),
+  handover: async (controls, ctx, model) =>
+    (await obstacle(controls, ctx, model)) ??
+    (model ? handOverTo : pickAndHandOver)(controls, ctx, model),
 }
+
+const USAGE = `Usage: /autoresume [${SUBCOMMANDS.join('|')} [provider/model]]`
 
 export const autoresumeCommand =
   (controls: Controls): Command['handler'] =>
   async (args, ctx) => {
-    const typed = args.trim().toLowerCase() || 'status'
-    const name = SUBCOMMANDS.find((known) => known === typed)
-    const reply = name
-      ? await RUN[name](controls, ctx)
-      : `Usage: /autoresume [${SUBCOMMANDS.join('|')}]`
+    const [word = '', ...rest] = args.trim().split(/\s+/)
+    const name = SUBCOMMANDS.find((known) => known === (word.toLowerCase() || 'status'))
+    const fits = name && (rest.length === 0 || name === 'handover')
+    const reply = fits ? await RUN[name](controls, ctx, rest.join(' ')) : USAGE
     if (reply !== null) say(ctx, reply)
   }

@@ -1,5 +1,5 @@
-import { countdownOf, pendingWait } from '../../../core/index.ts'
-import type { Notice, Wait, Wording } from '../../../core/index.ts'
+import { countdownOf } from '../../../core/index.ts'
+import type { Notice, ResumeState, Wait, Wording } from '../../../core/index.ts'
 import type { Display } from '../../../ports/index.ts'
 import { systemClock } from '../../node/index.ts'
 import type { Context } from '../pi.ts'
@@ -37,9 +37,9 @@ const leavesOffer = (notice: Notice): boolean =>
 export const displayOf = (
   ctx: Context,
   journal: Journal,
-  onWait: (wait: Wait | null) => void,
+  show: (state: ResumeState) => void,
 ): Display => ({
-  show: (state) => onWait(pendingWait(state)),
+  show,
   warn: (_, problem) => say(ctx, `autoresume · ${problem}`, 'warning'),
   notify: (_, text, notice) => {
     // With a UI, the message that resumes is its own notice.

@@ -9,6 +9,7 @@ import { messageIn } from '../session/messages.ts'
 import { findRival } from '../session/rival.ts'
 import { markRunning, runsElsewhere } from '../session/running.ts'
 import type { Hold } from './hold.ts'
+import type { Models } from './models.ts'
 
 /** Claims lie beside the session, where every process that opens it looks. */
 export const claimsFor = (session: SessionManager): Claim => {
@@ -35,7 +36,7 @@ const mustCompact = (ctx: Context): boolean => {
   return ending.kind === 'stopped' && ending.stop.kind === 'context'
 }
 
-export const hostOf = (pi: Pi, ctx: Context, hold: Hold): AgentHost => ({
+export const hostOf = (pi: Pi, ctx: Context, hold: Hold, models: Models): AgentHost => ({
   look: async (_, end) => {
     const busy = runsElsewhere(ctx.sessionManager)
     const overtaken = (await findRival(ctx.sessionManager))?.wrote === 'messages'
@@ -43,6 +44,11 @@ export const hostOf = (pi: Pi, ctx: Context, hold: Hold): AgentHost => ({
       status: !busy && (hold.active() || ctx.isIdle()) ? 'idle' : 'running',
       since: overtaken ? 'other' : since(ctx.sessionManager, end),
     }
+  },
+  switchModel: async (_, end, model) => {
+    // A model that the user chose during the wait stays.
+    if (ctx.model?.provider === end.provider && ctx.model.id === end.model)
+      await models.switchTo(model, false)
   },
   send: (_, content) => {
     markRunning(ctx.sessionManager)

@@ -1,6 +1,12 @@
 // Joins one pi session to the resumer.
-import { pendingWait, plainLine, readAutoresume, statusLine } from '../../../core/index.ts'
-import type { AgentEvent, ResumeState, TurnEnd, Wait, Wording } from '../../../core/index.ts'
+import {
+  modelNamed,
+  pendingWait,
+  plainLine,
+  readAutoresume,
+  statusLine,
+} from '../../../core/index.ts'
+import type { AgentEvent, ResumeState, TurnEnd, Wording } from '../../../core/index.ts'
 import { createResumer } from '../../../ports/index.ts'
 import { systemClock as clock } from '../../node/index.ts'
 import { ENTRY } from '../names.ts'
@@ -13,6 +19,7 @@ import { autoresumeCommand } from './command.ts'
 import { displayOf, footerOf, NOW_HINT } from './display.ts'
 import { createHold } from './hold.ts'
 import { claimsFor, hostOf } from './host.ts'
+import { fleetOf, modelsOf } from './models.ts'
 
 export interface Resuming {
   readonly problems: readonly string[]
@@ -29,17 +36,19 @@ export interface Resuming {
   readonly stop: (quit: boolean) => Promise<void>
 }
 
-export const resumingOf = ({ pi, ctx, agent, journal, owner }: Session): Resuming => {
+export const resumingOf = (session: Session): Resuming => {
+  const { pi, ctx, agent, journal, owner } = session
   const { sessionManager } = ctx
   const { settings: typed, problems } = readAutoresume(pi.getSettings())
   const settings = { ...typed, automatic: !owner, maxHold: ctx.hasUI ? null : typed.maxHold }
   const wording = (): Wording => ({ now: clock.now(), zone: clock.zone(), settings })
   const footer = footerOf(ctx, wording)
   const hold = createHold()
+  const models = modelsOf(session, settings)
 
-  const onWait = (wait: Wait | null): void => {
-    if (ctx.hasUI) footer(wait)
-    else if (wait === null && hold.active()) {
+  const show = (state: ResumeState): void => {
+    if (ctx.hasUI) footer(pendingWait(state))
+    else if (hold.active() && ['idle', 'offered'].includes(state.phase.kind)) {
       // pi will report only the abort.
       say(ctx, plainLine(lastError(sessionManager)))
       hold.end('abort')
@@ -51,28 +60,36 @@ export const resumingOf = ({ pi, ctx, agent, journal, owner }: Session): Resumin
     settings: () => settings,
     store: journal.store(ENTRY.state),
     claim: claimsFor(sessionManager),
-    host: hostOf(pi, ctx, hold),
-    display: displayOf(ctx, journal, onWait),
+    host: hostOf(pi, ctx, hold, models),
+    display: displayOf(ctx, journal, show),
   })
 
   const state = (): Promise<ResumeState> => resumer.stateOf(agent)
   const tell = (event: AgentEvent): Promise<ResumeState> => resumer.tell(agent, event)
   const ask = (event: AgentEvent): Promise<ResumeState> => journal.insist(() => tell(event))
-  const ended = (end: TurnEnd): Promise<ResumeState> => tell({ kind: 'ended', end })
+  const ended = async (end: TurnEnd): Promise<ResumeState> =>
+    tell({ kind: 'ended', end, relief: await models.reliefFor(end, (await state()).counts) })
   const find = (): Promise<ResumeState> =>
     runsElsewhere(sessionManager) ? state() : tell({ kind: 'found', end: lastTurnEnd(ctx) })
 
+  const unusable = settings.fallback
+    .filter((name) => !modelNamed(fleetOf(ctx), name))
+    .map((name) => `autoresume.fallback: ${plainLine(name)} is not a model with credentials`)
+
   return {
-    problems,
+    problems: [...problems, ...unusable],
     find,
     ended,
     spoke: () => ask({ kind: 'spoke', at: clock.now() }),
     progressed: () => tell({ kind: 'progressed', at: clock.now() }),
     holdFor: async (end, boundary) =>
       pendingWait(await ended(end)) ? hold.begin(boundary, end.id) : undefined,
-    beforeRequest: hold.wait,
+    beforeRequest: async (running) => {
+      await hold.wait(running)
+      if (!running.signal?.aborted) await models.goHomeIfFree()
+    },
     modelChosen: async ({ id }) => {
-      if (pendingWait(await state()))
+      if ((await models.selected()) && pendingWait(await state()))
         say(ctx, `autoresume · still waiting · ${NOW_HINT} on ${plainLine(id)}`)
     },
     command: autoresumeCommand({
@@ -81,6 +98,7 @@ export const resumingOf = ({ pi, ctx, agent, journal, owner }: Session): Resumin
       find,
       status: async () => statusLine(await state(), wording(), owner ?? undefined),
       enabled: settings.enabled,
+      models,
     }),
     stop: async (quit) => {
       if (quit) await tell({ kind: 'quit' })

@@ -45,8 +45,9 @@ const usageText = ({ usedPercent, minutes }: UsageWindow): string =>
 const planText = (ending: Ending, view: View): string => {
   const plan = planFor(ending, defaultResumeSettings, view.now)
   if (plan.kind !== 'wait') return 'do nothing'
-  if (plan.until <= view.now) return 'resume now'
-  return `${plan.basis === 'backoff' ? 'try again' : 'resume'} at ${when(plan.until, view)}`
+  const { until, basis } = plan.terms
+  if (until <= view.now) return 'resume now'
+  return `${basis === 'backoff' ? 'try again' : 'resume'} at ${when(until, view)}`
 }
 
 /** Says that the CLI is waiting by itself, if it is. */

@@ -8,7 +8,9 @@ test('answers each subcommand in pi-autoresume’s words', async ({ sandbox }) =
   expect(await pi.command('/autoresume')).toBe(IDLE)
   expect(await pi.command('/autoresume cancel')).toBe('autoresume · nothing pending')
   expect(await pi.command('/autoresume now')).toBe('autoresume · nothing to resume')
-  expect(await pi.command('/autoresume what')).toBe('Usage: /autoresume [status|cancel|off|on|now]')
+  expect(await pi.command('/autoresume what')).toBe(
+    'Usage: /autoresume [status|cancel|off|on|now|handover [provider/model]]',
+  )
 
   await pi.prompt('work')
   expect(await pi.command('/autoresume  STATUS ')).toMatch(

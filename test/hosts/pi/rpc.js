@@ -21,10 +21,12 @@ export async function driveRpc(run) {
     if (event.type === 'response') answers.get(event.id)?.(event)
   })
 
+  const write = (message) => run.child.stdin.write(`${JSON.stringify(message)}\n`)
+
   async function call(type, fields) {
     const id = String(answers.size)
     const answered = new Promise((resolve) => answers.set(id, resolve))
-    run.child.stdin.write(`${JSON.stringify({ id, type, ...fields })}\n`)
+    write({ id, type, ...fields })
     const answer = await Promise.race([answered, run.exited])
     if (!answer.success) throw new Error(`${type} failed: ${answer.error ?? answer.stderr}`)
     return answer.data
@@ -37,7 +39,7 @@ export async function driveRpc(run) {
 
   await call('get_state')
   return {
-    ...{ events, lines, call, notices, stop: run.stop, pid: run.child.pid },
+    ...{ events, lines, write, call, notices, stop: run.stop, pid: run.child.pid },
     footers: () => ui('setStatus').map(({ statusText }) => statusText),
     /** Waits until pi has settled this many times in all. */
     settled: (count) => until(() => settles() >= count, shown),

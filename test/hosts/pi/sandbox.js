@@ -41,6 +41,10 @@ export async function createSandbox(replies, { settings, extensions = [EXTENSION
       acme: providerAt(provider.url, 'openai-completions', 'large', 'haiku-3', 'haiku-4'),
       other: providerAt(provider.url, 'openai-completions', 'spare'),
       third: providerAt(provider.url, 'openai-completions', 'gpt-5.4-mini', 'last'),
+      tiny: {
+        ...providerAt(provider.url, 'openai-completions'),
+        models: [{ id: 'cramped', contextWindow: 10 }],
+      },
       responses: providerAt(provider.url, 'openai-responses', 'streamer'),
     },
   })
