@@ -38,7 +38,7 @@ function requestsIn({ fallback, windows, refusals }) {
     const { terms } = core.planFor(end.ending, settings, now, counts, after.relief)
     if (!terms || requests.length > 100) return requests
     counts = spend(counts, { ...terms, armedAt: now })
-    detour = terms.via ? core.afterSwitch(after.detour, name, terms.via, false) : after.detour
+    detour = terms.via ? core.afterSwitch(after.detour, name, 'high', terms.via) : after.detour
     name = terms.via ?? name
     now = terms.until
   }

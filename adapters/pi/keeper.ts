@@ -43,6 +43,7 @@ export const createKeeper = (given: Omit<Session, 'agent' | 'journal'>): Keeper 
       const report = problems.map((problem) => `turnkeeper · ${problem}`).join('\n')
       if (report !== '' && (report !== reported || reason === 'reload')) say(ctx, report, 'warning')
       reported = report
+      if (reason === 'startup') await resuming.launched()
       await resuming.find()
     },
     session_tree: () => Promise.all([resuming.find(), recaps.branchChanged()]),

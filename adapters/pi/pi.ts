@@ -127,6 +127,9 @@ export interface Pi {
   getSettings(): Readonly<Record<string, unknown>>
   /** Resolves to false without credentials. */
   setModel(model: Model): Promise<boolean>
+  getThinkingLevel(): string
+  /** Takes the nearest level that the model has. */
+  setThinkingLevel(level: string): void
   appendEntry(type: string, data: unknown): void
   appendUsage(record: { kind: string; provider: string; model: string; usage: unknown }): void
   sendMessage(

@@ -4,7 +4,7 @@ import * as t from 'io-ts'
 import { Finite, nullable } from '../data/codecs.ts'
 import { storedFormat, type Format } from '../data/format.ts'
 import { basis as Basis } from '../resume/format.ts'
-import { planFor, type Relief } from '../resume/policy.ts'
+import { planFor, type Plan, type Relief } from '../resume/policy.ts'
 import type { ResumeSettings } from '../resume/settings.ts'
 import type { Counts, TurnEnd, Wait } from '../resume/state.ts'
 import { MINUTE } from '../time/units.ts'
@@ -20,16 +20,21 @@ export interface FallbackSettings {
 /** No other provider gets a request unless the user lists it. */
 export const FALLBACK_DEFAULTS: FallbackSettings = { fallback: [], fallbackAfter: 10 * MINUTE }
 
+/** A model's latest stop. Times are epoch milliseconds. */
+export interface KnownLimit {
+  readonly model: string
+  /** When it first stopped, with no progress since. */
+  readonly since: number
+  /** Null for a stand-in that waiting will not mend. */
+  readonly until: number | null
+  readonly basis: Wait['basis']
+}
+
 /** What one session has learnt about its models. Plain JSON. */
 export interface Detour {
-  /** The user's own model, and the one that stands in for it. */
-  readonly away: { readonly home: string; readonly on: string } | null
-  /** `until` is null for a stand-in that waiting will not mend. */
-  readonly limits: readonly {
-    readonly model: string
-    readonly until: number | null
-    readonly basis: Wait['basis']
-  }[]
+  /** The user's own model and effort, and the model that stands in for it. */
+  readonly away: { readonly home: string; readonly effort: string; readonly on: string } | null
+  readonly limits: readonly KnownLimit[]
 }
 
 /** A session on its own model, with nothing known against any other. */
@@ -61,6 +66,28 @@ const freeAt = ({ limits }: Detour, model: string, now: number): number => {
   return limit ? Math.max(now, limit.until ?? Infinity) : now
 }
 
+const limitOf = (
+  { limits }: Detour,
+  model: string,
+  plan: Plan,
+  { backoff }: ResumeSettings,
+  now: number,
+): KnownLimit => {
+  const since = limits.find((limit) => limit.model === model)?.since ?? now
+  if (plan.kind !== 'wait') return { model, since, until: null, basis: 'backoff' }
+  const { until, basis } = plan.terms
+  // A stand-in's progress restarts the backoff, so a limit of unknown length is taken to last as
+  // long again as it already has.
+  const guess = basis === 'backoff' ? now + Math.min(now - since, Math.max(...backoff)) : until
+  return { model, since, until: Math.max(until, guess), basis }
+}
+
+/** The detour once a model has answered. */
+export const afterProgress = (detour: Detour, model: string): Detour => ({
+  ...detour,
+  limits: detour.limits.filter((limit) => limit.model !== model),
+})
+
 /** Notes that a model has stopped, and finds another that can go on sooner, if one is allowed. */
 export const afterStop = (
   before: Detour,
@@ -73,35 +100,39 @@ export const afterStop = (
   const stopped = `${end.provider}/${end.model}`
   const home = before.away?.on === stopped ? before.away.home : null
   const own = planFor(end.ending, { ...settings, maxWait: Infinity, maxHold: null }, now, counts)
-  const inUse = home !== null || (settings.fallback.length > 0 && own.kind === 'wait')
-  if (!inUse || end.ending.kind !== 'stopped') return { detour: before, relief: null }
+  const failed = end.ending.kind === 'stopped' || end.ending.kind === 'silent'
+  const inUse = home === null ? settings.fallback.length > 0 && own.kind === 'wait' : failed
+  if (!inUse) return { detour: before, relief: null }
 
-  const { until, basis } =
-    own.kind === 'wait' ? own.terms : { until: null, basis: 'backoff' as const }
-  const standing = before.limits.filter(
-    ({ model }) => model !== stopped && freeAt(before, model, now) > now,
-  )
-  const detour = { ...before, limits: [...standing, { model: stopped, until, basis }] }
+  const limit = limitOf(before, stopped, own, settings, now)
+  const others = afterProgress(before, stopped).limits
+  const detour = { ...before, limits: [...others, limit] }
 
   const ownAt = freeAt(detour, stopped, now)
-  const listed = ownAt - now > settings.fallbackAfter ? settings.fallback : []
-  const [best] = [home ?? [], listed.flatMap((typed) => modelNamed(fleet, typed) ?? [])]
-    .flat()
+  // Nobody chose the stand-in for its own sake, so it is not worth a blind wait.
+  const moveOn =
+    ownAt - now > settings.fallbackAfter || (home !== null && limit.basis === 'backoff')
+  const listed = moveOn ? settings.fallback.flatMap((typed) => modelNamed(fleet, typed) ?? []) : []
+  const [best] = (home === null ? listed : [home, ...listed])
     .filter((model) => canServe(fleet, model))
     .map((model) => ({ model, until: freeAt(detour, model, now) }))
-    .filter((option) => option.until < ownAt && option.until - now <= settings.maxWait)
+    .filter(({ until }) => until < ownAt && until - now <= settings.maxWait)
     .toSorted((a, b) => a.until - b.until)
   if (!best) return { detour, relief: null }
-  const stated = standing.find((limit) => limit.model === best.model && limit.basis !== 'backoff')
-  return { detour, relief: { ...best, basis: stated?.basis ?? basis } }
+  const stated = others.find(({ model, basis }) => model === best.model && basis !== 'backoff')
+  return { detour, relief: { ...best, basis: (stated ?? limit).basis } }
 }
 
-/** The detour once the session has changed model, by itself or at the user's choice. */
-export const afterSwitch = (detour: Detour, from: string, to: string, byUser: boolean): Detour => {
-  const home = detour.away?.home ?? from
-  return byUser || to === home
-    ? { away: null, limits: detour.limits.filter(({ until }) => until !== null) }
-    : { ...detour, away: { home, on: to } }
+/** The detour once the user has chosen a model, or the session is back on its own. */
+export const endDetour = ({ limits }: Detour): Detour => ({
+  away: null,
+  limits: limits.filter(({ until }) => until !== null),
+})
+
+/** The detour once the session has changed model by itself, from one that ran at `effort`. */
+export const afterSwitch = (detour: Detour, from: string, effort: string, to: string): Detour => {
+  const away = { home: from, effort, ...detour.away, on: to }
+  return to === away.home ? endDetour(detour) : { ...detour, away }
 }
 
 /** The user's own model, if it is time to go back to it. */
@@ -133,10 +164,11 @@ export const standIns = (
 export const detourFormat: Format<Detour> = storedFormat(
   1,
   t.type({
-    away: nullable(t.type({ home: t.string, on: t.string })),
+    away: nullable(t.type({ home: t.string, effort: t.string, on: t.string })),
     limits: t.readonlyArray(
       t.type({
         model: t.string,
+        since: Finite,
         until: nullable(Finite),
         basis: Basis,
       }),

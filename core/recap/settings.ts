@@ -76,9 +76,15 @@ export const recapSettingProblem = (key: keyof RecapSettings, value: unknown): s
   return E.isLeft(read) ? `must be ${read.left}` : null
 }
 
-/** Reads settings from outside. A field that is absent or wrong takes its default. */
+/**
+ * Reads settings from outside. A field that is absent or wrong takes its default, except that a
+ * wrong `model` means `local`: its author meant to choose who gets the text.
+ */
 export const readRecapSettings = (
   raw: unknown,
   defaults: RecapSettings = RECAP_DEFAULTS,
-): field.Reading<RecapSettings> =>
-  field.readFields('recap', field.sectionOf('recap', raw, Object.keys(FIELDS)), defaults, FIELDS)
+): field.Reading<RecapSettings> => {
+  const section = field.sectionOf('recap', raw, Object.keys(FIELDS))
+  const otherwise = section.raw('model') === undefined ? defaults : { ...defaults, model: 'local' }
+  return field.readFields('recap', section, otherwise, FIELDS)
+}

@@ -6,8 +6,11 @@ import type { ResumeState, TurnEnd, Wait } from './state.ts'
 export type AgentEvent =
   /** A turn ended just now, after the host's own retries. */
   | { readonly kind: 'ended'; readonly end: TurnEnd; readonly relief?: Relief | null }
-  /** The conversation was opened or moved, and this is how it ends. It is only ever offered. */
-  | { readonly kind: 'found'; readonly end: TurnEnd }
+  /**
+   * The conversation was opened or moved, and this is how it ends. It is only ever offered.
+   * With `anyStop`, so is a stop that this model cannot get past, as the user names another.
+   */
+  | { readonly kind: 'found'; readonly end: TurnEnd; readonly anyStop?: boolean }
   /** The model completed a response, or the user sent a message, at this epoch millisecond. */
   | { readonly kind: 'progressed' | 'spoke'; readonly at: number }
   /** The agent is gone for good, or the user is quitting the host. */

@@ -36,7 +36,7 @@ export const waitForReset = (reset: Reset, settings: ResumeSettings, now: number
 
 /** Null once the attempts are used up. */
 const nextWait = (
-  { reset }: Stop,
+  reset: Reset | null,
   settings: ResumeSettings,
   now: number,
   counts: Counts,
@@ -60,21 +60,21 @@ export const planFor = (
   counts: Counts = NO_COUNTS,
   relief: Relief | null = null,
 ): Plan => {
-  if (ending.kind !== 'stopped') return { kind: 'nothing' }
-  const { stop } = ending
+  const stop = ending.kind === 'stopped' ? ending.stop : null
+  const reset = stop?.reset ?? null
   const { maxHold } = settings
   // A script should fail at once on a fault with no end in sight, not hang for hours.
-  const passes = stop.kind === 'transient' && (maxHold === null || stop.reset !== null)
-  if (stop.kind !== 'limit' && !passes && !relief) return { kind: 'nothing' }
+  const passes = stop?.kind === 'transient' && (maxHold === null || reset !== null)
+  if (stop?.kind !== 'limit' && !passes && !relief) return { kind: 'nothing' }
   if (counts.resumes >= settings.maxResumes) return { kind: 'give-up', why: 'resumes' }
 
-  const own = nextWait(stop, settings, now, counts)
+  const own = nextWait(reset, settings, now, counts)
   if (!own) return { kind: 'give-up', why: 'attempts' }
   // Changing model uses up what waiting would have, so two failing models cannot loop.
   const terms = relief
     ? { ...own, until: relief.until, basis: relief.basis, via: relief.model }
     : own
-  const over = Math.max(terms.until, (!relief && stop.reset?.at) || now)
+  const over = Math.max(terms.until, (!relief && reset?.at) || now)
   return maxHold !== null && counts.waited + over - now > maxHold
     ? { kind: 'give-up', why: 'too-long' }
     : { kind: 'wait', terms }

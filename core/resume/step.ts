@@ -47,7 +47,7 @@ const apply = (state: ResumeState, event: ResumeEvent, situation: Situation): Tr
     case 'ended':
       return onEnded(seeing(state, event.end.at, event.end.id), event, situation)
     case 'found':
-      return onFound(state, event.end, situation)
+      return onFound(state, event, situation)
     case 'progressed':
       return leave(withProgress(seeing(state, event.at)), 'went-on')
     case 'spoke':

@@ -19,8 +19,8 @@ const announce = (state: ResumeState): Transition => {
     : stay(state)
 }
 
-const offer = (state: ResumeState, end: TurnEnd, now: number): Transition =>
-  offersFor(end.ending, now).length > 0
+const offer = (state: ResumeState, end: TurnEnd, now: number, anyStop = false): Transition =>
+  offersFor(end.ending, now).length > 0 || (anyStop && end.ending.kind === 'stopped')
     ? announce({ ...state, phase: { kind: 'offered', end, reason: 'not-armed' } })
     : enter(state, IDLE)
 
@@ -74,10 +74,14 @@ export const onEnded = (
   })
 }
 
-export const onFound = (state: ResumeState, end: TurnEnd, { now }: Situation): Transition => {
+export const onFound = (
+  state: ResumeState,
+  { end, anyStop = false }: Extract<AgentEvent, { kind: 'found' }>,
+  { now }: Situation,
+): Transition => {
   if ('end' in state.phase && state.phase.end.id === end.id) return announce(state)
   const left = andThen(forfeit(state), (next) => leave(next, 'moved'))
-  return andThen(left, (next) => offer({ ...next, round: 0 }, end, now))
+  return andThen(left, (next) => offer({ ...next, round: 0 }, end, now, anyStop))
 }
 
 export const onArm = (state: ResumeState, situation: Situation): Transition => {

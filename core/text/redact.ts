@@ -35,11 +35,13 @@ const SHAPES: readonly RegExp[] = [
   /\b(?:SK[0-9a-f]{32}|[0-9a-f]{32}\.[A-Za-z0-9]{16})\b/g, // Twilio, Z.ai
 ]
 
-const PASSWORD = 'pass(?:word|wd|phrase)|[_-]pass|[_-]pwd'
+const PASSWORD = 'pass(?:word|wd|phrase)|[_-]pass|[_;-]pwd'
 const KEY =
   'secret|token|credentials?|[_-]auth|(?:api|access|account|private|secret|signing)[ _-]?key|_key'
 
-const ASSIGNED = String.raw`\\?["']?[ \t]{0,8}(?:=>|:=|[:=])[ \t]{0,8}`
+/** What may close a label, as in `"key"]` or `**Key**`, and a type annotation after it. */
+const LABEL_END = String.raw`\\?["'\x60]?[\]*]{0,2}(?:: ?(?:string|str|String|&str)(?= =))?`
+const ASSIGNED = String.raw`${LABEL_END}[ \t]{0,8}(?:=>|:=|[:=])\*{0,2}(?!\*)[ \t]{0,8}`
 const QUOTED = String.raw`"[^"\n]{4,400}"|'[^'\n]{4,400}'`
 const TYPE_OR_LOOKUP = String.raw`(?:string|str|null|undefined|true|false)\b|process\.env|os\.|\$\{`
 
@@ -53,6 +55,12 @@ const CONTEXTS: readonly RegExp[] = [
   /(\b(?:set-)?cookie: )[\w.-]{1,60}=[^\n"']+/gi,
   /(\bcurl\b[^\n]{0,200}? (?:-u|--user) ["']?[^\s:]{1,100}:)[^\s"']+/g,
   /(--(?:password|token|secret|api-key) )[^\s-]\S{5,}/g,
+  /(\b(?:mysql\w{0,5}|mariadb)\b[^\n]{0,200}? -p|\bsshpass -p ?)\S+/g,
+  new RegExp(String.raw`(<\w{0,20}(?:${KEY}|${PASSWORD})>)[^<\n]{4,400}(?=</)`, 'gi'),
+  new RegExp(
+    String.raw`(\bset [\w.-]{0,40}(?:${KEY}|${PASSWORD}) )(?=\S{0,40}\d|\S{24})\S{8,}`,
+    'gi',
+  ),
   new RegExp(
     String.raw`((?:${PASSWORD})${ASSIGNED})(?!${TYPE_OR_LOOKUP})(?:${QUOTED}|\S{4,})`,
     'gi',

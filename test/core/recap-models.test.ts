@@ -67,5 +67,6 @@ test('reading settings keeps the good fields and names the rest', () => {
     ],
   })
   expect(readRecapSettings(undefined)).toEqual({ settings: RECAP_DEFAULTS, problems: [] })
+  expect(readRecapSettings({ model: 'other/ spare' }).settings.model).toBe('local')
   expect(readRecapSettings([]).problems).toHaveLength(1)
 })

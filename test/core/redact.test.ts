@@ -37,6 +37,16 @@ test.each([
   ['AccountKey=', `${run(60)}==`, ';Suffix=core'],
   ['//registry.example/:_authToken=', hex(36), ''],
   ['the API key is ', run(32), ''],
+  ['**Password:** ', 'Hunter2secret', ''],
+  ['- **API key**: ', run(20), ''],
+  ['**Token:** ', run(20), ''],
+  ['const apiKey: string = ', '"two words"', ''],
+  ['password: str = ', '"hunter"', ''],
+  ['os.environ["API_KEY"] = ', '"two words"', ''],
+  ['aws configure set aws_secret_access_key ', run(40), ''],
+  ['<dbPassword>', 'hunter', '</dbPassword>'],
+  ['Uid=app;Pwd=', 'hunter', ''],
+  ['mysql -u root -p', 'hunter', ' app'],
 ])('hides the secret in %s…', (before, secret, after) => {
   expect(redact(before + secret + after)).toBe(`${before}[redacted]${after}`)
 })

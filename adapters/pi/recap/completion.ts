@@ -6,12 +6,29 @@ import { textOf } from '../session/items.ts'
 /** Enough for a recap, and for a small model that thinks first. */
 const MAX_TOKENS = 2000
 
-/** The models that pi has credentials for. Its catalogue keeps retired ones, so newest first. */
+/** The version numbers in an id, without a date. */
+const versionOf = (id: string): string => id.match(/(?<!\d)\d\d?(?!\d)/g)?.join('.') ?? ''
+
+/** Bedrock's ids begin with the region that serves them, as in `eu.anthropic.claude`. */
+const regionOf = (id = ''): string | undefined => /^([a-z-]+)\.[a-z]+\./.exec(id)?.[1]
+
+/**
+ * The models that pi has credentials for. Its catalogue keeps retired ones and special editions,
+ * such as `:batch`, so the newest come first, and of those the plainest.
+ */
 export const modelsOf = (ctx: Context): readonly RecapModel[] =>
   ctx.modelRegistry
     .getAvailable()
+    .filter(
+      ({ provider, id }) =>
+        provider !== ctx.model?.provider || regionOf(id) === regionOf(ctx.model.id),
+    )
     .map(({ provider, id }) => ({ provider, model: id }))
-    .sort((a, b) => b.model.localeCompare(a.model, 'en', { numeric: true }))
+    .sort(
+      (a, b) =>
+        versionOf(b.model).localeCompare(versionOf(a.model), 'en', { numeric: true }) ||
+        a.model.length - b.model.length,
+    )
 
 /** Asks through pi's own registry, which supplies the endpoint and the login. */
 export const completionOf =
@@ -32,5 +49,7 @@ export const completionOf =
       return completionFailure(stop, text)
     }
     pi.appendUsage({ kind: 'recap', provider, model: id, usage })
-    return { kind: 'reply', text: textOf(content) }
+    return stopReason === 'length'
+      ? { kind: 'unreadable' }
+      : { kind: 'reply', text: textOf(content) }
   }

@@ -1,6 +1,6 @@
 // Joins one pi session to the recapper.
 import { readRecapSettings, recapLine, settingsNamed, usageIn } from '../../../core/index.ts'
-import type { RecapView, TurnEnd } from '../../../core/index.ts'
+import type { Recap, RecapView, TurnEnd } from '../../../core/index.ts'
 import { createRecapper, type Recapper } from '../../../ports/index.ts'
 import { systemClock as clock } from '../../node/index.ts'
 import { ENTRY } from '../names.ts'
@@ -25,10 +25,23 @@ export const recapsOf = ({ pi, ctx, agent, journal, clues, owner }: Session): Re
   const count = Math.max(settings.exchanges, settings.startAfter)
   const usage: Record<string, number> = {}
   let shown: string | undefined
+  let explained = ''
 
   const showProgress = ({ status, message }: RecapView): void => {
     const text = (status.kind === 'writing' && message) || undefined
     if (text !== shown) ctx.ui.setStatus('recap', (shown = text))
+  }
+
+  const explain = (lines: readonly string[]): void => {
+    const text = lines.join('\n')
+    if (text !== '' && text !== explained) say(ctx, text, 'warning')
+    explained = text
+  }
+
+  // Each new reason for a local recap is given once, and again on request.
+  const showRecap = async (_: string, recap: Recap): Promise<void> => {
+    record(ctx, journal, recapLine(recap))
+    explain((await recapper.view(agent)).notes)
   }
 
   const open = (): Recapper =>
@@ -40,7 +53,7 @@ export const recapsOf = ({ pi, ctx, agent, journal, clues, owner }: Session): Re
         settings: () => settings,
         conversation: () => Promise.resolve({ ...conversationOf(ctx, count), subagent: !!owner }),
         models: () => Promise.resolve({ models: modelsOf(ctx), usage }),
-        onRecap: (_, recap) => record(ctx, journal, recapLine(recap)),
+        onRecap: showRecap,
         onChange: (_, view) => showProgress(view),
       },
     })
@@ -52,9 +65,9 @@ export const recapsOf = ({ pi, ctx, agent, journal, clues, owner }: Session): Re
   }
 
   const generate = async (): Promise<void> => {
+    explained = ''
     const { status, message, notes } = await journal.insist(() => recapper.generate(agent))
-    const lines = status.kind === 'failed' && message ? [message] : notes
-    if (lines.length > 0) say(ctx, lines.join('\n'), 'warning')
+    explain(status.kind === 'failed' && message ? [message] : notes)
   }
 
   return {

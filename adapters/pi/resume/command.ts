@@ -12,7 +12,7 @@ export interface Controls {
   readonly tell: (event: AgentEvent) => Promise<ResumeState>
   readonly state: () => Promise<ResumeState>
   /** Judges the branch afresh. */
-  readonly find: () => Promise<ResumeState>
+  readonly find: (anyStop: boolean) => Promise<ResumeState>
   readonly status: () => Promise<string>
   readonly enabled: boolean
   readonly models: Models
@@ -21,10 +21,14 @@ export interface Controls {
 /** Resolves to its reply, if it has one. */
 type Subcommand = (controls: Controls, ctx: CommandContext, rest: string) => Promise<string | null>
 
-const obstacle: Subcommand = async ({ state, find }, ctx) => {
+const obstacle = async (
+  { state, find }: Controls,
+  ctx: CommandContext,
+  anyStop: boolean,
+): Promise<string | null> => {
   if (!ctx.isIdle()) return 'autoresume · pi is already working'
   if (runsElsewhere(ctx.sessionManager)) return 'autoresume · another pi is working on this session'
-  const idle = (await state()).phase.kind === 'idle' && (await find()).phase.kind === 'idle'
+  const idle = (await state()).phase.kind === 'idle' && (await find(anyStop)).phase.kind === 'idle'
   return idle ? 'autoresume · nothing to resume' : null
 }
 
@@ -53,7 +57,7 @@ const pickAndHandOver: Subcommand = async (controls, ctx) => {
   const picked = options[labels.findIndex((each) => each === label)]
   if (!picked) return null
   // The wait may have ended while the picker was open.
-  return (await obstacle(controls, ctx, '')) ?? handOverTo(controls, ctx, picked.model)
+  return (await obstacle(controls, ctx, true)) ?? handOverTo(controls, ctx, picked.model)
 }
 
 const RUN: Readonly<Record<(typeof SUBCOMMANDS)[number], Subcommand>> = {
@@ -73,9 +77,9 @@ const RUN: Readonly<Record<(typeof SUBCOMMANDS)[number], Subcommand>> = {
       ? 'autoresume · enabled for this session'
       : 'autoresume · settings disabled · autoresume remains off'
   },
-  now: async (...call) => (await obstacle(...call)) ?? goOn(...call),
+  now: async (controls, ctx) => (await obstacle(controls, ctx, false)) ?? goOn(controls, ctx, ''),
   handover: async (controls, ctx, model) =>
-    (await obstacle(controls, ctx, model)) ??
+    (await obstacle(controls, ctx, true)) ??
     (model ? handOverTo : pickAndHandOver)(controls, ctx, model),
 }
 

@@ -25,6 +25,8 @@ export interface Resuming {
   readonly problems: readonly string[]
   /** Judges the branch as it stands. */
   readonly find: () => Promise<ResumeState>
+  /** pi tells nobody of a model that was named on its command line. */
+  readonly launched: () => Promise<unknown>
   readonly spoke: () => Promise<unknown>
   readonly progressed: () => Promise<unknown>
   readonly ended: (end: TurnEnd) => Promise<ResumeState>
@@ -69,8 +71,10 @@ export const resumingOf = (session: Session): Resuming => {
   const ask = (event: AgentEvent): Promise<ResumeState> => journal.insist(() => tell(event))
   const ended = async (end: TurnEnd): Promise<ResumeState> =>
     tell({ kind: 'ended', end, relief: await models.reliefFor(end, (await state()).counts) })
-  const find = (): Promise<ResumeState> =>
-    runsElsewhere(sessionManager) ? state() : tell({ kind: 'found', end: lastTurnEnd(ctx) })
+  const find = (anyStop = false): Promise<ResumeState> =>
+    runsElsewhere(sessionManager)
+      ? state()
+      : tell({ kind: 'found', end: lastTurnEnd(ctx), anyStop })
 
   const unusable = settings.fallback
     .filter((name) => !modelNamed(fleetOf(ctx), name))
@@ -80,8 +84,11 @@ export const resumingOf = (session: Session): Resuming => {
     problems: [...problems, ...unusable],
     find,
     ended,
+    launched: async () =>
+      process.argv.some((arg) => /^--(model|provider)(=|$)/.test(arg)) && models.selected(),
     spoke: () => ask({ kind: 'spoke', at: clock.now() }),
-    progressed: () => tell({ kind: 'progressed', at: clock.now() }),
+    progressed: () =>
+      Promise.all([tell({ kind: 'progressed', at: clock.now() }), models.progressed()]),
     holdFor: async (end, boundary) =>
       pendingWait(await ended(end)) ? hold.begin(boundary, end.id) : undefined,
     beforeRequest: async (running) => {

@@ -11,6 +11,7 @@ export interface Models {
   readonly reliefFor: (end: core.TurnEnd, counts: core.Counts) => Promise<core.Relief | null>
   /** Rejects if pi refuses the model. */
   readonly switchTo: (model: string, byUser: boolean) => Promise<void>
+  readonly progressed: () => Promise<void>
   readonly goHomeIfFree: () => Promise<void>
   /** Hears of any change of model. Resolves to whether it was made in pi itself. */
   readonly selected: () => Promise<boolean>
@@ -46,23 +47,29 @@ export const modelsOf = (
 
   const switchTo: Models['switchTo'] = async (name, byUser) => {
     const [before, from] = [await detour(), current()]
+    const effort = before.away?.effort ?? pi.getThinkingLevel()
     const model = ctx.modelRegistry.getAvailable().find((each) => nameOf(each) === name)
+    if (name === from) return keep(core.endDetour(before))
+
     switching = true
     const accepted = model && (await pi.setModel(model).finally(() => (switching = false)))
     switching = false
     if (!accepted) throw new Error(`pi has no credentials for ${name}`)
-    await keep(core.afterSwitch(before, from, name, byUser))
+    // pi lowers the level for a model that lacks it, and would not raise it again.
+    pi.setThinkingLevel(effort)
+    await keep(byUser ? core.endDetour(before) : core.afterSwitch(before, from, effort, name))
     record(ctx, journal, core.plainLine(`⇄ switched from ${from} to ${name}`))
   }
 
   return {
     switchTo,
     reliefFor: async (end, counts) => {
-      if (end.ending.kind !== 'stopped') return null
+      if (end.ending.kind === 'finished') return null
       const after = core.afterStop(await detour(), end, counts, fleetOf(ctx), settings, clock.now())
       await keep(after.detour)
       return after.relief
     },
+    progressed: async () => keep(core.afterProgress(await detour(), current())),
     goHomeIfFree: async () => {
       const state = await detour()
       const home = state.away && core.homeIfFree(state, current(), fleetOf(ctx), clock.now())
@@ -70,7 +77,7 @@ export const modelsOf = (
     },
     selected: async () => {
       if (switching) return false
-      await keep(core.afterSwitch(await detour(), current(), current(), true))
+      await keep(core.endDetour(await detour()))
       return true
     },
     standIns: async () =>

@@ -11,8 +11,13 @@ const FileChange = t.type({
   arguments: t.type({ path: t.string }),
 })
 
-/** pi pastes `@file` arguments and skills in front of what the user typed. */
-const PASTED = /^<(file|skill) name="[^]*<\/\1>\s*/
+/** Leaves out the `@file` arguments and skills that pi pastes in. A file may itself hold the tags. */
+const asTyped = (text: string): string => {
+  const start = text.search(/<(file|skill) name="/)
+  const end = Math.max(text.lastIndexOf('</file>'), text.lastIndexOf('</skill>'))
+  if (start < 0 || end < start) return text
+  return text.slice(0, start) + text.slice(text.indexOf('>', end) + 1).trimStart()
+}
 
 export const textOf = (content: string | readonly unknown[]): string =>
   typeof content === 'string'
@@ -35,7 +40,7 @@ export const itemsOf = (messages: readonly Message[]): readonly Item[] => {
   return messages.flatMap((message): readonly Item[] => {
     if (message.role === 'toolResult') return []
     if (message.role !== 'assistant')
-      return [{ kind: 'user', text: textOf(message.content).replace(PASTED, '') }]
+      return [{ kind: 'user', text: asTyped(textOf(message.content)) }]
     const items = message.content.flatMap(itemsIn)
     const error = message.stopReason === 'error' && message.errorMessage
     return error ? [...items, { kind: 'error', text: error }] : items

@@ -8,8 +8,12 @@ export default function driver(pi) {
     'do-note': (content) => pi.sendMessage({ customType: 'driver', content, display: true }),
     // The wall clock jumps and timers do not, as when a laptop wakes.
     'do-sleep': (ms) => {
-      const { now } = Date
-      Date.now = () => now() + Number(ms)
+      const Real = Date
+      const now = () => Real.now() + Number(ms)
+      globalThis.Date = new Proxy(Real, {
+        construct: (_, given) => new Real(...(given.length > 0 ? given : [now()])),
+        get: (_, key) => (key === 'now' ? now : Real[key]),
+      })
     },
   }
   for (const [name, handler] of Object.entries(commands))

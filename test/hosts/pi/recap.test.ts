@@ -44,7 +44,7 @@ test('a file named on the command line is not sent, and the last recap is, after
 }) => {
   const box = await sandbox(script([says('read')]))
   writeFileSync(path.join(box.cwd, 'notes.txt'), 'PRIVATE')
-  await box.run(['-p', '@notes.txt', 'read this']).exited
+  await box.run(['-p', '@notes.txt', 'read this'], {}, 'piped first').exited
   for (let run = 0; run < 2; run++)
     expect((await box.run(['-p', '-c', '/recap']).exited).stderr.trim()).toMatch(RECAP)
 

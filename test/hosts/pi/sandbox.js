@@ -38,9 +38,20 @@ export async function createSandbox(replies, { settings, extensions = [EXTENSION
   configure(settings)
   save('models.json', {
     providers: {
-      acme: providerAt(provider.url, 'openai-completions', 'large', 'haiku-3', 'haiku-4'),
+      acme: providerAt(
+        provider.url,
+        'openai-completions',
+        'large',
+        'haiku-3',
+        'haiku-4:batch',
+        'haiku-4',
+      ),
       other: providerAt(provider.url, 'openai-completions', 'spare'),
       third: providerAt(provider.url, 'openai-completions', 'gpt-5.4-mini', 'last'),
+      deep: {
+        ...providerAt(provider.url, 'openai-completions'),
+        models: [{ id: 'thinker', reasoning: true }],
+      },
       tiny: {
         ...providerAt(provider.url, 'openai-completions'),
         models: [{ id: 'cramped', contextWindow: 10 }],
@@ -84,10 +95,10 @@ export async function createSandbox(replies, { settings, extensions = [EXTENSION
     requests: provider.requests,
     /** The entries of the oldest session. */
     entries: () => readFileSync(sessionFile(), 'utf8').trim().split('\n').map(JSON.parse),
-    /** Runs pi with nothing on its input. */
-    run(args, moreEnv) {
+    /** Runs pi to its end. */
+    run(args, moreEnv, input) {
       const run = start(args, moreEnv)
-      run.child.stdin.end()
+      run.child.stdin.end(input)
       return run
     },
     rpc: (args = [], moreEnv) => driveRpc(start(['--mode', 'rpc', ...args], moreEnv)),
