@@ -43,7 +43,7 @@ const impureSyntax = {
 }
 
 export default defineConfig(
-  globalIgnores(['**/dist', 'coverage']),
+  globalIgnores(['**/dist', 'coverage', 'adapters/paseo/plugin']),
   js.configs.recommended,
   {
     files: ['**/*.js', 'test/**/*.{ts,tsx}', 'property-tests/**/*.ts'],
