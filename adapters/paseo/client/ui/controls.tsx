@@ -1,0 +1,152 @@
+import { Icon, ScrollView } from '@getpaseo/plugin/client/ui'
+import type { FC, ReactNode } from 'react'
+import { Pressable, Text, View } from 'react-native'
+import type { Theme } from '../api.ts'
+
+const TONES = {
+  plain: 'foreground',
+  muted: 'foregroundMuted',
+  warning: 'statusWarning',
+  danger: 'statusDanger',
+} as const
+
+export const ROW = { flexDirection: 'row', flexWrap: 'wrap', alignItems: 'center', gap: 8 }
+
+export const Note: FC<{ theme: Theme; tone?: keyof typeof TONES; children: ReactNode }> = ({
+  theme,
+  tone = 'muted',
+  children,
+}) => (
+  <Text
+    role={tone === 'danger' ? 'alert' : undefined}
+    style={{ color: theme.colors[TONES[tone]], fontSize: 13, lineHeight: 18, flexShrink: 1 }}
+  >
+    {children}
+  </Text>
+)
+
+/** Tall enough for a thumb. */
+const PRESSABLE = {
+  minHeight: 36,
+  maxWidth: '100%',
+  paddingHorizontal: 12,
+  justifyContent: 'center',
+  borderRadius: 8,
+  borderWidth: 1,
+}
+
+interface ButtonProps {
+  readonly theme: Theme
+  readonly label: string
+  /** What it acts on, for a screen reader. */
+  readonly subject?: string
+  readonly primary?: boolean
+  readonly disabled?: boolean
+  readonly onPress: () => void
+}
+
+export const Button: FC<ButtonProps> = ({
+  theme: { colors },
+  label,
+  subject,
+  primary,
+  disabled = false,
+  onPress,
+}) => (
+  <Pressable
+    role="button"
+    aria-label={subject ? `${label}: ${subject}` : label}
+    disabled={disabled}
+    onPress={onPress}
+    style={{
+      ...PRESSABLE,
+      borderColor: primary ? colors.accent : colors.border,
+      backgroundColor: primary ? colors.accent : colors.surface2,
+      opacity: disabled ? 0.5 : 1,
+    }}
+  >
+    <Text
+      style={{
+        color: primary ? colors.accentForeground : colors.foreground,
+        fontSize: 13,
+        fontWeight: '500',
+        textAlign: 'center',
+      }}
+    >
+      {label}
+    </Text>
+  </Pressable>
+)
+
+interface ChoicesProps {
+  readonly theme: Theme
+  readonly label: string
+  readonly options: readonly { readonly id: string; readonly label: string }[]
+  readonly value: string | null
+  readonly onChange: (id: string) => void
+}
+
+/** One of a few options. A long list scrolls, and an empty one is left out. */
+export const Choices: FC<ChoicesProps> = ({ theme, label, options, value, onChange }) =>
+  options.length > 0 && (
+    <View role="radiogroup" aria-label={label} style={{ gap: 6 }}>
+      <Note theme={theme}>{label}</Note>
+      <ScrollView style={{ maxHeight: 146 }} contentContainerStyle={ROW}>
+        {options.map(({ id, label }) => (
+          <Pressable
+            key={id}
+            role="radio"
+            aria-label={label}
+            aria-checked={id === value}
+            onPress={() => onChange(id)}
+            style={{
+              ...PRESSABLE,
+              borderColor: theme.colors[id === value ? 'accent' : 'border'],
+              backgroundColor: theme.colors[id === value ? 'surface2' : 'surface0'],
+            }}
+          >
+            <Note theme={theme} tone={id === value ? 'plain' : 'muted'}>
+              {label}
+            </Note>
+          </Pressable>
+        ))}
+      </ScrollView>
+    </View>
+  )
+
+interface CheckboxProps {
+  readonly theme: Theme
+  readonly label: string
+  readonly checked: boolean
+  readonly onChange: (checked: boolean) => void
+}
+
+/** Asks the user to accept a risk. */
+export const Consent: FC<CheckboxProps> = ({ theme, label, checked, onChange }) => (
+  <Pressable
+    role="checkbox"
+    aria-label={label}
+    aria-checked={checked}
+    onPress={() => onChange(!checked)}
+    style={{ ...ROW, flexWrap: 'nowrap', minHeight: 36 }}
+  >
+    <Icon name={checked ? 'SquareCheck' : 'Square'} size={18} color={theme.colors.statusWarning} />
+    <Note theme={theme} tone="warning">
+      {label}
+    </Note>
+  </Pressable>
+)
+
+/** Something that could not be loaded. */
+export const Failure: FC<{ theme: Theme; error: string; onRetry: () => void }> = ({
+  theme,
+  error,
+  onRetry,
+}) => (
+  <View style={ROW}>
+    <Note theme={theme} tone="danger">
+      {error}
+    </Note>
+    <Button theme={theme} label="Try again" onPress={onRetry} />
+  </View>
+)

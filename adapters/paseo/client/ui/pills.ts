@@ -1,0 +1,40 @@
+import type { Client, Pill, PillButton } from '../api.ts'
+
+/** A pill as it should be. While `key` stays the same, only its label can change. */
+export interface Wanted {
+  readonly workspaceId: string
+  readonly key: string
+  readonly button: PillButton
+}
+
+/** One pill for each agent that should have it. */
+export interface Pills {
+  readonly set: (agentId: string, wanted: Wanted | null) => void
+  readonly clear: () => void
+}
+
+export const createPills = (client: Client, id: string): Pills => {
+  const shown = new Map<string, Wanted & { readonly pill: Pill }>()
+
+  const set = (agentId: string, wanted: Wanted | null): void => {
+    const old = shown.get(agentId)
+    if (!wanted || old?.workspaceId !== wanted.workspaceId) {
+      old?.pill.remove()
+      shown.delete(agentId)
+      if (!wanted) return
+      const { workspaceId, button } = wanted
+      shown.set(agentId, {
+        ...wanted,
+        pill: client.addComposerPill({ id, workspaceId, agentId, button }),
+      })
+      return
+    }
+    // A new behaviour would close the pill's open menu or popover.
+    if (old.key !== wanted.key) old.pill.update(wanted.button)
+    else if (old.button.label !== wanted.button.label)
+      old.pill.update({ label: wanted.button.label })
+    shown.set(agentId, { ...wanted, pill: old.pill })
+  }
+
+  return { set, clear: () => shown.forEach((_, agentId) => set(agentId, null)) }
+}

@@ -1,0 +1,106 @@
+import type { Settings } from '@getpaseo/plugin'
+import { useSettings } from '@getpaseo/plugin/client'
+import {
+  SettingsAction,
+  SettingsCard,
+  SettingsInput,
+  SettingsSection,
+  SettingsSwitch,
+} from '@getpaseo/plugin/client/ui'
+import { useState, type ReactNode } from 'react'
+import { View } from 'react-native'
+import type { Theme } from '../api.ts'
+import { Button, Failure, Note, ROW } from './controls.tsx'
+
+type Value = boolean | number | string
+
+/** A titled group of settings. Each one's control follows from the type of its value. */
+export interface Section<Key> {
+  readonly title: string
+  readonly fields: readonly { readonly key: Key; readonly label: string; readonly hint: string }[]
+}
+
+interface Props<Key extends string> {
+  readonly theme: Theme
+  readonly settings: Settings<Record<Key, Value>>
+  readonly sections: readonly Section<Key>[]
+}
+
+/** `Number('')` is 0, and an empty field must be refused. */
+const numberIn = (text: string): number => (text.trim() === '' ? NaN : Number(text))
+
+/** Edits lie over the saved values, so a change from another app loses neither side. */
+export function SettingsForm<Key extends string>({
+  theme,
+  settings,
+  sections,
+}: Props<Key>): ReactNode {
+  const saved = useSettings(settings)
+  const [edits, setEdits] = useState<Readonly<Record<string, Value>>>({})
+
+  if (saved.status === 'loading') return <Note theme={theme}>Loading…</Note>
+  if (saved.status === 'error')
+    return <Failure theme={theme} error={saved.error} onRetry={() => void saved.reload()} />
+  if (saved.status !== 'ready')
+    return (
+      <SettingsCard>
+        <SettingsAction
+          label="The saved settings cannot be read"
+          error={saved.error}
+          actionLabel="Reset"
+          onPress={() => void saved.reset()}
+        />
+      </SettingsCard>
+    )
+
+  const draft = settings.schema.safeParse({ ...saved.values, ...edits })
+  const isEdited = Object.keys(edits).length > 0
+  const save = async (): Promise<void> => {
+    if (!draft.success) return
+    if (await saved.save(draft.data, saved.revision))
+      setEdits((later) => (later === edits ? {} : later))
+    else await saved.reload()
+  }
+
+  const control = ({ key, label, hint }: Section<Key>['fields'][number]): ReactNode => {
+    const value = edits[key] ?? saved.values[key]
+    const error = draft.error?.issues.find(({ path }) => path[0] === key)?.message ?? null
+    const edit = (next: Value): void => setEdits((earlier) => ({ ...earlier, [key]: next }))
+    if (typeof value === 'boolean')
+      return <SettingsSwitch key={key} {...{ label, hint, value }} onValueChange={edit} />
+    return (
+      <SettingsInput
+        // The input keeps its own text, so a newly saved value needs a new one.
+        key={`${key} ${String(saved.values[key])}`}
+        {...{ label, hint, error }}
+        initialValue={String(value)}
+        onChangeText={(text) => edit(typeof value === 'number' ? numberIn(text) : text)}
+      />
+    )
+  }
+
+  return (
+    <View style={{ gap: 16 }}>
+      {sections.map(({ title, fields }) => (
+        <SettingsSection key={title} title={title}>
+          <SettingsCard>{fields.map(control)}</SettingsCard>
+        </SettingsSection>
+      ))}
+      <View style={ROW}>
+        <Button
+          theme={theme}
+          primary
+          label={saved.saving ? 'Saving…' : 'Save'}
+          disabled={!isEdited || !draft.success || saved.saving}
+          onPress={() => void save()}
+        />
+        {isEdited && <Note theme={theme}>Not saved yet</Note>}
+        {saved.saveError !== null && (
+          <Note theme={theme} tone="danger">
+            {saved.saveError}
+          </Note>
+        )}
+      </View>
+    </View>
+  )
+}

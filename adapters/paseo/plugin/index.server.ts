@@ -1,0 +1,6 @@
+import { start } from './server/dist/bundle.js'
+
+// Paseo reads the default export before this file has run, so it must be a declaration.
+export default function turnkeeper(server: unknown) {
+  return start(server)
+}

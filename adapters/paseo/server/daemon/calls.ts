@@ -1,0 +1,19 @@
+import { plainLine, redact } from '../../../../core/index.ts'
+import { systemClock } from '../../../node/index.ts'
+import { messageOf } from '../../shared/errors.ts'
+
+/** Writes to the plugin's log, which every connected user can read. */
+export const log = (problem: unknown): void => console.error(plainLine(redact(messageOf(problem))))
+
+/** Lets work run on by itself. An unhandled rejection would kill the plugin. */
+export const detach = (work: Promise<unknown>): void => void work.catch(log)
+
+/** Well inside the 30 s after which Paseo fails an RPC. */
+export const RPC_PATIENCE_MS = 20_000
+
+/** The work's result, or null if it takes longer than `ms`. */
+export const within = <A>(ms: number, work: Promise<A>): Promise<A | null> =>
+  new Promise((resolve, reject) => {
+    const cancel = systemClock.after(ms, () => resolve(null))
+    void work.then(resolve, reject).finally(cancel)
+  })

@@ -1,0 +1,51 @@
+// The `paseo` command: the only way to reach an agent before Paseo has lent us its API.
+import { execFile } from 'node:child_process'
+import { readdir, readFile } from 'node:fs/promises'
+import path from 'node:path'
+import { promisify } from 'node:util'
+import { agentIn, type Agent } from './agent.ts'
+import { fields, text } from './fields.ts'
+
+/** A provider can take a minute to start. */
+const TIMEOUT_MS = 90_000
+
+/** These would make the command act as an agent, or as a part of the process that started us. */
+const INHERITED = /^(PASEO_AGENT_ID|ELECTRON_RUN_AS_NODE|CLAUDECODE|CLAUDE_(CODE|AGENT_SDK)_.*)$/
+
+const paseo = async (...args: readonly string[]): Promise<string> => {
+  const env = Object.fromEntries(
+    Object.entries(process.env).filter(([name]) => !INHERITED.test(name)),
+  )
+  const run = promisify(execFile)(env.PASEO_CLI || 'paseo', args, { env, timeout: TIMEOUT_MS })
+  // Node's own message would quote the whole prompt.
+  const { stdout } = await run.catch((error: unknown) => {
+    throw new Error(text(fields(error).stderr) ?? 'the paseo command could not be run')
+  })
+  return stdout
+}
+
+/** The command does not say when an agent was last written to, but Paseo's record of it does. */
+const lastMessageAt = async (home: string, id: string): Promise<unknown> => {
+  const folder = path.join(home, 'agents')
+  const files = await readdir(folder, { recursive: true })
+  const file = files.find((name) => path.basename(name) === `${id}.json`)
+  return (
+    file && fields(JSON.parse(await readFile(path.join(folder, file), 'utf8'))).lastUserMessageAt
+  )
+}
+
+/** As much of a snapshot as the command gives. */
+export const inspectByCli = async (home: string, id: string): Promise<Agent | null> => {
+  const shown = fields(JSON.parse(await paseo('inspect', id, '--json')))
+  return agentIn({
+    id,
+    status: shown.Status,
+    archivedAt: shown.Archived,
+    pendingPermissions: shown.PendingPermissions,
+    lastUserMessageAt: await lastMessageAt(home, id).catch(() => null),
+  })
+}
+
+/** The command takes no message id, so Paseo would deliver a repeat. */
+export const sendByCli = (id: string, prompt: string): Promise<unknown> =>
+  paseo('send', id, `--prompt=${prompt}`, '--no-wait')

@@ -1,0 +1,87 @@
+import { homedir } from 'node:os'
+import path from 'node:path'
+import type { Rpc, Settings, Subscription } from '@getpaseo/plugin'
+import type { HookName, Paseo, Row, Server, SettingsState, Stream } from './api.ts'
+import { log } from './calls.ts'
+import { fields, text, type Fields } from './fields.ts'
+import { createRoster, type Roster } from './roster.ts'
+import { rowWriter } from './rows.ts'
+
+/** The daemon, as every feature uses it. */
+export interface Daemon {
+  /** Paseo's own folder. */
+  readonly home: string
+  /** The path of one of the plugin's data folders. */
+  readonly folder: (name: string) => string
+  /** Paseo lends its API only to a handler, so after a quiet restart there is none. */
+  readonly isConnected: () => boolean
+  /** Resolves once the API has come and the agents are listed. */
+  readonly connected: Promise<void>
+  readonly paseo: () => Paseo
+  readonly roster: Roster
+  readonly addRow: (id: string, row: Row) => void
+  readonly on: (name: HookName, hook: (id: string, event: Fields) => Promise<unknown>) => void
+  readonly answer: <I, O>(rpc: Rpc<I, O>, handler: (input: I) => O | Promise<O>) => void
+  readonly stream: <I, E>(contract: Subscription<I, E>, open: (stream: Stream<E>) => void) => void
+  /** Calls `apply` with the saved values, and with each change. Resolves after the first. */
+  readonly settings: <V>(settings: Settings<V>, apply: (values: V) => void) => Promise<void>
+  readonly close: () => void
+}
+
+export const connect = (server: Server): Daemon => {
+  const home = (process.env.PASEO_HOME || '~/.paseo').replace(/^~(?=$|[\\/])/, () => homedir())
+  const removers: (() => void)[] = []
+  let api: Paseo | undefined
+  let onListed: () => void
+
+  const paseo = (): Paseo => {
+    if (!api) throw new Error('Paseo has not connected to the plugin yet.')
+    return api
+  }
+  const roster = createRoster(paseo)
+  const borrow = (context: { readonly paseo: Paseo }): void => {
+    api = context.paseo
+    void roster.follow().then(onListed)
+  }
+
+  return {
+    home,
+    folder: (name) => path.join(home, 'plugin-data', 'turnkeeper', name),
+    isConnected: () => api !== undefined,
+    connected: new Promise((resolve) => (onListed = resolve)),
+    paseo,
+    roster,
+    addRow: rowWriter(paseo, roster),
+
+    on: (name, hook) => {
+      const remove = server.addHook(name, async (event, context) => {
+        borrow(context)
+        const id = text(fields(fields(event).agent).id)
+        if (id) await hook(id, fields(event)).catch(log)
+      })
+      removers.push(remove)
+    },
+    answer: (rpc, handler) =>
+      server.handle(rpc, (input, context) => {
+        borrow(context)
+        return handler(input)
+      }),
+    stream: (contract, open) =>
+      server.handle(contract, (_, context): undefined => {
+        borrow(context)
+        open(context)
+      }),
+
+    settings: <V>(settings: Settings<V>, apply: (values: V) => void) => {
+      const document = server.registerSettings(settings)
+      const take = (state: SettingsState<V>): void =>
+        state.status === 'ready' ? apply(state.values) : log(`Settings ignored: ${state.error}`)
+      removers.push(document.subscribe(take))
+      return document.read().then(take, log)
+    },
+    close: () => {
+      for (const remove of removers) remove()
+      roster.close()
+    },
+  }
+}

@@ -1,0 +1,58 @@
+import type { ProviderOffer } from '../../../../core/index.ts'
+import { modesIn } from './agent.ts'
+import type { Paseo } from './api.ts'
+import type { Profiles } from './config.ts'
+import { fields, namesIn, records, text, type Fields } from './fields.ts'
+
+const DISCOVERY_MS = 15_000
+
+interface Search {
+  readonly cwd: string
+  readonly profiles: Profiles
+  readonly isExhausted: (provider: string, model: string) => boolean
+}
+
+const offerOf = async (
+  { providers }: Paseo,
+  entry: Fields,
+  search: Search,
+): Promise<ProviderOffer> => {
+  const { cwd, profiles, isExhausted } = search
+  const id = text(entry.provider) ?? ''
+  const models = entry.models ?? fields(await providers.listModels(id, { cwd })).models
+  const modes = entry.modes ?? fields(await providers.listModes(id, { cwd })).modes
+  return {
+    id,
+    label: text(entry.label) ?? id,
+    family: profiles(id).family,
+    modes: modesIn(modes),
+    defaultMode: text(entry.defaultModeId),
+    models: namesIn(models)
+      .filter(({ isSelectable }) => isSelectable !== false)
+      .map((model) => ({
+        id: model.id,
+        label: model.label,
+        isDefault: model.isDefault === true,
+        exhausted: isExhausted(id, model.id),
+        efforts: namesIn(model.thinkingOptions).map(({ id, label }) => ({ id, label })),
+        defaultEffort: text(model.defaultThinkingOptionId),
+      })),
+  }
+}
+
+/** The providers that can start an agent. One that is slow or broken does not hide the others. */
+export const readProviders = async (
+  paseo: Paseo,
+  search: Search,
+): Promise<readonly ProviderOffer[]> => {
+  const { cwd } = search
+  const snapshot = await paseo.providers
+    .waitForReady({ cwd, timeoutMs: DISCOVERY_MS })
+    .catch(() => paseo.providers.snapshot({ cwd }))
+  const offers = await Promise.allSettled(
+    records(fields(snapshot).entries)
+      .filter(({ status, enabled }) => status === 'ready' && enabled !== false)
+      .map((entry) => offerOf(paseo, entry, search)),
+  )
+  return offers.flatMap((offer) => (offer.status === 'fulfilled' ? [offer.value] : []))
+}

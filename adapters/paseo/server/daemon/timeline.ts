@@ -1,0 +1,97 @@
+import type { Item, Todo } from '../../../../core/index.ts'
+import type { Paseo } from './api.ts'
+import { fields, instant, records, text, type Fields } from './fields.ts'
+
+/** A row of a timeline. */
+export interface Entry {
+  readonly item: Item
+  /** After a restart, this is when the agent was reopened. */
+  readonly at: number
+  /** The id that a message was sent under. */
+  readonly messageId: string | undefined
+}
+
+type Tool = Extract<Item, { kind: 'tool' }>
+
+const TOOL_STATUSES = new Map<unknown, Tool['status']>([
+  ['running', 'running'],
+  ['failed', 'failed'],
+  ['canceled', 'cancelled'],
+])
+
+const toolOf = (call: Fields): Tool => {
+  const { type, filePath } = fields(call.detail)
+  const name = text(call.name) ?? 'tool'
+  const file = type === 'edit' || type === 'write' ? text(filePath) : undefined
+  return {
+    kind: 'tool',
+    name,
+    status: TOOL_STATUSES.get(call.status) ?? 'completed',
+    files: file ? [file] : [],
+    asks:
+      type === 'plan' || /^(AskUserQuestion|ExitPlanMode|request_user_input|question)$/.test(name),
+  }
+}
+
+const todoOf = (todo: Fields): Todo => {
+  const open = todo.status === 'in_progress' ? 'in-progress' : 'pending'
+  return { text: text(todo.text) ?? '', status: todo.completed === true ? 'completed' : open }
+}
+
+/** How Paseo marks the reply that it makes up for a failed turn. */
+const SYSTEM_ERROR = '[System Error] '
+
+const itemOf = (row: Fields): Item | null => {
+  const words = text(row.text) ?? text(row.message) ?? ''
+  switch (row.type) {
+    case 'user_message':
+      return { kind: 'user', text: words }
+    case 'assistant_message':
+      return words.startsWith(SYSTEM_ERROR)
+        ? { kind: 'error', text: words.slice(SYSTEM_ERROR.length) }
+        : { kind: 'assistant', text: words }
+    case 'error':
+      return { kind: 'error', text: words }
+    case 'tool_call':
+      return row.agentMessage ? null : toolOf(row)
+    case 'todo':
+      return { kind: 'todos', todos: records(row.items).map(todoOf) }
+    case 'reasoning':
+      return { kind: 'thought' }
+    case 'compaction':
+      return { kind: 'compaction' }
+    default:
+      return null
+  }
+}
+
+/** The last `limit` rows or more, oldest first; 0 for all. This starts a closed agent's provider. */
+export const readTimeline = async (
+  paseo: Paseo,
+  id: string,
+  limit: number,
+): Promise<readonly Entry[]> => {
+  const options = { direction: 'tail', limit, wholeTurns: true } as const
+  const page = fields(await paseo.agents.ref(id).timeline.refetch(options))
+  if (page.error) throw new Error(text(page.error) ?? 'Paseo could not read the timeline.')
+  return records(page.entries).flatMap((entry) => {
+    const row = fields(entry.item)
+    const item = itemOf(row)
+    const messageId = text(row.clientMessageId) ?? text(row.messageId)
+    return item ? [{ item, at: instant(entry.timestamp) ?? 0, messageId }] : []
+  })
+}
+
+/** Error and plugin rows belong to no turn, so one row would not always reach the last turn. */
+const TAIL = 30
+
+/** The rows from the last message to the agent on. */
+export const readLastTurn = async (paseo: Paseo, id: string): Promise<readonly Entry[]> => {
+  const entries = await readTimeline(paseo, id, TAIL)
+  return entries.slice(
+    Math.max(
+      0,
+      entries.findLastIndex(({ item }) => item.kind === 'user'),
+    ),
+  )
+}

@@ -1,0 +1,48 @@
+import {
+  exhaustedUntil,
+  handoverBrief,
+  handoverTargets,
+  isLimited,
+} from '../../../../core/index.ts'
+import type { Target } from '../../../../core/index.ts'
+import { systemClock as clock } from '../../../node/index.ts'
+import type { Agent } from '../daemon/agent.ts'
+import { readProfiles } from '../daemon/config.ts'
+import type { Daemon } from '../daemon/daemon.ts'
+import { readProviders } from '../daemon/providers.ts'
+import { readTimeline } from '../daemon/timeline.ts'
+import { readAccounts } from '../daemon/usage.ts'
+import type { Resuming } from '../resume/index.ts'
+
+export const targetsFor = async (
+  daemon: Daemon,
+  { board }: Resuming,
+  source: Agent,
+): Promise<readonly Target[]> => {
+  const paseo = daemon.paseo()
+  const [profiles, accounts] = await Promise.all([readProfiles(paseo), readAccounts(paseo)])
+  const now = clock.now()
+  const isExhausted = (provider: string, model: string): boolean =>
+    exhaustedUntil(accounts, { provider, model }, now) !== null ||
+    board.states().some((state) => isLimited(state, { provider, model }, now))
+  const offers = await readProviders(paseo, { cwd: source.cwd, profiles, isExhausted })
+  return handoverTargets({ ...source, family: profiles(source.provider).family }, offers)
+}
+
+export const briefFor = async (
+  daemon: Daemon,
+  { host }: Resuming,
+  { id, provider }: Agent,
+): Promise<string> => {
+  const entries = await readTimeline(daemon.paseo(), id, 0)
+  const word = id.replace(/[^\w-]/g, '')
+  return handoverBrief({
+    provider,
+    items: entries.filter((entry) => !host.isOurs(entry)).map(({ item }) => item),
+    commands: [
+      `paseo logs ${word} --tail 200`,
+      `paseo logs ${word}`,
+      `paseo inspect ${word} --json`,
+    ],
+  })
+}

@@ -1,0 +1,86 @@
+// Joins the daemon to the resumer.
+import { noticeSentence, RESUME_DEFAULTS, resumeSettingsFrom } from '../../../../core/index.ts'
+import type { Sentence } from '../../../../core/index.ts'
+import { createResumer, type Resumer } from '../../../../ports/index.ts'
+import { fileClaims, fileStore, systemClock } from '../../../node/index.ts'
+import { act, NOTICE_ROW, resumeSettings, watchBoard } from '../../shared/resume.ts'
+import { detach, log, RPC_PATIENCE_MS, within } from '../daemon/calls.ts'
+import type { Daemon } from '../daemon/daemon.ts'
+import { createBoard, type Board } from './board.ts'
+import { hostOf, type Host } from './host.ts'
+import { followTurns } from './turns.ts'
+
+/** What other features may use of this one. */
+export interface Resuming {
+  /** Resolves once the settings are read. Before that, the resumer must not be touched. */
+  readonly ready: Promise<void>
+  readonly resumer: Resumer
+  readonly host: Host
+  readonly board: Board
+  /** Adds a muted row to an agent's timeline. */
+  readonly say: (agent: string, sentence: Sentence) => void
+  readonly close: () => Promise<void>
+}
+
+const EVENTS = { continue: 'continue', 'resume-when-renewed': 'arm', cancel: 'cancel' } as const
+
+/** Paseo gives a plugin two seconds to stop. */
+const CLOSING_MS = 1000
+
+export const serveResuming = (daemon: Daemon): Resuming => {
+  let settings = resumeSettingsFrom(RESUME_DEFAULTS)
+  const board = createBoard(daemon.roster)
+  const host = hostOf(daemon, () => settings.templates)
+
+  const say = (agent: string, data: Sentence): void =>
+    daemon.addRow(agent, { kind: NOTICE_ROW.kind, version: NOTICE_ROW.version, data })
+  const warn = (agent: string, problem: string): void => {
+    log(`${agent}: ${problem}`)
+    board.warn(problem)
+    say(agent, { text: `turnkeeper: ${problem}`, at: null })
+  }
+
+  const resumer = createResumer({
+    clock: systemClock,
+    store: fileStore(daemon.folder('waits')),
+    claim: fileClaims(daemon.folder('claims')),
+    host,
+    settings: () => settings,
+    display: {
+      show: board.show,
+      warn,
+      notify: (agent, _, notice) => {
+        if (notice.kind === 'offered') return
+        const sentence = noticeSentence(notice)
+        say(agent, sentence)
+        // Rows do not outlive the daemon, and an archived agent gets none.
+        if (notice.kind !== 'waiting') log(`${agent}: ${sentence.text}`)
+      },
+    },
+  })
+
+  const ready = daemon.settings(resumeSettings, (preferences) => {
+    settings = resumeSettingsFrom(preferences)
+    for (const { agent } of board.states()) void resumer.stateOf(agent)
+  })
+  const started = ready.then(resumer.start)
+  const drained = followTurns({ daemon, resumer, host, ready, warn })
+
+  daemon.stream(watchBoard, (stream) =>
+    detach(Promise.all([started, daemon.connected]).then(() => board.watch(stream))),
+  )
+  daemon.answer(act, async ({ agentId, turn, action }) => {
+    await ready
+    const { phase } = await resumer.stateOf(agentId)
+    // A tap on a turn that another app has since dealt with must not act on the next one.
+    if ('end' in phase && phase.end.id === turn)
+      await within(RPC_PATIENCE_MS, resumer.tell(agentId, { kind: EVENTS[action] }))
+    return {}
+  })
+
+  const close = async (): Promise<void> => {
+    await within(CLOSING_MS, drained())
+    await resumer.close()
+  }
+  return { ready, resumer, host, board, say, close }
+}

@@ -1,0 +1,119 @@
+// Tells the resumer what agents do: live from hooks, and from snapshots for what the hooks missed.
+import { isResuming, turnEndFormat } from '../../../../core/index.ts'
+import { mailboxes, shelfOf, type Resumer } from '../../../../ports/index.ts'
+import { fileStore, systemClock as clock } from '../../../node/index.ts'
+import type { Agent } from '../daemon/agent.ts'
+import { detach, log } from '../daemon/calls.ts'
+import type { Daemon } from '../daemon/daemon.ts'
+import type { Host } from './host.ts'
+import { judge } from './judge.ts'
+
+interface Parts {
+  readonly daemon: Daemon
+  readonly resumer: Resumer
+  readonly host: Host
+  readonly ready: Promise<unknown>
+  readonly warn: (agent: string, problem: string) => void
+}
+
+/** Returns a function that resolves when all that was heard so far is dealt with. */
+export const followTurns = ({
+  daemon,
+  resumer,
+  host,
+  ready,
+  warn,
+}: Parts): (() => Promise<unknown>) => {
+  const { roster } = daemon
+  // Each agent's last verdict, since a restart makes a failed or interrupted turn look silent.
+  const store = fileStore(daemon.folder('verdicts'))
+  const verdicts = shelfOf(store, turnEndFormat, warn)
+  const running = new Set<string>()
+  /** Opening an agent erases its error. */
+  const closedErrors = new Map<string, string | undefined>()
+  const mail = mailboxes()
+  const inTurn = (id: string, job: () => Promise<unknown>) => mail(id, () => ready.then(job))
+
+  const wentOn = async (id: string, at: number): Promise<void> => {
+    const state = await resumer.stateOf(id)
+    if (host.prompted.delete(id) && isResuming(state)) return
+    const last = 'end' in state.phase ? state.phase.end.at : state.seen.at
+    const since = await roster
+      .refresh(id)
+      .then((agent) => agent && host.since(agent, last))
+      .catch(log)
+    if (since === 'other') await resumer.tell(id, { kind: 'spoke', at })
+    else if (!isResuming(state)) await resumer.tell(id, { kind: 'progressed', at })
+  }
+
+  const ended = async (id: string, outcome: unknown, at: number): Promise<void> => {
+    const agent = await roster.refresh(id).catch(() => roster.get(id))
+    if (!agent) return
+    const { end, progressed } = await judge(daemon.paseo(), agent, { outcome, at })
+    if (progressed) await resumer.tell(id, { kind: 'progressed', at })
+    if (running.has(id)) return
+    await resumer.tell(id, { kind: 'ended', end })
+    await verdicts.save(id, end)
+  }
+
+  const opened = async (agent: Agent, lastError: string | undefined): Promise<void> => {
+    const { id, spokenAt } = agent
+    const saved = await verdicts.load(id)
+    const isCurrent = saved !== null && saved.at >= spokenAt
+    const end = isCurrent ? saved : (await judge(daemon.paseo(), { ...agent, lastError })).end
+    const { phase } = await resumer.stateOf(id)
+    // A message opens a closed agent too, and then the turn is not over.
+    if (running.has(id) || host.prompted.has(id) || phase.kind === 'sending') return
+    if ('end' in phase && phase.kind !== 'resumed' && phase.end.at >= spokenAt) return
+    await resumer.tell(id, { kind: 'found', end })
+    if (!isCurrent) await verdicts.save(id, end)
+  }
+
+  const catchUp = async ({ id, spokenAt }: Agent): Promise<void> => {
+    const { phase } = await resumer.stateOf(id)
+    const stopped = phase.kind === 'offered' || phase.kind === 'waiting'
+    if (stopped && spokenAt > phase.end.at) await wentOn(id, spokenAt)
+  }
+
+  const gone = (id: string): Promise<unknown> => {
+    running.delete(id)
+    closedErrors.delete(id)
+    return inTurn(id, () =>
+      Promise.all([resumer.tell(id, { kind: 'archived' }), verdicts.save(id, null)]),
+    )
+  }
+
+  daemon.on('agent.turn.before', (id) => {
+    const at = clock.now()
+    running.add(id)
+    return inTurn(id, () => Promise.all([wentOn(id, at), verdicts.save(id, null)]))
+  })
+  daemon.on('agent.turn.after', (id, { outcome }) => {
+    const at = clock.now()
+    running.delete(id)
+    return inTurn(id, () => ended(id, outcome, at))
+  })
+  daemon.on('agent.archive.after', gone)
+
+  const seen = (agent: Agent, before: Agent | undefined): void => {
+    const { id } = agent
+    if (agent.spokenAt !== before?.spokenAt) detach(inTurn(id, () => catchUp(agent)))
+    if (agent.status === 'closed') {
+      running.delete(id)
+      closedErrors.set(id, agent.lastError)
+    }
+    // Only an agent that is already open is judged, so that none is woken.
+    const wasOpen = before?.status === 'idle' || before?.status === 'running'
+    if (agent.status !== 'idle' || wasOpen || agent.spokenAt === 0) return
+    const lastError = agent.lastError ?? closedErrors.get(id)
+    detach(inTurn(id, () => opened(agent, lastError)))
+  }
+  roster.listen((id, agent, before) => (agent ? seen(agent, before) : detach(gone(id))))
+
+  const dropArchived = async (): Promise<void> => {
+    for (const id of await store.keys()) if (!roster.get(id)) await roster.refresh(id)
+  }
+  detach(daemon.connected.then(dropArchived))
+
+  return mail.drained
+}
