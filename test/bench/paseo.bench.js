@@ -1,0 +1,75 @@
+// The built Paseo server on the stand-in daemon, with real files: 1,000 waiting agents against 10.
+import assert from 'node:assert/strict'
+import { readFileSync } from 'node:fs'
+import { transformSync } from 'esbuild'
+import { compile } from '../paseo/stand-in/compiler.js'
+import { createDaemon, quiet } from '../paseo/stand-in/daemon.js'
+import { medians, report } from './measure.js'
+
+const fakes = transformSync(readFileSync(new URL('../support/fakes.ts', import.meta.url), 'utf8'), {
+  loader: 'ts',
+})
+const { fakeClock } = await import(`data:text/javascript,${encodeURIComponent(fakes.code)}`)
+
+const LIMIT = "You've hit your limit · resets 11pm (UTC)"
+const HOUR = 3_600_000
+const plugin = await compile()
+
+const watch = (daemon) => quiet(daemon.socket.subscribe('resume.watch', {}, () => {}))
+
+/** Two events: the user writes, which ends a wait, and the turn meets the limit, which arms one. */
+async function meetLimit(daemon, agent) {
+  daemon.clock.sleep(1)
+  agent.hear('Carry on')
+  await quiet()
+  agent.fail(LIMIT)
+  await quiet()
+}
+
+async function waiting(count) {
+  const settings = { resume: { automatic: true } }
+  const daemon = createDaemon({ clock: fakeClock(), code: plugin.server, settings })
+  await daemon.enable()
+  await watch(daemon)
+  const agents = Array.from({ length: count }, () => daemon.agents.add())
+  for (const agent of agents) await meetLimit(daemon, agent)
+  return { daemon, agents }
+}
+
+const events =
+  ({ daemon, agents }) =>
+  async () => {
+    for (const agent of agents.slice(0, 10)) await meetLimit(daemon, agent)
+  }
+
+const startUp =
+  ({ daemon, agents }) =>
+  async () => {
+    await daemon.disable()
+    const start = performance.now()
+    await daemon.enable()
+    return (performance.now() - start) / agents.length
+  }
+
+const [few, some, many] = [await waiting(10), await waiting(100), await waiting(1000)]
+
+const perEvent = await medians({ few: events(few), many: events(many) })
+report('an event among 1,000 waiting agents / among 10', perEvent.many / 20, perEvent.few / 20)
+
+const { daemon, agents } = many
+const { refetch } = daemon.calls
+const perAgent = await medians({ some: startUp(some), many: startUp(many) }, 5)
+report('start-up for each of 1,000 agents / of 100', perAgent.many, perAgent.some)
+const fetched = daemon.calls.refetch - refetch
+const timers = daemon.plugin.timers.size
+
+await daemon.restart()
+await daemon.pass(14 * HOUR)
+const once = agents.filter(({ received }) => received.length === 1).length
+console.log(`  timers: ${timers}; timelines fetched at start-up: ${fetched}; resumed once: ${once}`)
+assert.deepEqual([timers, fetched, once], [1, 0, 1000])
+
+const size = transformSync(plugin.client, { minify: true }).code.length
+report('the client as Paseo compiles it, minified / its budget', size / 1000, 60, 'KB')
+
+for (const each of [few, some, many]) await each.daemon.remove()

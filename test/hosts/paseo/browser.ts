@@ -1,0 +1,84 @@
+import { existsSync } from 'node:fs'
+import path from 'node:path'
+import { fileURLToPath } from 'node:url'
+import { build } from 'esbuild'
+import { chromium } from 'playwright-core'
+import { afterAll, expect, onTestFinished } from 'vitest'
+import { plugin } from '../../paseo/scene.ts'
+
+const executablePath = process.env.PATH.split(path.delimiter)
+  .flatMap((folder) => ['chromium', 'chromium-browser'].map((name) => path.join(folder, name)))
+  .find(existsSync)
+if (!executablePath) throw new Error('These tests need `chromium` on the PATH.')
+
+const browser = await chromium.launch({ executablePath })
+afterAll(() => browser.close())
+
+const { outputFiles } = await build({
+  entryPoints: [fileURLToPath(new URL('page.tsx', import.meta.url))],
+  bundle: true,
+  jsx: 'automatic',
+  define: { global: 'window' },
+  write: false,
+})
+
+const VIEWPORTS = { phone: { width: 360, height: 780 }, desktop: { width: 900, height: 720 } }
+
+/** Opens an app on one agent's chat. Any error or React warning in the page fails the test. */
+export async function openPage(daemon, agent, scheme = 'light', device = 'desktop') {
+  const page = await browser.newPage({
+    viewport: VIEWPORTS[device],
+    locale: 'en-GB',
+    timezoneId: 'UTC',
+    offline: true,
+  })
+  const problems = []
+  page.on('pageerror', ({ message }) => problems.push(message))
+  page.on('console', (line) => line.type() === 'error' && problems.push(line.text()))
+  onTestFinished(async () => {
+    await page.close()
+    expect(problems).toEqual([])
+  })
+
+  const push = (index, event) =>
+    page.evaluate((args) => window.push(...args), [index, event]).catch(() => {})
+  const socket = {
+    ...daemon.socket,
+    subscribe: (name, input, index) =>
+      void daemon.socket.subscribe(name, input, (event) => push(index, event)),
+  }
+  await page.exposeFunction('daemon', async (name, ...args) => {
+    try {
+      return { value: await socket[name](...args) }
+    } catch ({ message }) {
+      return { error: message }
+    }
+  })
+
+  const chat = () => ({ id: agent.id, rows: agent.rows })
+  await page.clock.setFixedTime(daemon.clock.now())
+  await page.setContent('<!doctype html><body style="margin: 0">')
+  await page.addScriptTag({ content: outputFiles[0].text })
+  await page.evaluate((args) => window.openApp(...args), [plugin.client, scheme, chat()])
+
+  return Object.assign(page, {
+    button: (name) => page.getByRole('button', { name, exact: typeof name === 'string' }),
+    sees: (text) => page.getByText(text).first().waitFor(),
+    showRows: () => page.evaluate((next) => window.showAgent(next), chat()),
+
+    /** Checks that nothing runs off the side. With SCREENSHOTS set to a folder, saves a picture. */
+    async look(name) {
+      const widest = await page.evaluate(() =>
+        Math.max(
+          ...[...document.querySelectorAll('body *')].map(
+            (each) => each.getBoundingClientRect().right,
+          ),
+        ),
+      )
+      expect(widest).toBeLessThanOrEqual(VIEWPORTS[device].width)
+      const folder = process.env.SCREENSHOTS
+      if (folder)
+        await page.screenshot({ path: path.join(folder, `paseo-${name}-${scheme}-${device}.png`) })
+    },
+  })
+}

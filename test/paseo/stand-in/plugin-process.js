@@ -1,0 +1,94 @@
+// One run of a plugin's server, on the daemon's clock and with no way to start a real program.
+import { createRequire } from 'node:module'
+import { promisify } from 'node:util'
+import { createApi, runCommand } from './api.js'
+import { check, overTheWire, runEntry, timeOf } from './sdk.js'
+
+const require = createRequire(import.meta.url)
+
+const HOOK = /^agent\.((turn|permission)\.(before|after)|(create|close|archive)\.after)$/
+
+export function startPlugin(daemon, code) {
+  const { clock, home, faults, settings } = daemon
+  const hooks = new Set()
+  const handlers = new Map()
+  const observers = new Set()
+  const timers = new Set()
+  const paseo = createApi(daemon, observers)
+  let isStarting = true
+
+  const server = {
+    addHook(name, run) {
+      check(HOOK.test(name), `Unknown hook ${name}`)
+      const hook = { name, run }
+      hooks.add(hook)
+      return () => hooks.delete(hook)
+    },
+    handle(contract, run) {
+      check(isStarting && !handlers.has(contract.name), `Cannot register ${contract.name}`)
+      handlers.set(contract.name, { contract, run })
+    },
+    registerSettings: settings.register,
+  }
+
+  const execFile = Object.assign(() => {}, {
+    [promisify.custom]: async (file, args, { env }) => {
+      check(file === 'paseo', `No program ${file}`)
+      const proceed = () => runCommand(daemon, args, env)
+      return { stdout: await (faults[`paseo ${args[0]}`] ?? proceed)(proceed) }
+    },
+  })
+  const env = { PASEO_HOME: home, HOME: home, PASEO_AGENT_ID: 'outer', ELECTRON_RUN_AS_NODE: '1' }
+
+  const cleanup = runEntry(code, {
+    context: server,
+    modules: (name) => (name === 'node:child_process' ? { execFile } : require(name)),
+    globals: {
+      ...timeOf(clock, timers),
+      process: { env, platform: process.platform },
+      console: { error: (line) => daemon.log.push(line) },
+    },
+  })
+  isStarting = false
+
+  const handler = (name, kind) => {
+    const found = handlers.get(name)
+    check(found?.contract.kind === kind, `No ${kind} ${name}`)
+    return found
+  }
+
+  return {
+    timers,
+    cleanup,
+    kill: () => timers.forEach((cancel) => timers.delete(cancel) && cancel()),
+
+    /** Paseo does not wait for hooks. */
+    emit(name, event) {
+      for (const hook of hooks) if (hook.name === name) void hook.run(overTheWire(event), { paseo })
+    },
+    announce(agent) {
+      const payload = agent.archivedAt
+        ? { kind: 'remove', agentId: agent.id }
+        : { kind: 'upsert', agent }
+      for (const { update } of observers) update(overTheWire({ type: 'agent_update', payload }))
+    },
+
+    rpc: (name, input) =>
+      new Promise((resolve, reject) => {
+        const { contract, run } = handler(name, 'rpc')
+        const cancel = clock.after(30_000, () => reject(new Error('The RPC timed out')))
+        Promise.resolve(contract.input.parse(overTheWire(input)))
+          .then((parsed) => run(parsed, { paseo }))
+          .then((output) => resolve(overTheWire(contract.output.parse(output))))
+          .catch(({ message }) => reject(new Error(message)))
+          .finally(cancel)
+      }),
+    stream(name, input, onEvent, signal) {
+      const { contract, run } = handler(name, 'subscription')
+      const push = async (event) =>
+        signal.aborted || onEvent(overTheWire(contract.event.parse(event)))
+      const result = run(contract.input.parse(input), { paseo, push, signal })
+      check(result === undefined, 'A returned promise would close the stream')
+    },
+  }
+}
