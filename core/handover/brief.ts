@@ -74,7 +74,7 @@ const HEADINGS = 100
 /** The first message for the agent that takes over: at most 8,000 characters, with no secrets. */
 export const handoverBrief = (input: BriefInput): string => {
   const opening =
-    `You are taking over from a ${line(input.provider, 60)} agent that stopped in this workspace. ` +
+    `You are taking over from another agent (${line(input.provider, 60)}), which stopped in this workspace. ` +
     'Check the state of the workspace, then finish its work.'
   const closing = stateOfWork(input)
   const messages = input.items.flatMap((item) => (item.kind === 'user' ? [clean(item.text)] : []))

@@ -1,19 +1,8 @@
 import { mkdirSync, writeFileSync } from 'node:fs'
 import path from 'node:path'
 import { expect, test } from 'vitest'
-import {
-  AUTOMATIC,
-  DAY,
-  DUE,
-  edits,
-  HOUR,
-  LIMIT,
-  MINUTE,
-  NOON,
-  says,
-  scene,
-  SECOND,
-} from './scene.ts'
+import { DAY, DUE, HOUR, MINUTE, NOON, SECOND } from './scene.ts'
+import { AUTOMATIC, edits, LIMIT, says, scene } from './scene.ts'
 
 const RENEWS = ['Resume when renewed', 'Handover']
 const EITHER = ['Continue', 'Handover']

@@ -1,17 +1,6 @@
 import { expect, test } from 'vitest'
-import {
-  AUTOMATIC,
-  DAY,
-  DUE,
-  edits,
-  HOUR,
-  LIMIT,
-  MINUTE,
-  NOON,
-  says,
-  scene,
-  SECOND,
-} from './scene.ts'
+import { DAY, DUE, HOUR, MINUTE, NOON, SECOND } from './scene.ts'
+import { AUTOMATIC, edits, LIMIT, says, scene } from './scene.ts'
 
 const WAITING = 'Usage limit reached · resuming at'
 

@@ -62,13 +62,13 @@ declare module '@getpaseo/plugin/client/ui' {
     onChangeText: (text: string) => void
     accessibilityLabel: string
     multiline: boolean
-    editable?: boolean
     style: Style
   }>
   export const Icon: FC<{ name: string; size: number; color: string }>
   export const SidebarRow: FC<{ icon: string; label: string; active: boolean; onPress: () => void }>
   export const SettingsSection: FC<{ title: string; children: ReactNode }>
   export const SettingsCard: FC<{ children: ReactNode }>
+  export const SettingsRow: FC<Row>
   export const SettingsSwitch: FC<Row & { value: boolean; onValueChange: (value: boolean) => void }>
   export const SettingsInput: FC<
     Row & { initialValue: string; onChangeText: (text: string) => void }

@@ -96,6 +96,7 @@ test('a save that conflicts with another app’s loses neither change', async ()
   await page.button('Settings').click()
   await page.getByLabel('Resume automatically').click()
   await page.getByLabel('Grace').fill('10')
+  await page.getByLabel('After a usage limit').fill('Go on')
   await daemon.settings.save('resume', { maxWaitDays: 3 })
   await page.button('Save').click()
   await page.sees('The settings were changed elsewhere.')
@@ -103,7 +104,12 @@ test('a save that conflicts with another app’s loses neither change', async ()
   await page.button('Save').click()
   await page.getByText('Not saved yet').waitFor({ state: 'detached' })
   const { values } = await daemon.settings.read('resume')
-  expect(values).toMatchObject({ automatic: true, graceMinutes: 10, maxWaitDays: 3 })
+  expect(values).toMatchObject({
+    automatic: true,
+    graceMinutes: 10,
+    maxWaitDays: 3,
+    resuming: 'Go on',
+  })
 })
 
 test('settings that cannot be read can be reset', async () => {

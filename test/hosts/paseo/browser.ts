@@ -22,7 +22,7 @@ const { outputFiles } = await build({
   write: false,
 })
 
-const VIEWPORTS = { phone: { width: 360, height: 780 }, desktop: { width: 900, height: 720 } }
+const VIEWPORTS = { phone: { width: 360, height: 860 }, desktop: { width: 900, height: 820 } }
 
 /** Opens an app on one agent's chat. Any error or React warning in the page fails the test. */
 export async function openPage(daemon, agent, scheme = 'light', device = 'desktop') {

@@ -34,10 +34,12 @@ export const SettingsSection = ({ title, children }) => (
   </View>
 )
 
-export const SettingsCard = ({ children }) => <Box style={{ gap: 16 }}>{children}</Box>
+export const SettingsCard = ({ children }) => <Box style={{ padding: 0 }}>{children}</Box>
 
-const Row = ({ label, hint, error, children }) => (
-  <View style={{ flexDirection: 'row', flexWrap: 'wrap', alignItems: 'center', gap: 8 }}>
+export const SettingsRow = ({ label, hint, error, children }) => (
+  <View
+    style={{ flexDirection: 'row', flexWrap: 'wrap', alignItems: 'center', gap: 8, padding: 16 }}
+  >
     <View style={{ flex: 1, minWidth: 200, gap: 2 }}>
       <Label>{label}</Label>
       <Label color={error ? 'statusDanger' : 'foregroundMuted'} size={12}>
@@ -49,25 +51,25 @@ const Row = ({ label, hint, error, children }) => (
 )
 
 export const SettingsSwitch = ({ value, onValueChange, ...row }) => (
-  <Row {...row}>
+  <SettingsRow {...row}>
     <Switch aria-label={row.label} value={value} onValueChange={onValueChange} />
-  </Row>
+  </SettingsRow>
 )
 
 export function SettingsInput({ initialValue, onChangeText, ...row }) {
   const { foreground: color, surface2: backgroundColor } = useContext(Colors)
-  const style = { color, backgroundColor, width: 300, padding: 8, borderRadius: 8 }
+  const style = { color, backgroundColor, width: 72, padding: 8, borderRadius: 8 }
   return (
-    <Row {...row}>
+    <SettingsRow {...row}>
       <TextInput aria-label={row.label} defaultValue={initialValue} {...{ onChangeText, style }} />
-    </Row>
+    </SettingsRow>
   )
 }
 
 export const SettingsAction = ({ actionLabel, onPress, ...row }) => (
-  <Row {...row}>
+  <SettingsRow {...row}>
     <Box onPress={onPress}>
       <Label>{actionLabel}</Label>
     </Box>
-  </Row>
+  </SettingsRow>
 )

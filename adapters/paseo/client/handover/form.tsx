@@ -1,4 +1,3 @@
-import { TextInput } from '@getpaseo/plugin/client/ui'
 import { useEffect, type FC } from 'react'
 import { View } from 'react-native'
 import {
@@ -8,7 +7,7 @@ import {
   type Target,
 } from '../../../../core/index.ts'
 import type { HostProps, Theme } from '../api.ts'
-import { Button, Choices, Consent, Failure, Note } from '../ui/controls.tsx'
+import { Button, Choices, Consent, Failure, Note, TextArea } from '../ui/controls.tsx'
 import { useStore } from '../ui/store.ts'
 import { matched, type Draft } from './draft.ts'
 
@@ -75,18 +74,8 @@ const TargetFields: FC<FieldProps> = ({ theme, targets, choice, change }) => {
   )
 }
 
-const BRIEF = {
-  height: 150,
-  padding: 10,
-  borderRadius: 8,
-  borderWidth: 1,
-  fontSize: 13,
-  textAlignVertical: 'top',
-}
-
 export const HandoverForm: FC<HostProps & { draft: Draft }> = ({ theme, draft }) => {
   const { targets, choice, sending, error } = useStore(draft.store)
-  const { foreground, border, surface0 } = theme.colors
   useEffect(draft.load, [draft])
 
   if (targets === null)
@@ -102,14 +91,16 @@ export const HandoverForm: FC<HostProps & { draft: Draft }> = ({ theme, draft })
   return (
     <View style={{ gap: 12 }}>
       <TargetFields theme={theme} targets={targets} choice={choice} change={draft.change} />
-      <TextInput
-        accessibilityLabel="Brief"
-        multiline
-        editable={!sending}
-        value={choice.brief}
-        onChangeText={(brief) => draft.change({ brief })}
-        style={{ ...BRIEF, color: foreground, borderColor: border, backgroundColor: surface0 }}
-      />
+      <View style={{ gap: 6 }}>
+        <Note theme={theme}>Brief</Note>
+        <TextArea
+          theme={theme}
+          label="Brief"
+          height={150}
+          value={choice.brief}
+          onChange={(brief) => draft.change({ brief })}
+        />
+      </View>
       <Note theme={theme}>
         {problem ?? 'The new agent gets this brief, and can read the whole of this chat.'}
       </Note>

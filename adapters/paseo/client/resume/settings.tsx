@@ -13,11 +13,15 @@ const SECTIONS: readonly Section<keyof ResumePreferences>[] = [
         label: 'Resume automatically',
         hint: 'After a limit or a provider error, without asking. This spends your allowance.',
       },
-      { key: 'graceMinutes', label: 'Grace', hint: 'Minutes to wait after a limit renews.' },
+      {
+        key: 'graceMinutes',
+        label: 'Grace (minutes)',
+        hint: 'How long to wait after a limit renews.',
+      },
       {
         key: 'maxWaitDays',
-        label: 'Longest wait',
-        hint: 'Days. A renewal further off is not waited for automatically.',
+        label: 'Longest wait (days)',
+        hint: 'A renewal further off is not waited for automatically.',
       },
     ],
   },

@@ -1,4 +1,4 @@
-import { Icon, ScrollView } from '@getpaseo/plugin/client/ui'
+import { Icon, ScrollView, TextInput } from '@getpaseo/plugin/client/ui'
 import type { FC, ReactNode } from 'react'
 import { Pressable, Text, View } from 'react-native'
 import type { Theme } from '../api.ts'
@@ -113,6 +113,40 @@ export const Choices: FC<ChoicesProps> = ({ theme, label, options, value, onChan
       </ScrollView>
     </View>
   )
+
+interface TextAreaProps {
+  readonly theme: Theme
+  readonly label: string
+  readonly value: string
+  readonly height: number
+  readonly onChange: (text: string) => void
+}
+
+export const TextArea: FC<TextAreaProps> = ({
+  theme: { colors },
+  label,
+  value,
+  height,
+  onChange,
+}) => (
+  <TextInput
+    accessibilityLabel={label}
+    multiline
+    value={value}
+    onChangeText={onChange}
+    style={{
+      height,
+      padding: 10,
+      borderRadius: 8,
+      borderWidth: 1,
+      fontSize: 13,
+      textAlignVertical: 'top',
+      color: colors.foreground,
+      borderColor: colors.border,
+      backgroundColor: colors.surface0,
+    }}
+  />
+)
 
 interface CheckboxProps {
   readonly theme: Theme

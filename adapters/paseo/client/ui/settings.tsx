@@ -4,13 +4,14 @@ import {
   SettingsAction,
   SettingsCard,
   SettingsInput,
+  SettingsRow,
   SettingsSection,
   SettingsSwitch,
 } from '@getpaseo/plugin/client/ui'
 import { useState, type ReactNode } from 'react'
 import { View } from 'react-native'
 import type { Theme } from '../api.ts'
-import { Button, Failure, Note, ROW } from './controls.tsx'
+import { Button, Failure, Note, ROW, TextArea } from './controls.tsx'
 
 type Value = boolean | number | string
 
@@ -68,13 +69,23 @@ export function SettingsForm<Key extends string>({
     const edit = (next: Value): void => setEdits((earlier) => ({ ...earlier, [key]: next }))
     if (typeof value === 'boolean')
       return <SettingsSwitch key={key} {...{ label, hint, value }} onValueChange={edit} />
+    // Paseo's own input has one line, too few for a prompt.
+    if (typeof value === 'string')
+      return (
+        <View key={key}>
+          <SettingsRow {...{ label, hint, error }} />
+          <View style={{ paddingHorizontal: 16, paddingBottom: 16 }}>
+            <TextArea {...{ theme, label, value }} height={84} onChange={edit} />
+          </View>
+        </View>
+      )
     return (
       <SettingsInput
         // The input keeps its own text, so a newly saved value needs a new one.
         key={`${key} ${String(saved.values[key])}`}
         {...{ label, hint, error }}
         initialValue={String(value)}
-        onChangeText={(text) => edit(typeof value === 'number' ? numberIn(text) : text)}
+        onChangeText={(text) => edit(numberIn(text))}
       />
     )
   }

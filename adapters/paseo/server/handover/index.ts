@@ -45,12 +45,9 @@ export const serveHandovers = (daemon: Daemon, resuming: Resuming): void => {
   }
 
   daemon.answer(prepareHandover, async ({ agentId }) => {
-    const source = await sourceOf(agentId)
-    const [brief, targets] = await Promise.all([
-      briefFor(daemon, resuming, source),
-      targetsFor(daemon, resuming, source),
-    ])
-    return { brief, targets }
+    const brief = await briefFor(daemon, resuming, await sourceOf(agentId))
+    // Reading the chat opened the agent, and only an open one shows all of its mode.
+    return { brief, targets: await targetsFor(daemon, resuming, await sourceOf(agentId)) }
   })
 
   daemon.answer(startHandover, ({ agentId, turn, choice }) => {
