@@ -1,9 +1,10 @@
 // What pi loads at every start. It only listens; the keeper is loaded when first needed.
 import type { Keeper } from '../keeper.ts'
-import { ENTRY, SUBCOMMANDS } from '../names.ts'
+import { ENTRY } from '../names.ts'
 import type { Component, Context, Entry, Pi } from '../pi.ts'
 import { markRunning, markSettled } from '../session/running.ts'
 import { watchClues } from './clues.ts'
+import { completionsFor } from './completions.ts'
 import { findOwner } from './owner.ts'
 
 const hasHistory = ({ type, customType }: Entry): boolean =>
@@ -12,6 +13,7 @@ const hasHistory = ({ type, customType }: Entry): boolean =>
 export default function turnkeeper(pi: Pi): void {
   const clues = watchClues(pi)
   const owner = findOwner()
+  let started: Context | undefined
   let keeper: Keeper | undefined
   let loading: Promise<Keeper> | undefined
 
@@ -21,7 +23,8 @@ export default function turnkeeper(pi: Pi): void {
     ))
 
   pi.on('session_start', async (event, ctx) => {
-    const configured = Object.keys(pi.getSettings()).some((key) => /resume/i.test(key))
+    started = ctx
+    const configured = Object.keys(pi.getSettings()).some((key) => /resume|recap/i.test(key))
     if (configured || ctx.sessionManager.getEntries().some(hasHistory))
       await (await load(ctx)).session_start(event, ctx)
   })
@@ -32,7 +35,10 @@ export default function turnkeeper(pi: Pi): void {
     markSettled(ctx.sessionManager)
     await (await load(ctx)).agent_settled(event, ctx)
   })
-  pi.on('agent_start', (_, ctx) => markRunning(ctx.sessionManager))
+  pi.on('agent_start', (event, ctx) => {
+    markRunning(ctx.sessionManager)
+    keeper?.agent_start(event, ctx)
+  })
 
   // Before the keeper is loaded there is no wait for these to affect.
   pi.on('input', (event, ctx) => keeper?.input(event, ctx))
@@ -44,12 +50,13 @@ export default function turnkeeper(pi: Pi): void {
 
   pi.registerCommand('autoresume', {
     description: 'Show or control the wait after a usage limit',
-    getArgumentCompletions: (typed) =>
-      SUBCOMMANDS.filter((name) => name.startsWith(typed.trim().toLowerCase())).map((name) => ({
-        value: name,
-        label: name,
-      })),
+    getArgumentCompletions: (typed) => completionsFor(typed, started),
     handler: async (args, ctx) => (await load(ctx)).autoresume(args, ctx),
+  })
+
+  pi.registerCommand('recap', {
+    description: 'Sum up where this session stands',
+    handler: async (args, ctx) => (await load(ctx)).recap(args, ctx),
   })
 
   // pi can draw a session's entries before it starts the session.

@@ -45,8 +45,9 @@ const usageText = ({ usedPercent, minutes }: UsageWindow): string =>
 const planText = (ending: Ending, view: View): string => {
   const plan = planFor(ending, defaultResumeSettings, view.now)
   if (plan.kind !== 'wait') return 'do nothing'
-  if (plan.until <= view.now) return 'resume now'
-  return `${plan.basis === 'backoff' ? 'try again' : 'resume'} at ${when(plan.until, view)}`
+  const { until, basis } = plan.terms
+  if (until <= view.now) return 'resume now'
+  return `${basis === 'backoff' ? 'try again' : 'resume'} at ${when(until, view)}`
 }
 
 /** Says that the CLI is waiting by itself, if it is. */
@@ -54,6 +55,12 @@ export const retryNote = ({ transcript }: Verdict, view: View): string | undefin
   transcript?.retryAt === undefined
     ? undefined
     : `${CLIS[transcript.cli]} is itself waiting to retry at ${when(transcript.retryAt, view)}`
+
+/** Says that the verdict rests on an incomplete record, if it does. */
+export const damageNote = ({ transcript }: Verdict): string | undefined =>
+  transcript?.damaged
+    ? `skipped ${transcript.damaged} torn or damaged line(s) near the end, which may hide the ending`
+    : undefined
 
 /** A verdict in words: a headline, then one fact a line. */
 export const reportOn = (verdict: Verdict, view: View): string => {
@@ -69,6 +76,7 @@ export const reportOn = (verdict: Verdict, view: View): string => {
     Rule: stop?.rule,
     Resets: stop && resetText(stop, view),
     Usage: transcript?.usage.map(usageText).join(', '),
+    Warning: damageNote(verdict),
     Waiting: waiting,
     Would: waiting ? 'do nothing while that process lives' : planText(ending, view),
     Offers: waiting ? undefined : offers.join(', '),
