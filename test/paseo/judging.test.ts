@@ -74,6 +74,15 @@ test('a turn cut off by a restart is judged when it is opened, and never continu
   expect(agent.received[0].text).toMatch(/Review the conversation and the state of the workspace/)
 })
 
+test('an agent that is closed in mid-turn is offered Continue, and is not reopened', async () => {
+  const { daemon, connect, working } = await scene()
+  const app = await connect()
+  const agent = await working()
+  agent.interrupt('agent closed', 'closed')
+  await daemon.pass(SECOND)
+  expect([agent.snapshot.status, app.labels(agent)]).toEqual(['closed', ['Continue']])
+})
+
 test('a limit met while the plugin was off is read against its own day', async () => {
   const { daemon, connect, limited } = await scene(AUTOMATIC)
   await daemon.disable()

@@ -76,9 +76,9 @@ export function createAgents({ clock, emit, announce }) {
         change({ status: 'error', lastError: message })
         hook('agent.turn.after', { outcome: { kind: 'failed', error: { message } } })
       },
-      interrupt() {
-        change({ status: 'idle' })
-        hook('agent.turn.after', { outcome: { kind: 'canceled', reason: 'Interrupted' } })
+      interrupt(reason = 'Interrupted', status = 'idle') {
+        change({ status })
+        hook('agent.turn.after', { outcome: { kind: 'canceled', reason } })
       },
       archive() {
         change({ status: 'closed', archivedAt: iso() })

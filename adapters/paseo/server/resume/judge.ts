@@ -27,6 +27,17 @@ const outcomeOf = (value: unknown, { lastError }: Agent): Outcome => {
   return { kind: 'failed', failure: { text: text(message) ?? lastError ?? '', payload: { code } } }
 }
 
+/** A known outcome is enough to go on, so the timeline is worth neither a failure nor a waking. */
+const entriesOf = async (
+  paseo: Paseo,
+  agent: Agent,
+  outcome: Outcome,
+): Promise<readonly Entry[]> => {
+  if (outcome.kind === 'unknown') return readLastTurn(paseo, agent.id)
+  if (agent.status === 'closed') return []
+  return (await readLastTurn(paseo, agent.id).catch(log)) ?? []
+}
+
 /** How far apart a message's row and the snapshot's time for it may be. */
 const SAME_MOMENT_MS = 5000
 
@@ -47,13 +58,9 @@ export const judge = async (
   agent: Agent,
   heard?: { readonly outcome: unknown; readonly at: number },
 ): Promise<Verdict> => {
-  const { id, provider, model, awaitingUser } = agent
+  const { provider, model, awaitingUser } = agent
   const outcome = outcomeOf(heard?.outcome, agent)
-  const entries = await readLastTurn(paseo, id).catch((error: unknown) => {
-    if (outcome.kind === 'unknown') throw error
-    log(error)
-    return []
-  })
+  const entries = await entriesOf(paseo, agent, outcome)
   const items = entries.map(({ item }) => item)
   const at = heard?.at ?? endTimeOf(entries, agent)
   const turn: Turn = { items, outcome, awaitingUser, endedAt: at, zone: clock.zone(), provider }
