@@ -49,6 +49,7 @@ test('law 10: a handover never silently widens permissions', () => {
 function expectNoneBothRun({ targets, deliveries }) {
   for (const target of targets) {
     expect(target).toMatchObject({ status: 'idle', since: 'nothing' })
+    expect(target.saved.join()).not.toMatch(/"kind":"(waiting|sending)"/)
     const later = deliveries.filter(({ at, end }) => at >= target.at && target.ends.includes(end))
     expect(later.filter(({ asked }) => !asked)).toEqual([])
   }

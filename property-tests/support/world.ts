@@ -32,7 +32,7 @@ export function createWorld({ deduplicates = false, crashAt = -1, settings = SET
     ...{ reported: [], looks: [], sends: [], deliveries: [], notices: [], shown: [], problems: [] },
     /** How the next send goes wrong: `lost`, or `unconfirmed` though delivered. */
     fault: null,
-    /** Each agent that a handover created, with the turns that it took over. */
+    /** Each agent that a handover created, with the turns that it took over and their saved state. */
     targets: [],
     onDelivery: () => {},
   }
@@ -136,7 +136,9 @@ export function createWorld({ deduplicates = false, crashAt = -1, settings = SET
     const [process] = world.living()
     const create = async () => {
       const ends = [source, ...subagents].map((name) => world.agent(name).end)
-      if (how !== 'fails') world.targets.push({ ...world.agent(source), ends, at: clock.now() })
+      const saved = [source, ...subagents].map((name) => store.texts.get(name) ?? '')
+      if (how !== 'fails')
+        world.targets.push({ ...world.agent(source), ends, saved, at: clock.now() })
       await new Promise((resolve) => clock.after(CREATION, resolve))
       if (how === 'unconfirmed') throw new Error('timed out')
       return how === 'fails'
