@@ -1,7 +1,7 @@
 import * as fc from 'fast-check'
 import { expect, test } from 'vitest'
 import { chat, recapWorld } from '../test/ports/recap-world.ts'
-import { settle } from '../test/support/fakes.ts'
+import { settle } from '../adapters/node/testing.ts'
 
 const mostly = (usual, ...rare) =>
   fc.oneof({ weight: 5, arbitrary: fc.constant(usual) }, fc.constantFrom(...rare))

@@ -8,7 +8,7 @@ import { root } from './project.js'
 const manifest = path.join(root, 'package.json')
 const target = path.join(root, 'api-report.md')
 
-function reportOn(declarations) {
+function reportOn(declarations, isCore) {
   const folder = mkdtempSync(path.join(tmpdir(), 'turnkeeper-api-'))
   const config = ExtractorConfig.prepare({
     packageJsonFullPath: manifest,
@@ -17,6 +17,13 @@ function reportOn(declarations) {
       mainEntryPointFilePath: path.join(root, declarations),
       compiler: { tsconfigFilePath: path.join(root, 'tsconfig.json') },
       newlineKind: 'lf',
+      messages: {
+        extractorMessageReporting: {
+          // Other entries use core's types without exporting them again.
+          'ae-forgotten-export': { logLevel: isCore ? 'error' : 'none', addToApiReportFile: false },
+          'ae-missing-release-tag': { logLevel: 'none' },
+        },
+      },
       apiReport: {
         enabled: true,
         reportFileName: 'entry',
@@ -32,12 +39,15 @@ function reportOn(declarations) {
   if (!succeeded) throw new Error(`api-extractor failed on ${declarations}`)
   const report = readFileSync(path.join(folder, 'entry.api.md'), 'utf8')
   rmSync(folder, { recursive: true })
-  return report.slice(report.indexOf('```ts'))
+  const bare = /^\/\/ @public \(undocumented\)\n(.*)/m.exec(report)
+  if (bare) throw new Error(`This export needs a doc comment: ${bare[1]}`)
+  return report.slice(report.indexOf('```ts')).replace(/^ *\/\/ (@public|\(undocumented\))\n/gm, '')
 }
 
 const { name, exports } = JSON.parse(readFileSync(manifest, 'utf8'))
 const sections = Object.entries(exports).map(
-  ([subpath, { types }]) => `## ${path.posix.join(name, subpath)}\n\n${reportOn(types)}`,
+  ([subpath, { types }]) =>
+    `## ${path.posix.join(name, subpath)}\n\n${reportOn(types, subpath === '.')}`,
 )
 const report = ['# API report\n\nWritten by `npm run api`.\n', ...sections].join('\n')
 

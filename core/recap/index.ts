@@ -29,7 +29,7 @@ export {
 } from './setback.ts'
 export {
   readRecapSettings,
-  RECAP_DEFAULTS,
+  defaultRecapSettings,
   RECAP_RANGES,
   recapSettingProblem,
   type RecapSettings,

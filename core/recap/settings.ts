@@ -1,5 +1,6 @@
 import * as E from 'fp-ts/lib/Either.js'
 import * as field from '../settings/fields.ts'
+import type { Reading } from '../settings/fields.ts'
 
 /** When recaps are written, from how much, and by whom. */
 export interface RecapSettings {
@@ -24,7 +25,7 @@ export interface RecapSettings {
 }
 
 /** Under these nothing is spent unasked, and no text goes to a provider that was not chosen. */
-export const RECAP_DEFAULTS: RecapSettings = {
+export const defaultRecapSettings: RecapSettings = {
   automatic: false,
   everyTurns: 1,
   quietSeconds: 10,
@@ -82,8 +83,8 @@ export const recapSettingProblem = (key: keyof RecapSettings, value: unknown): s
  */
 export const readRecapSettings = (
   raw: unknown,
-  defaults: RecapSettings = RECAP_DEFAULTS,
-): field.Reading<RecapSettings> => {
+  defaults: RecapSettings = defaultRecapSettings,
+): Reading<RecapSettings> => {
   const section = field.sectionOf('recap', raw, Object.keys(FIELDS))
   const otherwise = section.raw('model') === undefined ? defaults : { ...defaults, model: 'local' }
   return field.readFields('recap', section, otherwise, FIELDS)

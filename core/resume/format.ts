@@ -79,6 +79,7 @@ const State = t.type({
     t.type({ kind: t.literal('resumed'), end, wait: nullable(wait) }),
   ]),
   mode: oneOf('default', 'on', 'off'),
+  handedOver: t.boolean,
   counts: t.type({ attempts: Finite, fruitless: Finite, resumes: Finite, waited: Finite }),
   round: Finite,
   seen: t.type({ id: nullable(t.string), at: Finite }),

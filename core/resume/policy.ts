@@ -89,8 +89,8 @@ export const spend = (counts: Counts, wait: Wait): Counts => ({
 })
 
 /** Whether stops arm a wait without being asked. */
-export const isAutomatic = ({ mode }: ResumeState, settings: ResumeSettings): boolean =>
-  settings.enabled && (mode === 'default' ? settings.automatic : mode === 'on')
+export const isAutomatic = ({ mode, handedOver }: ResumeState, settings: ResumeSettings): boolean =>
+  settings.enabled && !handedOver && (mode === 'default' ? settings.automatic : mode === 'on')
 
 /** Something that the user can do about an ending. */
 export type Offer = 'continue' | 'resume-when-renewed' | 'handover'

@@ -97,6 +97,8 @@ export interface ResumeState {
   readonly phase: Phase
   /** The user's choice of automatic mode for this agent. */
   readonly mode: 'default' | 'on' | 'off'
+  /** Its work went to another agent, so nothing arms by itself until the user speaks. */
+  readonly handedOver: boolean
   readonly counts: Counts
   /** How many claims on the current turn are spent. */
   readonly round: number
@@ -113,6 +115,7 @@ export const initialState = (agent: string): ResumeState => ({
   agent,
   phase: IDLE,
   mode: 'default',
+  handedOver: false,
   counts: NO_COUNTS,
   round: 0,
   seen: { id: null, at: 0 },

@@ -51,7 +51,10 @@ const apply = (state: ResumeState, event: ResumeEvent, situation: Situation): Tr
     case 'progressed':
       return leave(withProgress(seeing(state, event.at)), 'went-on')
     case 'spoke':
-      return leave({ ...seeing(state, event.at), counts: { ...counts, resumes: 0 } }, 'spoke')
+      return leave(
+        { ...seeing(state, event.at), handedOver: false, counts: { ...counts, resumes: 0 } },
+        'spoke',
+      )
     case 'archived':
       return andThen(leave(state, 'archived'), ({ agent, seen }) =>
         stay({ ...initialState(agent), seen }),
@@ -91,9 +94,10 @@ const apply = (state: ResumeState, event: ResumeEvent, situation: Situation): Tr
 }
 
 /** The part of a state that a restart must not lose, so that ordinary turns write nothing. */
-const essence = ({ phase, mode, counts }: ResumeState): string =>
+const essence = ({ phase, mode, handedOver, counts }: ResumeState): string =>
   JSON.stringify([
     mode,
+    handedOver,
     [counts.attempts, counts.fruitless, counts.resumes],
     phase.kind,
     'end' in phase && phase.end.id,

@@ -15,7 +15,8 @@ export const onSuspend = (state: ResumeState): Transition => {
   )
 }
 
-export const onHandoverEnded = (state: ResumeState, outcome: HandoverOutcome): Transition => {
+export const onHandoverEnded = (before: ResumeState, outcome: HandoverOutcome): Transition => {
+  const state = outcome === 'failed' ? before : { ...before, handedOver: true }
   const { phase } = state
   // The agent moved on meanwhile, and may have begun another wait.
   if (!('held' in phase)) return outcome === 'failed' ? stay(state) : onCancel(state, 'handed-over')

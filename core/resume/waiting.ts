@@ -1,6 +1,6 @@
 // How a wait begins, moves and is dropped.
 import type { AgentEvent, Situation, Transition } from './events.ts'
-import { isAutomatic, offersFor, planFor, renewalOf, waitForReset } from './policy.ts'
+import { causeOf, isAutomatic, offersFor, planFor, renewalOf, waitForReset } from './policy.ts'
 import {
   IDLE,
   isGivenAway,
@@ -52,7 +52,8 @@ export const onEnded = (
   const { now, settings } = situation
   const { ending } = end
   const carried = 'wait' in state.phase ? state.phase.wait : null
-  const byUser = carried?.byUser === true
+  // The user asked to resume after a limit, which is no leave to retry other faults.
+  const byUser = carried?.byUser === true && causeOf(ending) === 'limit'
   const arms = !('held' in state.phase) && (byUser || isAutomatic(state, settings))
   const plan = arms ? planFor(ending, settings, now, state.counts, relief) : null
   const fresh = { ...(ending.kind === 'stopped' ? state : withProgress(state)), round: 0 }

@@ -1,7 +1,7 @@
 // A host with agents, a store and claims, on which resumer processes run, race and crash.
 import { defaultResumeSettings } from '../../core/index.ts'
 import { createResumer } from '../../ports/index.ts'
-import { fakeClock, memoryClaims, memoryStore, settle } from '../../test/support/fakes.ts'
+import { fakeClock, memoryClaims, memoryStore, settle } from '../../adapters/node/testing.ts'
 
 export const SETTINGS = {
   ...defaultResumeSettings,

@@ -1,15 +1,9 @@
 // The built Paseo server on the stand-in daemon, with real files: 1,000 waiting agents against 10.
 import assert from 'node:assert/strict'
-import { readFileSync } from 'node:fs'
-import { transformSync } from 'esbuild'
+import { fakeClock } from 'turnkeeper/testing'
 import { compile } from '../paseo/stand-in/compiler.js'
 import { createDaemon, quiet } from '../paseo/stand-in/daemon.js'
 import { medians, report } from './measure.js'
-
-const fakes = transformSync(readFileSync(new URL('../support/fakes.ts', import.meta.url), 'utf8'), {
-  loader: 'ts',
-})
-const { fakeClock } = await import(`data:text/javascript,${encodeURIComponent(fakes.code)}`)
 
 const LIMIT = "You've hit your limit · resets 11pm (UTC)"
 const HOUR = 3_600_000

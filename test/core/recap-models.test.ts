@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest'
 import {
-  RECAP_DEFAULTS,
+  defaultRecapSettings,
   readRecapSettings,
   recapModels,
   recapSettingProblem,
@@ -41,7 +41,7 @@ test.each([
   ['no model when local', { model: 'local', fallback: true }, LUNA, [HAIKU], [], null],
 ])('plans %s', (_, settings, agent, metadata, expected, heldBack) => {
   const offer = { models, metadata: metadata.map(named) }
-  const plan = recapModels({ ...RECAP_DEFAULTS, ...settings }, offer, named(agent))
+  const plan = recapModels({ ...defaultRecapSettings, ...settings }, offer, named(agent))
   expect(plan.models.map(nameOf)).toEqual(expected)
   expect(nameOf(plan.heldBack)).toBe(heldBack)
 })
@@ -60,13 +60,13 @@ test.each([
 
 test('reading settings keeps the good fields and names the rest', () => {
   expect(readRecapSettings({ exchanges: 0, automatic: true, constructor: 1 })).toEqual({
-    settings: { ...RECAP_DEFAULTS, automatic: true },
+    settings: { ...defaultRecapSettings, automatic: true },
     problems: [
       'recap.constructor is not a setting',
       'recap.exchanges must be a whole number from 1 to 100',
     ],
   })
-  expect(readRecapSettings(undefined)).toEqual({ settings: RECAP_DEFAULTS, problems: [] })
+  expect(readRecapSettings(undefined)).toEqual({ settings: defaultRecapSettings, problems: [] })
   expect(readRecapSettings({ model: 'other/ spare' }).settings.model).toBe('local')
   expect(readRecapSettings([]).problems).toHaveLength(1)
 })

@@ -2,7 +2,7 @@
 import { createElement } from 'react'
 import { create } from 'react-test-renderer'
 import { onTestFinished } from 'vitest'
-import { fakeClock } from '../support/fakes.ts'
+import { fakeClock } from '../../adapters/node/testing.ts'
 import { startApp } from './stand-in/app.js'
 import { compile } from './stand-in/compiler.js'
 import { createDaemon, quiet } from './stand-in/daemon.js'

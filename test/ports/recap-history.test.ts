@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest'
-import { settle } from '../support/fakes.ts'
+import { settle } from '../../adapters/node/testing.ts'
 import { recapWorld } from './recap-world.ts'
 
 const DAY = 86_400_000

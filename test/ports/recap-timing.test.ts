@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest'
-import { settle } from '../support/fakes.ts'
+import { settle } from '../../adapters/node/testing.ts'
 import { chat, recapWorld } from './recap-world.ts'
 
 const MINUTE = 60_000

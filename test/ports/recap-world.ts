@@ -1,6 +1,6 @@
-import { RECAP_DEFAULTS } from '../../core/index.ts'
+import { defaultRecapSettings } from '../../core/index.ts'
 import { createRecapper } from '../../ports/index.ts'
-import { fakeClock, memoryStore, settle } from '../support/fakes.ts'
+import { fakeClock, memoryStore, settle } from '../../adapters/node/testing.ts'
 
 export const HAIKU = { provider: 'claude', model: 'haiku' }
 export const LUNA = { provider: 'codex', model: 'gpt-6-luna' }
@@ -17,7 +17,7 @@ export function recapWorld(settings = {}, { store = memoryStore(), clock = fakeC
   const world = {
     clock,
     store,
-    settings: { ...RECAP_DEFAULTS, automatic: true, ...settings },
+    settings: { ...defaultRecapSettings, automatic: true, ...settings },
     agent: { provider: 'claude', model: 'opus', items: chat(3) },
     offer: { models: [HAIKU, LUNA] },
     answer: async () => ({ kind: 'reply', text: `Recap ${world.requests.length}.` }),

@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest'
 import { createResumer } from '../../ports/index.ts'
 import { createWorld, SETTINGS, stopped } from '../../property-tests/support/world.ts'
-import { fakeClock, memoryClaims, memoryStore } from '../support/fakes.ts'
+import { fakeClock, memoryClaims, memoryStore } from '../../adapters/node/testing.ts'
 
 const DAY = 86_400_000
 
@@ -158,4 +158,27 @@ test('nothing is sent without a claim', async () => {
 test('a display that throws stops nothing', async () => {
   const { sent } = await withBroken({ display: { show: fail, notify: fail, warn: fail } })
   expect(sent).toHaveLength(1)
+})
+
+test('a wait that the user armed does not carry to a fault', async () => {
+  const world = await limited({ settings: { ...SETTINGS, automatic: false } })
+  await world.ask('a', 'arm')
+  await world.clock.advance(7000)
+  await world.endTurn('a', stopped('transient'))
+  expect(await phaseOf(world)).toMatchObject({ kind: 'offered' })
+})
+
+test('after a handover, neither the source nor a running subagent arms until the user speaks', async () => {
+  const world = await limited()
+  const create = async () => ({ kind: 'created', agent: 'new' })
+  const handover = { source: 'a', turn: world.agent('a').end.id, subagents: ['b'], create }
+  await world.living()[0].resumer.handOver(handover)
+  await world.restart()
+  for (const agent of 'ab') await world.endTurn(agent, stopped('limit'))
+  await world.clock.advance(600_000)
+  expect(world.sends).toEqual([])
+
+  await world.goOn('a', 'spoke')
+  await world.endTurn('a', stopped('limit'))
+  expect(await phaseOf(world)).toMatchObject({ kind: 'waiting' })
 })

@@ -28,6 +28,7 @@ const Line = t.type({ text: t.string })
 
 /** Terminals and libraries disagree on the width of some symbols, and pi fails on a long line. */
 const SLACK = 2
+const INDENT = ' '
 
 export const lineView = ({ data }: Entry, theme: Theme): Component => {
   const text = Line.is(data) ? data.text.split('\n').map(plainLine).join('\n') : ''
@@ -35,8 +36,8 @@ export const lineView = ({ data }: Entry, theme: Theme): Component => {
   return {
     render: (width) => {
       if (drawn?.width === width) return drawn.lines
-      const wrapped = wrapAnsi(text, Math.max(1, width - SLACK), { hard: true })
-      drawn = { width, lines: wrapped.split('\n').map((line) => theme.fg('muted', line)) }
+      const wrapped = wrapAnsi(text, Math.max(1, width - INDENT.length - SLACK), { hard: true })
+      drawn = { width, lines: wrapped.split('\n').map((line) => INDENT + theme.fg('muted', line)) }
       return drawn.lines
     },
     invalidate: () => {

@@ -1,6 +1,6 @@
 import * as E from 'fp-ts/lib/Either.js'
 import {
-  RECAP_DEFAULTS,
+  defaultRecapSettings,
   recapEligibility,
   recapView,
   type Conversation,
@@ -59,7 +59,9 @@ export const createRecapper = (ports: RecapperPorts): Recapper => {
   const view = async (id: string): Promise<RecapView> => {
     const agent = agents.get(id)
     const status = (agent?.request?.run ?? agent?.latest)?.status ?? { kind: 'idle' }
-    const settings = E.getOrElse(() => RECAP_DEFAULTS)(E.tryCatch(() => host.settings(), String))
+    const settings = E.getOrElse(() => defaultRecapSettings)(
+      E.tryCatch(() => host.settings(), String),
+    )
     return recapView(settings, await history.of(id), status, history.problem(id))
   }
 

@@ -2,9 +2,9 @@ import * as fs from 'node:fs'
 import path from 'node:path'
 import { describe, expect, test, vi } from 'vitest'
 import { cliCompletion } from '../../../adapters/agent-cli/completion/index.ts'
-import { RECAP_DEFAULTS } from '../../../core/index.ts'
+import { defaultRecapSettings } from '../../../core/index.ts'
 import { createRecapper } from '../../../ports/index.ts'
-import { fakeClock } from '../../support/fakes.ts'
+import { fakeClock } from '../../../adapters/node/testing.ts'
 import { ask, EXCHANGE, opencode, REPLY, sandbox } from './support/ask.ts'
 import { PLANTED, plant } from './support/planted.js'
 import { hangs, inTurn, limited, rejectsKey, says } from './support/provider.js'
@@ -112,7 +112,7 @@ describe.each(Object.keys(CLIS))('%s', (name) => {
 function recapperOn(box, own, metadata) {
   const clock = fakeClock()
   const host = {
-    settings: () => RECAP_DEFAULTS,
+    settings: () => defaultRecapSettings,
     conversation: async () => ({ ...own, items: EXCHANGE }),
     models: async () => ({ models: [own, ...metadata], metadata }),
   }

@@ -1,0 +1,88 @@
+// What `turnkeeper/testing` exports: ports for tests, which touch neither the clock nor the disk.
+import type { Claim, Clock, Store } from '../../ports/index.ts'
+
+/** Lets every promise that can settle without a timer or real I/O do so. */
+export const settle = (): Promise<void> => new Promise((resolve) => setImmediate(resolve))
+
+/** A clock that moves only when told to. */
+export interface FakeClock extends Clock {
+  /** The timers that are pending. */
+  readonly timers: ReadonlySet<{ readonly at: number }>
+  /** Passes time, firing each timer at its moment and letting its work settle. */
+  readonly advance: (ms: number) => Promise<void>
+  /** Moves the wall clock while timers stand still, as when a laptop sleeps. */
+  readonly sleep: (ms: number) => void
+}
+
+interface Timer {
+  at: number
+  readonly wake: () => void
+}
+
+/** Starts at noon UTC on 4 January 2027, unless given an epoch millisecond. */
+export const fakeClock = (start: number = Date.UTC(2027, 0, 4, 12), zone = 'UTC'): FakeClock => {
+  let now = start
+  const timers = new Set<Timer>()
+  const soonest = (): Timer | undefined => [...timers].sort((a, b) => a.at - b.at)[0]
+  return {
+    timers,
+    now: () => now,
+    zone: () => zone,
+    after: (ms, wake) => {
+      const timer = { at: now + ms, wake }
+      timers.add(timer)
+      return () => timers.delete(timer)
+    },
+    advance: async (ms) => {
+      const end = now + ms
+      await settle()
+      for (let timer = soonest(); timer && timer.at <= end; timer = soonest()) {
+        timers.delete(timer)
+        now = timer.at
+        timer.wake()
+        await settle()
+      }
+      now = end
+    },
+    sleep: (ms) => {
+      now += ms
+      for (const timer of timers) timer.at += ms
+    },
+  }
+}
+
+/** A store whose contents a test can look at. */
+export interface MemoryStore extends Store {
+  readonly texts: ReadonlyMap<string, string>
+  /** The texts that were set aside, oldest first. */
+  readonly aside: readonly string[]
+}
+
+/** Give one store to two resumers in turn to test a restart. */
+export const memoryStore = (texts = new Map<string, string>()): MemoryStore => {
+  const aside: string[] = []
+  const remove = (key: string): Promise<void> => Promise.resolve(void texts.delete(key))
+  return {
+    texts,
+    aside,
+    remove,
+    keys: () => Promise.resolve([...texts.keys()]),
+    read: (key) => Promise.resolve(texts.get(key) ?? null),
+    write: (key, text) => Promise.resolve(void texts.set(key, text)),
+    setAside: (key) => {
+      const text = texts.get(key)
+      if (text !== undefined) aside.push(text)
+      return remove(key)
+    },
+  }
+}
+
+/** Claims that last as long as the returned function. */
+export const memoryClaims = (): Claim => {
+  const taken = new Set<string>()
+  return (id) => {
+    const won = !taken.has(id)
+    taken.add(id)
+    return Promise.resolve(won)
+  }
+}

@@ -1,0 +1,12 @@
+// What `turnkeeper/ports` exports.
+export type { AgentHost } from './driven/agent-host.ts'
+export type { Claim } from './driven/claim.ts'
+export type { Clock } from './driven/clock.ts'
+export type { Completion, CompletionRequest, CompletionResult } from './driven/completion.ts'
+export type { Display } from './driven/display.ts'
+export type { RecapHost } from './driven/recap-host.ts'
+export type { Store } from './driven/store.ts'
+export type { Handover } from './driving/handovers.ts'
+export type { Recapper, RecapperPorts } from './driving/recaps/contract.ts'
+export { createRecapper } from './driving/recaps/recapper.ts'
+export { createResumer, type Resumer, type ResumerPorts } from './driving/resumer.ts'

@@ -1,0 +1,131 @@
+// The packages as a user gets them, installed outside the checkout.
+import { execFile } from 'node:child_process'
+import * as fs from 'node:fs'
+import { tmpdir } from 'node:os'
+import path from 'node:path'
+import { pathToFileURL } from 'node:url'
+import { promisify } from 'node:util'
+import { expect, onTestFinished, test } from 'vitest'
+import { compiler, root } from '../../scripts/project.js'
+import { compile } from '../paseo/stand-in/compiler.js'
+
+/** CI names a Node 24 here as well. */
+const NODES = [process.execPath, process.env.PI_NODE].filter(Boolean)
+const LIMIT = 'Usage limit reached. Try again in 2 hours.'
+
+const run = async (cwd, program, ...args) =>
+  (await promisify(execFile)(program, args, { cwd })).stdout.trim()
+
+function newProject() {
+  const folder = fs.mkdtempSync(path.join(tmpdir(), 'turnkeeper-consumer-'))
+  onTestFinished(() => fs.rmSync(folder, { recursive: true }))
+  fs.writeFileSync(path.join(folder, 'package.json'), '{ "type": "module" }')
+  return folder
+}
+
+/** Packs from a fresh clone, so that nothing uncommitted or left from a build can help. */
+async function tarballOf(workspace, project) {
+  const clone = path.join(project, 'clone')
+  await run(project, 'git', 'clone', root, clone)
+  await run(clone, 'npm', 'ci')
+  await run(path.join(clone, workspace), 'npm', 'pack', '--pack-destination', project)
+  fs.rmSync(clone, { recursive: true })
+  return path.join(
+    project,
+    fs.readdirSync(project).find((file) => file.endsWith('.tgz')),
+  )
+}
+
+async function expectToRun(project, code, output) {
+  fs.writeFileSync(path.join(project, 'main.ts'), code)
+  const types = ['--typeRoots', path.join(root, 'node_modules/@types'), '--types', 'node']
+  await run(
+    project,
+    process.execPath,
+    compiler,
+    '--strict',
+    '--module',
+    'nodenext',
+    ...types,
+    'main.ts',
+  )
+  for (const node of NODES) expect(await run(project, node, 'main.js')).toBe(output)
+}
+
+async function expectSoundPackage(tarball) {
+  await run(root, 'npx', 'publint', '--strict', tarball)
+  await run(root, 'npx', 'attw', '--profile', 'esm-only', '--no-definitely-typed', tarball)
+}
+
+test.for(['tarball', 'git URL'])('the library and the command install from a %s', async (route) => {
+  const project = newProject()
+  const source = route === 'tarball' ? await tarballOf('.', project) : `git+${pathToFileURL(root)}`
+  if (route === 'tarball') await expectSoundPackage(source)
+  await run(project, 'npm', 'install', '--allow-git=all', source)
+
+  const code = `
+    import { classifyStop } from 'turnkeeper'
+    import { cliCompletion } from 'turnkeeper/agent-cli'
+    import { fileStore } from 'turnkeeper/node'
+    import { createResumer } from 'turnkeeper/ports'
+    import { fakeClock } from 'turnkeeper/testing'
+    const stop = classifyStop({ channel: 'error', text: '${LIMIT}', observedAt: 0, zone: 'UTC' })
+    const at: number | undefined = stop?.reset?.at
+    console.log(at, ...[cliCompletion, fileStore, createResumer, fakeClock].map(({ name }) => name))`
+  await expectToRun(project, code, '7200000 cliCompletion fileStore createResumer fakeClock')
+
+  fs.writeFileSync(path.join(project, 'error.txt'), LIMIT)
+  for (const node of NODES) {
+    const json = await run(
+      project,
+      node,
+      'node_modules/.bin/turnkeeper',
+      'explain',
+      '--json',
+      'error.txt',
+    )
+    expect(JSON.parse(json)).toMatchObject({ kind: 'stopped', stop: { kind: 'limit' } })
+  }
+  const installed = fs.readdirSync(path.join(project, 'node_modules'))
+  expect(installed.filter((name) => /esbuild|react|earendil|zod|typescript/.test(name))).toEqual([])
+})
+
+test.for([
+  ['agent-cli', 'readTranscript'],
+  ['node', 'fileStore'],
+])('the %s adapter installs from its own tarball', async ([adapter, name]) => {
+  const project = newProject()
+  const tarball = await tarballOf(`adapters/${adapter}`, project)
+  await expectSoundPackage(tarball)
+  await run(project, 'npm', 'install', tarball)
+  const code = `import { ${name} } from 'turnkeeper-${adapter}'\nconsole.log(${name}.name)`
+  await expectToRun(project, code, name)
+})
+
+async function expectPaseoPlugin(folder) {
+  const { manifest, server, client } = await compile(folder)
+  expect(manifest.id).toBe('turnkeeper')
+  expect(server).toContain('agent.turn.after')
+  expect(client).toContain('addComposerPill')
+  return manifest
+}
+
+test('the Paseo plugin installs from its own tarball, with nothing to build', async () => {
+  const project = newProject()
+  const tarball = await tarballOf('adapters/paseo', project)
+  await run(root, 'npx', 'publint', '--strict', tarball)
+  await run(project, 'npm', 'install', '--ignore-scripts', tarball)
+  const manifest = await expectPaseoPlugin(path.join(project, 'node_modules/turnkeeper-paseo/dist'))
+  expect(manifest.build).toBeUndefined()
+})
+
+test('the Paseo plugin is built by its manifest, from a fresh clone', async () => {
+  const project = newProject()
+  await run(project, 'git', 'clone', root, 'staged')
+  const plugin = (checkout) => path.join(project, checkout, 'adapters/paseo/plugin')
+  const { build } = JSON.parse(fs.readFileSync(path.join(plugin('staged'), 'paseo-plugin.json')))
+  for (const command of build) await run(plugin('staged'), ...command)
+  // Paseo moves the folder after the build.
+  fs.renameSync(path.join(project, 'staged'), path.join(project, 'installed'))
+  await expectPaseoPlugin(plugin('installed'))
+})
