@@ -26,7 +26,7 @@ const JUST_PASSED = HOUR
 const timeOfDay = ({ hour = '0', minute = '0', second = '0', half, named }: Stamp): number => {
   if (named) return /noon/i.test(named) ? 12 * HOUR : 0
   if (Number(hour) > 24 || Number(minute) > 59 || Number(second) >= 61) return NaN
-  const isAfternoon = /p|下午|午後|오후/i.test(half ?? '') || Number(hour) > 12
+  const isAfternoon = /p|下午|晚上|午後|오후/i.test(half ?? '') || Number(hour) > 12
   const hours = half ? (Number(hour) % 12) + (isAfternoon ? 12 : 0) : Number(hour)
   return hours * HOUR + Number(minute) * MINUTE + Math.round(Number(second) * SECOND)
 }

@@ -16,7 +16,7 @@ const r = String.raw
 const YEAR = r`(?<year>20\d\d)`
 const DAY = r`(?<day>\d\d?)(?:st|nd|rd|th)?`
 const MONTH_NAME = r`(?<month>${MONTH_NAMES.join('|')})[a-zçа-я]{0,7}(?![a-z])\.?`
-const HALF_FIRST = r`(?:(?<half>上午|下午|午前|午後|오전|오후|[ap]m) ?)?`
+const HALF_FIRST = r`(?:(?<half>凌晨|上午|下午|晚上|午前|午後|오전|오후|[ap]m) ?)?`
 const SECONDS = r`(?::(?<second>\d\d(?:\.\d+)?))?`
 const HALF = r`(?<half>[ap])\.? ?m\b\.?`
 
@@ -31,12 +31,14 @@ const DATES = [
   r`${DAY}\.?[ -](?:of |de )?${MONTH_NAME}(?:,?[ -](?:de )?${YEAR}(?: г\.)?)?`,
   r`(?:${YEAR} ?[年년] ?)?(?<month>\d\d?) ?[月월] ?${DAY} ?[日일]`,
   r`(?:next )?(?<weekday>${WEEKDAYS.join('|')})(?:[a-z]{0,3}day|s|rs?)?\b\.?`,
-  r`(?<relative>today|tomorrow|今天|明天|明日)`,
+  r`(?<relative>today|tomorrow|今天|今日|明天|明日)`,
 ]
 
 const CLOCKS = [
   r`(?<hour>\d\d?)(?:[:.](?<minute>\d\d)${SECONDS})? ?${HALF}`,
   r`${HALF_FIRST}(?<hour>\d\d?):(?<minute>\d\d)${SECONDS}`,
+  r`${HALF_FIRST}(?<hour>\d\d?) ?[時点시] ?(?:(?<minute>\d\d?) ?[分분])?(?![間간半])`,
+  r`(?<hour>\d\d?)h(?<minute>\d\d)\b`,
   r`(?<hour>[01]\d|2[0-3])(?<minute>[0-5]\d)(?= (?:utc|gmt))`,
   r`(?<named>midnight|noon)\b`,
 ]

@@ -12,7 +12,9 @@ const HOST_SEPARATOR = /\s*[·∙•] ?/
 
 const CLAUSE_END = anyOf(
   /[.!](?:\s+|$)|\s*\n\s*| [—–-] |\|/,
-  /[,;] (?=please|try|reset|upgrade)|(?<=reached) (?=resets)/,
+  /[,;] (?=please|try|reset|upgrade|run \/)/,
+  // A wrong encoding garbles the dot, or drops it.
+  /(?<=limit|reached|usage) (?:\W{1,3} )?(?=resets)/,
 )
 
 /** Whether an agent's last message is, as a whole, shaped like a notice that its host put there. */

@@ -15,7 +15,8 @@ const LEADS = anyOf(
 )
 
 /** The same, in scripts where a pattern cannot tell where a word starts. */
-const OTHER_LEADS = /[将將请請][在于於]|等待|(重置|恢复|刷新)(时间|于)|повтори|попробуйте|сброс/
+const OTHER_LEADS =
+  /[将將请請][在于於]|等待|(重置|恢复|刷新)(时间|于|还有)|повтори|попробуйте|сброс/
 
 /** Words before which it is. */
 const TRAILS = anyOf(
@@ -38,7 +39,7 @@ const REACH = 60
 const MOST_CUES = 12
 
 /** Most cues are followed by ordinary words, and this spares them the grammars. */
-const MAY_BE_TIME = /^([^ ]+ ){0,3}[^ ]{0,4}(\d|midnight|noon)|^(one|an|less|about an) /i
+const MAY_BE_TIME = /^([^ ]+ ){0,3}[^ ]{0,4}(\d|midnight|noon)|^(one|an|less|about an|a day) /i
 
 /** A place where a time may be stated. */
 export interface Spot {
@@ -60,12 +61,15 @@ const spotsAfter = ({ 0: cue, index, input }: RegExpExecArray): readonly Spot[] 
     .filter(({ text }) => MAY_BE_TIME.test(text))
 }
 
+/** A number that is not the rest of a time, or a word for a day or for a half of one. */
+const START = /(?<![\d.:]|[時点시月월] ?)\d|[上下今明晚凌午오]/g
+
 const spotsBefore = ({ index, input }: RegExpExecArray): readonly Spot[] => {
   const head = input.slice(Math.max(0, index - REACH / 2), index).trimEnd()
-  return matchesOf(/(?<![\d.:])\d/g, head).map((number) => ({
+  return matchesOf(START, head).map((start) => ({
     lead: '',
-    text: head.slice(number.index),
-    span: head.length - number.index,
+    text: head.slice(start.index),
+    span: head.length - start.index,
   }))
 }
 

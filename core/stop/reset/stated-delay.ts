@@ -7,12 +7,16 @@ const HEDGE = /^(?:[~≈约] ?|(?:about|around|approx[a-z.]*|roughly|(?:at )?lea
 
 /** Other ways to write a delay, and the plain way. "Wait a minute" is only an idiom. */
 const REWRITES: readonly (readonly [RegExp, string])[] = [
-  [/^(?:one|an(?= hour)|less than (?:a|1))\b/i, '1'],
+  [/^(?:one|an?(?= hour| day)|less than (?:a|1))\b/i, '1'],
   [/^\d+ ?(?:-|–|to) ?(?=\d+ ?[a-z])/, ''],
+  [/^PT(?=\d)/, ''],
+  [/^(\d+h\d\d)\b(?![ .]?[\dm])/, '$1m'],
   [/^seconds: (\d+)/, '$1s'],
 ]
 
 const durationAt = (lead: string, text: string): Duration | undefined => {
+  // After "at", 15h30 is a time of day.
+  if (/ (?:at|à|às) $/i.test(lead)) return undefined
   const plain = REWRITES.reduce((rest, [form, by]) => rest.replace(form, by), text)
   // The header's name implies seconds, and after any word but "in", hh:mm:ss is a time of day.
   if (/^retry after $/i.test(lead) && /^\d{1,6}($|[.,)](?!\d))/.test(plain))

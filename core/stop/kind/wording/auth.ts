@@ -1,12 +1,13 @@
 import { pattern, wording } from '../../pattern.ts'
 
 const SECRET = /api ?key|credentials?|\b(access|auth|oauth|bearer|refresh|security|session) token/
-const BAD = /invalid|incorrect|expired|revoked|missing|not valid|disabled|leaked|not (found|set)/
+const BAD =
+  /invalid|incorrect|expired|revoked|missing|(not|no longer) valid|disabled|leaked|not (found|set)/
 
 /** The provider does not know who is asking. */
 export const BAD_CREDENTIALS = wording(
   pattern`(${BAD}|\bno|could not \w+|unable to \w+) ([\w']+ ){0,3}${SECRET}`,
-  pattern`${SECRET}[^.]{0,50}(${BAD}|required|could not be)`,
+  pattern`${SECRET}[^.]{0,50}(${BAD}|required|must be set|could not be)`,
   /(token|login|session) (has |is |was )?(been )?(expired|revoked|invalid)|invalid (token|grant)/,
   /(un|re)?authenticat|auth (error|fail)|unauthori[sz]ed|not (logged|signed) in|bad credentials/,
   /\/login|(log|sign)(ging|ing)? ?in (again|first)|please (re ?)?(log|sign) ?in/,
@@ -21,5 +22,5 @@ export const FORBIDDEN = wording(
   /permission (denied|error)|(insufficient|missing) (permission|scope)|scope requirement/,
   /access denied|forbidden|not authori[sz]ed|无权|禁止访问|封禁/,
   /(not|n't) have (access|permission)|(account|organization) (\w+ ){0,3}(disabled|deactivated)/,
-  /(account|organization|access) (\w+ ){0,3}(suspended|banned|terminated)|(has|been|is) disabled/,
+  /(account|organization|access) (\w+ ){0,3}(suspended|banned|terminated|on hold)|(has|been|is) disabled/,
 )

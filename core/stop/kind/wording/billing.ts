@@ -2,12 +2,13 @@ import { near, pattern, wording } from '../../pattern.ts'
 
 const MONEY = /(balance|credits?|funds|wallet|points)\b/
 const GONE = /too low|insufficient|not enough|depleted|exhausted|used up|negative|empty|run out/
-const PLAN = /(subscription|plan|tier|seat|trial|package|membership|licen[sc]e)\b/
+const LACKING = /insufficient|enough|sufficient|out of|no|have any|negative/
+const PLAN = /(subscription|plan|tier|seat|trial|promotion|package|membership|licen[sc]e)\b/
 
 /** The plan never had any of what was asked for, so a stated wait would change nothing. */
 export const NO_ALLOWANCE = wording(
   /limit(: | is set to \$)0(?!\.?\d)|usage not included|allocation has been disabled/,
-  pattern`${PLAN} (\w+ )?(does not|doesn't) (yet )?(include|support|allow|cover|have access)`,
+  pattern`${PLAN} (\w+ )?(does not|doesn't|not) (yet )?(include|support|allow|cover|have access)`,
   pattern`not (available|supported) (in|on|with|for) (your|the) (\w+ ){0,2}${PLAN}`,
   /not included in your|free (plan|tier|account)s? (users )?(can only use|do not|cannot)/,
   /套餐.{0,6}(未开放|不支持|不包含)/,
@@ -16,7 +17,7 @@ export const NO_ALLOWANCE = wording(
 /** The account has no money, or a grant that does not renew is spent. */
 export const NO_FUNDS = wording(
   pattern`${MONEY}( \w+){0,3} ${GONE}`,
-  pattern`(insufficient|enough|sufficient|out of|no|have any|negative) (\w+ ){0,3}${MONEY}`,
+  pattern`${LACKING} (\w+ ){0,3}${MONEY}(?! (were|will))`,
   // Daily or monthly credits are an allowance.
   pattern`(used|exhausted|depleted) (up )?(all|your) (of )?(your )?((?!\w+ly )\w+ ){0,2}${MONEY}`,
   /(requires?|needs?) more credits|credit limit (exceeded|reached)/,
@@ -29,7 +30,7 @@ export const NO_FUNDS = wording(
   pattern`${PLAN} (has |is )?(expired|ended|inactive|lapsed|not active)`,
   /free (tier|trial) (\w+ ){0,5}exhausted|no (active|valid) (\w+ ){0,2}(subscription|plan)/,
   /insufficient user quota|(user|token) quota is not enough|free allocated quota/,
-  /[余餘][额額]不足|欠费|[请需]充值|额度不足|试用额度|令牌额度|(套餐|订阅).{0,4}(到期|过期)|残高|잔액/,
+  /[余餘][额額]不足|欠费|扣费|[请需]充值|额度不足|试用额度|令牌额度|(套餐|订阅).{0,4}(到期|过期)|残高|잔액/,
   /(saldo|créditos) insuficiente|(solde|crédits?) insuffisant|guthaben|недостаточно средств/,
 )
 

@@ -3,13 +3,13 @@ import { anyOf, near, pattern, wording } from '../../pattern.ts'
 const INPUT = /prompt|input|conversation|context|messages?|request|payload|history|content/
 const WINDOW = anyOf(
   /context (window|length|limit|size|budget)|n ctx\b/,
-  /(prompt|input|sequence|model) (length|len)\b(?! or)/,
+  /(prompt|input|seq|sequence|model) (length|len)\b(?! or)/,
 )
 const OVERRUN = /exceed|(longer|larger|greater) than|out of room|reached|\bfull\b|overflow|\bmax/
 
 /** The request is bigger than the model, or the whole allowance, can take. */
 export const TOO_LARGE = wording(
-  pattern`${INPUT}( \w+){0,2} too (long|large|big)`,
+  pattern`${INPUT}( (?!t(ook|ak))\w+){0,2} too (long|large|big)`,
   near(WINDOW, OVERRUN),
   /context (size|length|window) (is|of) (only )?\d|context overflow|range of input length/,
   /(prompt|input|total|message) (tokens?|size)( count| length)?[^.]{0,20}exceeds?\b/,

@@ -10,7 +10,7 @@ const SOME_LIMIT = /(your|the|its|their|an?) ([\w'.]+ ){0,5}(limit|cap)s?\b/
 
 /** The message says that what ran out comes back by itself. */
 export const RENEWS = wording(
-  /(resets|renews|refreshes|refills|replenishes)\b(?! available)/,
+  /(resets|renews|refreshes|refills|replenishes)\b(?! (available|the|an?)\b)/,
   /(will|they) (automatically )?(be )?(automatically )?(reset|refresh|replenish|refill|renew)/,
   /(limits?|quota|usage|credits|allowance) (to )?(reset|refresh|renew) (at|on|in|every|daily)/,
   /wait (for|until|till) [^.]{0,30}(reset|refresh|renew|tomorrow)|regain access/,
@@ -40,7 +40,7 @@ export const THROTTLE = wording(
   /resource (has been )?exhausted|request rate|too (quickly|frequent|fast)|cool(ing)? ?down/,
   /(requests?|tokens|queries|calls|messages) ?(per|a|\/) ?(\d+ )?(sec|min|hour|day|week|month)/,
   /per (minute|second|hour|day)\b|([rt]p[mdhs]|qp[sm])\b|too many tokens, please wait/,
-  /(concurren(t|cy)|parallel) (\w+ ){0,2}(limit|exceeded)|high concurrency|fair us(e|age)/,
+  /(concurren(t|cy)|parallel) (\w+ ){0,2}(limit|exceeded)|(high|much) concurrency|fair us(e|age)/,
   /限流|限速|频率|频繁|速率|并发|请求.{0,4}(过多|超)|レート制限|요청.{0,6}(한도|많)/,
   /l[ií]mite (de (uso|taxa|velocidad|débit)|d'utilisation)|(nutzungs|raten)limit|лимит/,
   /(demasiadas|muitas) (solicit|requisi)|trop de requêtes|zu viele anfragen|много запросов/,
@@ -48,8 +48,8 @@ export const THROTTLE = wording(
 
 /** Some limit is reached. The word before "limit" changes too often to be listed. */
 export const ANY_ALLOWANCE = wording(
-  // "…exceeded the limit of 20", and no unit, is about one request.
-  pattern`(hit|reached|exceeded|over|past) ${SOME_LIMIT}(?! of \d+\W*$)`,
+  // "…exceeded the limit of 20", with no period, is about one request.
+  pattern`(hit|reached|exceeded|over|past) ${SOME_LIMIT}(?! of \d+(\W*$| \w+ per request))`,
   /(limits?|cap)( has| is| was)?( been)? (reached|exceeded|exhausted|hit)|(usage|quota) limit/,
   /no (\w+ )?quota|上限|超限|限额/,
 )

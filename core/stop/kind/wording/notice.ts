@@ -5,26 +5,38 @@ import { anyOf, pattern } from '../../pattern.ts'
 /** Words that only a sentence has: its small words, and what look like verbs. */
 const GRAMMAR = anyOf(
   /the|an?|for|when|if|on|with|to|is|was|no|not|it|we|s?he|they|our|should|can|will|got|saw/,
-  /(?!opus|plus|credits|requests|tokens|messages|included|specified|shared)\w{2,}(s|ed)/,
+  /(?!opus|plus|credits|requests|tokens|messages|included|specified|shared|pooled)\w{2,}(s|ed)/,
 )
 
 /** A few words that qualify a noun, such as "org's monthly spend". Hosts keep changing them. */
 const WORDS = pattern`((?!${GRAMMAR} )[\w'./$()-]+ ){0,4}`
 const SUBJECT = pattern`(the |this |your )?${WORDS}`
 const YOU_HAVE = /(sorry, )?you('ve| have)?/
+const SPENT = /hit|reached|exceeded|exhausted|used up|used all/
+const LAPSED = /(has )?(been )?(expired|revoked)|is no longer valid/
 const ALLOWANCE = /limits?|quota|cap|allowance|budget|credits|usage|messages|requests/
-const SCOPE = /( (for|on|of|with|by|in)( [\w'.-]+){1,4})?( \([^)]{1,40}\))?/
+
+/** A host's limit is on a model, a plan or a period. One "on the staging bucket" is not its own. */
+const OWN = anyOf(
+  /claude|codex|copilot|opus|sonnet|haiku|model|[a-z]-?\d|[a-z] \d\.\d/,
+  /plan|account|org|team|workspace|usage|messages|requests|tokens/,
+  /now|session|hour|day|week|month|period|cycle/,
+)
+const SCOPE = pattern`( (for|on|of|with|by|in)(?=.*${OWN})( [\w'.-]+){1,4})?( \([^)]{1,40}\))?`
 
 const HEADLINES = anyOf(
-  pattern`${YOU_HAVE} (hit|reached|exceeded|exhausted|used up|used all) ${SUBJECT}${ALLOWANCE}`,
+  pattern`${YOU_HAVE} ${SPENT} ${SUBJECT}${ALLOWANCE}`,
   pattern`${YOU_HAVE} (been rate.limited|hit a rate limit.*|exhausted your capacity)`,
   pattern`(you('re| are|r \w+ is|'ve run| have run) )?out of ${WORDS}${ALLOWANCE}`,
-  pattern`${SUBJECT}${ALLOWANCE} (has been |is )?(reached|exceeded|exhausted|hit|set to \$0)`,
+  pattern`${SUBJECT}${ALLOWANCE} (has been |is )?(${SPENT}|set to \$0)`,
   pattern`${SUBJECT}(balance|prompt|input|request|conversation) (is )?too (low|long|large)`,
-  pattern`(your )?${WORDS}(token|session|login|key|subscription) (has )?(expired|revoked)`,
+  pattern`(your )?${WORDS}(token|session|login|key|subscription) ${LAPSED}`,
   pattern`(this|your) ${WORDS}(has been|is) disabled`,
-  pattern`${WORDS}(is experiencing high (load|demand)|requires usage credits)`,
-  /your (organization|account|seat type) (has disabled|does( not|n't) (have|include)).*/,
+  pattern`${SUBJECT}is (experiencing high (load|demand)|(temporarily )?overloaded|at capacity)`,
+  pattern`${WORDS}(is temporarily (limiting requests|rate.limited)|requires (extra )?usage( credits)?)`,
+  pattern`${WORDS}is not available with ${SUBJECT}plan`,
+  /your (organization|account|seat type) (has disabled|is on hold|does( not|n't) (have|include)).*/,
+  /autocompact is thrashing: .*|there's an issue with the selected model/,
   /(repeated )?(529 |server )?overload(ed)?( errors?)?|request timed out/,
   /(unable to connect to api|failed to authenticate)(: .*)?|rate.limited|too many requests/,
   /not logged in|invalid api key|authentication (required|failed)|please run \/login/,
@@ -40,9 +52,9 @@ export const ERROR_LABEL = /^\[?(api |system |provider )?error( during \w+)?(:|\
 /** What the later clauses of a notice have: a remedy, a reset, or a word to the user. */
 export const SEQUEL = anyOf(
   /^(or )?(try|retry|wait|continuing|come back|return|resume|upgrade|run|use|switch|visit)\b/,
-  /^(or )?(contact|ask|add|get|buy|purchase|check|(double )?press|esc|learn|subscribe|to \w+)\b/,
+  /^(or )?(contact|ask|add|get|buy|purchase|check|(double )?press|esc|learn|view|subscribe|to \w+)\b/,
   /\b(you|please|reset|limit|usage|credit|quota|plan\b|api error|(log|sign) ?in)/,
-  /^(\/[a-z]|\(|\d|[ap]m$)|https?:|\b(conversation|prompt)\b/,
+  /^(\/[a-z]|\(|\d|[ap]m$)|https?:|\b(conversation|prompt|context)\b/,
 )
 
 /** A labelled error may also go on about the request. */
@@ -58,5 +70,8 @@ export const PROSE = anyOf(
   /\b(fixed|added|implemented|tests?|mock|parser|regex|banner|wording|means|is what)\b|, so /,
   /\b(is|are) (now|returned|thrown|raised|shown|printed|caused)\b|\bnow (\w+s|using)\b/,
   /\b(that|this|which)( is| was|'s) (the|what|how|why)\b|\bthis (message|text|comes)\b/,
+  /\b(is|are) (retried|handled|logged|mapped|treated|ignored|caught)\b/,
+  // Agents report the limits of the services that they use in the same words.
+  /\b(github(?! copilot|\.com)|gitlab|npm|pypi|docker|registry|vercel|stripe|ssh|disk)\b/,
   /([ap]m|\)|\d|login) (is|was|when|appears|comes|came|shows|gets|happens|should)\b/,
 )

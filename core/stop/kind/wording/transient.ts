@@ -3,15 +3,15 @@ import { pattern, wording } from '../../pattern.ts'
 const LINK = /connection|connect|socket|stream|websocket|network|transport|upstream|proxy|dns/
 const BROKE = /error|closed|reset|refused|lost|ended|fail|abort|drop|interrupt|terminat|stall|broke/
 
-/** The provider says outright that the user's allowance is not the cause. */
-export const NOT_YOUR_LIMIT = /not (your|a) (usage|rate|plan) limit/
+/** The provider says outright that the user is not the cause. */
+export const NOT_YOUR_LIMIT = /not (your|a) (usage|rate|plan) limit|is usually transient/
 
 /** The provider is short of capacity, whatever status it sends. */
 export const OVERLOAD = wording(
   /overload|(high|heavy|excessive|unusual) (load|demand|traffic|volume)|under (load|pressure)/,
-  /(at|over|no|insufficient|out of) capacity|capacity (\w+ )?(exceeded|exhausted|constraint)/,
+  /(at|over|no|insufficient|out of) capacity|capacity (\w+ )?(exceeded|exhausted|constraint|issue)/,
   /queue (is )?(full|exceeded)|(server|service|system|model|worker)s? (is |are )?(\w+ )?busy/,
-  /model (is )?not ready|insufficient (system|model) (resource|capacity)/,
+  /model (is )?not ready|insufficient (system|model) (resource|capacity)|reach the (model )?provider/,
   /(访问量|负载|压力).{0,4}(过大|过高|较高|饱和)|繁忙|过载|拥挤|混雑/,
 )
 
@@ -26,7 +26,8 @@ export const FAULT = wording(
   /disconnect|hang up|other side closed|premature|broken pipe|eof\b|error sending request/,
   /(unable|cannot|could not|trouble) (to )?(connect|reach)|no such host/,
   /e(conn\w+|\w*timedout|notfound|pipe|(net|host)(unreach|down|reset)|ai again)\b/,
-  /und err|(empty|incomplete|no|mid|partial) response|ended without|incomplete chunked|error decoding response/,
+  /(empty|incomplete|no|mid|partial|decoding) response|mid stream|took too long/,
+  /und err|ended without|incomplete chunked|terminated due to (an )?error/,
   /超时|(网络|连接|内部|系统|服务器?)(错误|异常|失败)|不可用/,
 )
 
