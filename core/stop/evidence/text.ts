@@ -29,11 +29,15 @@ export const spaced = (text: string): string =>
     .replace(/[_-]/g, ' ')
     .toLowerCase()
 
-/** Links and the names of fields are full of "billing" and "rate-limit", whatever went wrong. */
-const NOISE = new RegExp(
-  anyOf(/https?:\/\/[^\s"')]+/, /["'][\w@-]{1,60}["'] ?:/, /retry limit/, /`/),
-  'g',
+const LINK = /https?:\/\/[^\s"')]+/
+const FIELD_NAME = /["'][\w@-]{1,60}["'] ?:/
+const STACK_FRAME = anyOf(
+  / at (?:async |new )?[\w.$<>]{1,80} \([^\s)]{1,200}:\d+\)/,
+  /File "[^"]{1,200}", line \d+, in \w+/,
 )
+
+/** These are full of "billing" and "rate-limit", whatever went wrong. */
+const NOISE = new RegExp(anyOf(LINK, FIELD_NAME, STACK_FRAME, /retry limit/, /`/), 'g')
 
 /** What a plain text says, in the one spelling that the wording tables are written in. */
 export const wordsOf = (text: string): string => spaced(` ${text}`.replace(NOISE, ''))

@@ -1,5 +1,5 @@
 import { anyOf } from '../pattern.ts'
-import { ERROR_LABEL, ERROR_SEQUEL, HEADLINE, PROSE, SEQUEL } from './wording/notice.ts'
+import { ERROR_LABEL, ERROR_SEQUEL, HEADLINE, OPENING, PROSE, SEQUEL } from './wording/notice.ts'
 
 /** No host writes a longer notice, in characters. */
 const LONGEST = 2000
@@ -12,9 +12,9 @@ const HOST_SEPARATOR = /\s*[·∙•] ?/
 
 const CLAUSE_END = anyOf(
   /[.!](?:\s+|$)|\s*\n\s*| [—–-] |\|/,
-  /[,;] (?=please|try|reset|upgrade|run \/)/,
+  /[,;] (?=please|try|reset|upgrade|run \/)(?![^(]*\))/,
   // A wrong encoding garbles the dot, or drops it.
-  /(?<=limit|reached|usage) (?:\W{1,3} )?(?=resets)/,
+  /(?<=limit|reached|usage) (?:[^\w\s(]{1,3} )?(?=resets)/,
 )
 
 /** Whether an agent's last message is, as a whole, shaped like a notice that its host put there. */
@@ -26,10 +26,11 @@ export const isNotice = (message: string): boolean => {
   const text = isError ? written.replace(/\{.*\}/s, '{}') : written
 
   const parts = text.split(HOST_SEPARATOR).map((part) => part.split(CLAUSE_END).filter(Boolean))
+  const first = parts[0]?.[0] ?? ''
   const follows = (clause: string): boolean =>
     SEQUEL.test(clause) || (isError && ERROR_SEQUEL.test(clause))
   return (
-    (isError || HEADLINE.test(parts[0]?.[0] ?? '')) &&
+    (isError || HEADLINE.test(first) || (parts.length > 1 && OPENING.test(first))) &&
     parts.every((clauses) => clauses.slice(1).every(follows)) &&
     !PROSE.test(text)
   )

@@ -20,13 +20,23 @@ const says =
   ({ words }) =>
     wording.test(words)
 
+const omits =
+  (wording: RegExp): Test =>
+  ({ words }) =>
+    !wording.test(words)
+
 const status =
   (from: number, to = from): Test =>
   ({ status = 0 }) =>
     status >= from && status <= to
 
-/** Headers are left out: rate-limit headers come with every reply, whatever went wrong. */
-const statesReset: Test = (clues) => resetOf(keeping(clues, (field) => !isHeader(field))) !== null
+const GATEWAY_COOLDOWN = /\(reset after [^)]{1,20}\)/
+
+/** Rate-limit headers, and a gateway's own cooldown, come with every reply, whatever went wrong. */
+const statesReset: Test = (clues) => {
+  const text = clues.text.replace(GATEWAY_COOLDOWN, '')
+  return resetOf(keeping({ ...clues, text }, (field) => !isHeader(field))) !== null
+}
 
 /** "Limit 30000, Requested 31617": the request would not fit even in an empty window. */
 const asksForMoreThanAll: Test = ({ text }) => {
@@ -36,6 +46,9 @@ const asksForMoreThanAll: Test = ({ text }) => {
 
 const quotaComesBack: Test = (clues) =>
   vendorsOf(clues).some(({ quotaRenews }) => quotaRenews) || statesReset(clues)
+
+const capComesBack: Test = (clues) =>
+  vendorsOf(clues).some(({ capRenews }) => capRenews) || statesReset(clues)
 
 /** Codex can say "out of credits", or nothing at all, when a plan's window has run out. */
 const recordsFullWindow: Test = (clues) => windowsIn('body', clues).exhausted !== undefined
@@ -49,10 +62,12 @@ const RULES: readonly Rule[] = [
 
   ['renews', 'limit', says(limit.RENEWS)],
   ['window-behind-funds', 'limit', recordsFullWindow, says(billing.NO_FUNDS)],
+  ['periodic-usage', 'limit', says(limit.PERIODIC_ALLOWANCE), omits(/spend|trial|payment/)],
   ['no-funds', 'billing', says(billing.NO_FUNDS)],
   ['periodic-allowance', 'limit', says(limit.PERIODIC_ALLOWANCE)],
   ['quota-as-throttle', 'limit', says(billing.UNPAID_QUOTA), quotaComesBack],
   ['unpaid-quota', 'billing', says(billing.UNPAID_QUOTA)],
+  ['cap-that-renews', 'limit', says(billing.SPEND_CAP), capComesBack],
   ['spend-cap', 'billing', says(billing.SPEND_CAP)],
   ['paid-feature', 'billing', says(billing.PAID_FEATURE)],
 
@@ -72,8 +87,8 @@ const RULES: readonly Rule[] = [
   ['status-408', 'transient', status(408)],
   ['status-413', 'context', status(413)],
   ['status-429', 'limit', status(429)],
-  ['status-4xx', 'other', status(400, 497)],
-  ['status-5xx', 'transient', status(498, 599)],
+  ['status-4xx', 'other', status(400, 499)],
+  ['status-5xx', 'transient', status(500, 599)],
 
   ['invalid-request', 'other', says(INVALID_REQUEST)],
   ['fault', 'transient', says(FAULT)],

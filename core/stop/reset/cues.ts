@@ -27,19 +27,26 @@ const TRAILS = anyOf(
 const LEAD = new RegExp(pattern`\b${LEADS}|${OTHER_LEADS}`, 'gi')
 const TRAIL = new RegExp(TRAILS, 'gi')
 
+/** A client's account of its own retries. */
+const SPENT_WAITING = /\b(?:total|max|maximum|after) (?:retry )?(?:wait|retry)\w*$/i
+
 const RIGHT_AFTER = /^(?: (?:time|date|delay|period|for))?[ :：=|({]{0,3}/i
 const PREPOSITION =
   / (?:in|after|at|on|until|by|en|em|el|dans|am|um|à|às|a las|le|через)[ :]{1,2}\(?/gi
 
-/** A number that we pass over may be a date, without which the clock time after it is wrong. */
-const OUT_OF_REACH = /[.!?] [A-Z]|[。"{}·]|(?<= \d{1,4}[.,]?) /
+const OUT_OF_REACH = anyOf(
+  /[.!?] [A-Z]|[。"{}·;]|.[Rr]etrying/,
+  // A number that we pass over may be a date, without which the clock time after it is wrong.
+  /(?<= \d{1,4}[.,]?) /,
+)
 
 /** How far from its cue a time may start, and how long it may be, in characters. */
 const REACH = 60
 const MOST_CUES = 12
 
 /** Most cues are followed by ordinary words, and this spares them the grammars. */
-const MAY_BE_TIME = /^([^ ]+ ){0,3}[^ ]{0,4}(\d|midnight|noon)|^(one|an|less|about an|a day) /i
+const MAY_BE_TIME =
+  /^([^ ]+ ){0,3}[^ ]{0,4}(\d|midnight|noon)|^(one|an|less|under|about an|a day)\b/i
 
 /** A place where a time may be stated. */
 export interface Spot {
@@ -52,6 +59,7 @@ export interface Spot {
 }
 
 const spotsAfter = ({ 0: cue, index, input }: RegExpExecArray): readonly Spot[] => {
+  if (SPENT_WAITING.test(input.slice(Math.max(0, index - 20), index + cue.length))) return []
   const tail = input.slice(index + cue.length, index + cue.length + 2 * REACH)
   const clause = tail.slice(0, REACH)
   const links = matchesOf(PREPOSITION, clause.slice(0, OUT_OF_REACH.exec(clause)?.index))

@@ -7,7 +7,7 @@ const HEDGE = /^(?:[~≈约] ?|(?:about|around|approx[a-z.]*|roughly|(?:at )?lea
 
 /** Other ways to write a delay, and the plain way. "Wait a minute" is only an idiom. */
 const REWRITES: readonly (readonly [RegExp, string])[] = [
-  [/^(?:one|an?(?= hour| day)|less than (?:a|1))\b/i, '1'],
+  [/^(?:one|an?(?= hour| day)|(?:less than|under) (?:a|1))\b/i, '1'],
   [/^\d+ ?(?:-|–|to) ?(?=\d+ ?[a-z])/, ''],
   [/^PT(?=\d)/, ''],
   [/^(\d+h\d\d)\b(?![ .]?[\dm])/, '$1m'],

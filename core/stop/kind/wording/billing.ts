@@ -3,6 +3,7 @@ import { near, pattern, wording } from '../../pattern.ts'
 const MONEY = /(balance|credits?|funds|wallet|points)\b/
 const GONE = /too low|insufficient|not enough|depleted|exhausted|used up|negative|empty|run out/
 const LACKING = /insufficient|enough|sufficient|out of|no|have any|negative/
+const LAPSED = /expired|ended|discontinued|inactive|lapsed|not active/
 const PLAN = /(subscription|plan|tier|seat|trial|promotion|package|membership|licen[sc]e)\b/
 
 /** The plan never had any of what was asked for, so a stated wait would change nothing. */
@@ -22,12 +23,12 @@ export const NO_FUNDS = wording(
   pattern`(used|exhausted|depleted) (up )?(all|your) (of )?(your )?((?!\w+ly )\w+ ){0,2}${MONEY}`,
   /(requires?|needs?) more credits|credit limit (exceeded|reached)/,
   /add funds|check your (account )?balance/,
-  /account (\S+ ){0,2}(is|has been) suspended(?!.{0,40}(violat|abuse|terms))/,
+  /account (\S+ ){0,2}(is|has been) (suspended|not active)(?!.{0,40}(violat|abuse|terms))/,
   /arrear|good standing|overdue|past due|unpaid|delinquent|(past|outstanding) invoice/,
   /payment (has |was )?(failed|declined)|billing (hard limit|error|issue)/,
   /billing (\w+ ){0,4}(not active|not enabled|disabled|closed)/,
   /trial (\w+ )?(limit|quota|accounts)/,
-  pattern`${PLAN} (has |is )?(expired|ended|inactive|lapsed|not active)`,
+  pattern`${PLAN} (for (\S+ ){1,2})?(has |is )?(been )?${LAPSED}`,
   /free (tier|trial) (\w+ ){0,5}exhausted|no (active|valid) (\w+ ){0,2}(subscription|plan)/,
   /insufficient user quota|(user|token) quota is not enough|free allocated quota/,
   /[余餘][额額]不足|欠费|扣费|[请需]充值|额度不足|试用额度|令牌额度|(套餐|订阅).{0,4}(到期|过期)|残高|잔액/,
@@ -42,7 +43,7 @@ export const SPEND_CAP = wording(
   /(spend(ing)?|billing|cost) (limit|cap)|key limit exceeded|total limit/,
   near(
     /(?<!(iteration|thinking|retry) )budget\b(?! tokens)/,
-    /exceeded|exhausted|reached|out of|\bover\b/,
+    /exceeded|exhausted|reached|out of|\b(over|hit)\b/,
   ),
 )
 
@@ -52,12 +53,12 @@ export const PAID_FEATURE = wording(
   /(requires?|needs?) (an? )?(\w+ ){0,2}(subscription|credits|paid|billing|extra usage)/,
   /only (available|accessible) (to|for|on|with) (\w+ )?(paid|pro|billed|paying)/,
   /from your extra usage|extra usage\. add more/,
-  /upgrade to a paid account|to use [^.]{0,50}, upgrade/,
+  /not subscribed|upgrade to a paid account|to use [^.]{0,50}, upgrade/,
 )
 
 /** Paying is offered as a remedy. Limits advertise too, so this counts only in their absence. */
 export const PAY = wording(
   /payment (required|method)|(add|buy|purchase) (\w+ ){0,2}(credits?|balance|subscription)/,
-  /top up|recharge|subscribe\b|upgrade (to (\w+ )?(pro|plus|paid|max)|your (plan|account))/,
+  /top up|recharge|reload your|subscribe\b|upgrade (to (\w+ )?(pro|plus|paid|max)|your (plan|account))/,
   /billing\b(?! service)|credit card/,
 )

@@ -11,12 +11,14 @@ export const LOCAL_LIMIT = wording(
 /** The request itself is at fault, and would fail again. */
 export const BAD_REQUEST = wording(
   /content (filter|policy|management)|usage polic|safety (system|filter)|moderation|inappropriate/,
+  /(was|been) flagged|(unsafe|sensitive|prohibited) content/,
   /(invalid|unsupported|unknown|unrecognized) (param|argument|model|schema|tool|value|request arg)/,
   /invalid (json|prompt)|requires (a newer|more system)/,
   /e(acces|noent|perm|nospc)\b/,
   near(/model\b/, /not found|not exist/),
   /not supported|no endpoints found/,
   /(request|operation) was (aborted|cancell?ed)(?! due to)|(aborted|cancell?ed) by (the )?user/,
+  /context cancell?ed/,
 )
 
 /** The same, said only by the error's type. Gateways put it on other failures too. */

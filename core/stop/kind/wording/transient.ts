@@ -1,6 +1,7 @@
-import { pattern, wording } from '../../pattern.ts'
+import { anyOf, pattern, wording } from '../../pattern.ts'
 
-const LINK = /connection|connect|socket|stream|websocket|network|transport|upstream|proxy|dns/
+const LINK =
+  /connection|connect|socket|stream|websocket|network|transport|upstream|proxy|dns|backend/
 const BROKE = /error|closed|reset|refused|lost|ended|fail|abort|drop|interrupt|terminat|stall|broke/
 
 /** The provider says outright that the user is not the cause. */
@@ -17,7 +18,9 @@ export const OVERLOAD = wording(
 
 /** Something broke on the server, or on the way to it. */
 export const FAULT = wording(
-  /internal (\w+ )?(error|exception|failure)|server (side |had an |experienced an )?(error|issue)/,
+  // JSON-RPC puts "Internal error:" before every failure.
+  /internal (?!error: )(\w+ )?(error|exception|failure)|(model|server|service) is down/,
+  /server (side |had an |experienced an )?(error|issue)/,
   /error (occurred )?while processing|provider returned (an )?error|unexpected error/,
   /(finish|stop) reason: error|api error"|failed after \w+ (\w+ )?retries/,
   /bad gateway|unavailable(?! in|: \w+\/)|no healthy|(currently|is) loading|maintenance|not ready/,
@@ -26,10 +29,13 @@ export const FAULT = wording(
   /disconnect|hang up|other side closed|premature|broken pipe|eof\b|error sending request/,
   /(unable|cannot|could not|trouble) (to )?(connect|reach)|no such host/,
   /e(conn\w+|\w*timedout|notfound|pipe|(net|host)(unreach|down|reset)|ai again)\b/,
-  /(empty|incomplete|no|mid|partial|decoding) response|mid stream|took too long/,
+  /(empty|malformed|incomplete|no|mid|partial|decoding) response|mid stream|took too long/,
   /und err|ended without|incomplete chunked|terminated due to (an )?error/,
   /超时|(网络|连接|内部|系统|服务器?)(错误|异常|失败)|不可用/,
 )
 
 /** With no cause given, an invitation to try again is all there is to go on. */
-export const TRY_AGAIN = /try(ing)? again|(please|can) retry|retry later|temporar|transient|稍后/
+export const TRY_AGAIN = anyOf(
+  /try(ing)? again|(please|can) retry|retry later|稍后/,
+  /temporar|transient|(?<!non |not )retr[iy]able/,
+)
