@@ -92,6 +92,12 @@ const readEpoch = (text: string): Moment | undefined => {
   }
 }
 
+/** Better no time than one that ignores a zone, a clock or a date that we could not read. */
+const isUnfinished = ({ zone, hour, named, day, first }: Stamp, rest: string): boolean =>
+  (!zone && /^ \(?[A-Z]{2,3}T\b/.test(rest)) ||
+  (!(hour ?? named) && /^[^.\d]{0,12}\d\d?[:.h]\d\d/.test(rest)) ||
+  (!(day ?? first) && /^,? (on (the )?)?\d\d?(?!\d)/.test(rest))
+
 /** Reads the instant that the text starts with: an epoch, a date, a clock time, or both. */
 export const readMoment = (text: string, { observedAt, zone }: Anchor): Moment | undefined => {
   const epoch = readEpoch(text)
@@ -99,10 +105,7 @@ export const readMoment = (text: string, { observedAt, zone }: Anchor): Moment |
 
   const [stamp, rest] = readStamp(text)
   const grain = grainOf(stamp)
-  if (grain === undefined) return undefined
-  // Better no time than one that ignores a zone, or a clock, that we could not read.
-  if (!stamp.zone && /^ \(?[A-Z]{2,3}T\b/.test(rest)) return undefined
-  if (grain === DAY && /^[^.\d]{0,12}\d\d?[:h]\d\d/.test(rest)) return undefined
+  if (grain === undefined || isUnfinished(stamp, rest)) return undefined
 
   const meant = stamp.zone ? zoneNamed(stamp.zone, zone, observedAt) : zone
   const at = meant === undefined ? undefined : instantOf(stamp, meant, observedAt)

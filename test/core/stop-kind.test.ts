@@ -20,6 +20,8 @@ describe('each rule decides a case of its own', () => {
     ['limit', 'quota-as-throttle', 'insufficient_quota. Retry in 20s.'],
     ['billing', 'unpaid-quota', '429 insufficient_quota'],
     ['billing', 'spend-cap', '429 The team is over budget'],
+    ['limit', 'cap-that-renews', 'Spend cap reached. Try again in 3 hours.'],
+    ['limit', 'cap-that-renews', 'Spend limit hit · run /usage-credits'],
     ['billing', 'paid-feature', 'This model requires a subscription'],
     ['other', 'local-limit', 'Recursion limit reached'],
     ['limit', 'plan-allowance', '403 auth_error: usage limit reached. Upgrade your plan.'],
@@ -47,6 +49,35 @@ describe('each rule decides a case of its own', () => {
   ])('%s by %s: %s', (kind, rule, text) => {
     expect(read(text)).toMatchObject({ kind, rule })
   })
+})
+
+describe('the cause outranks what surrounds it', () => {
+  test.each([
+    ['limit', 'Your usage is at its weekly limit, and no paid credits are left'],
+    ['limit', 'Add credits, or wait until the next hour'],
+    ['limit', 'Rate limited. No credits were used.'],
+    ['limit', '402 You have no quota'],
+    ['limit', 'insufficient_quota: allocated quota exceeded'],
+    ['limit', 'Reached max concurrency'],
+    ['limit', '已达到请求数限制'],
+    ['billing', 'Your 7 day trial credits are exhausted'],
+    ['billing', 'Permission denied: the subscription for ada@example.com is inactive'],
+    ['billing', 'Authentication required: not subscribed'],
+    ['billing', 'The free tier has been discontinued'],
+    ['billing', '429 insufficient_quota (reset after 30s)'],
+    ['transient', '429 A passing capacity issue'],
+    ['transient', 'The request took too long'],
+    ['transient', 'Network error: the proxy resets the socket'],
+    ['transient', 'RetriableError: closed'],
+    ['transient', '[resource_exhausted] Cannot reach the provider'],
+    ['auth', 'Bad credentials\n    at async RateLimiter.run (/app/limiter.js:7:3)'],
+    ['auth', 'File "/app/rate_limit.py", line 7, in throttle\nBad credentials'],
+    ['context', 'Input has exceeded max_seq_len'],
+    ['other', 'Internal error: unknown session'],
+    ['other', 'Stream disconnected: the prompt was flagged'],
+    ['other', 'You exceeded the limit of 20 images per request'],
+    ['other', 'HTTP 499'],
+  ])('%s: %s', (kind, text) => expect(read(text)?.kind).toBe(kind))
 })
 
 test('wrapping, escaping and colour hide nothing', () => {
@@ -82,6 +113,15 @@ describe("an agent's last message", () => {
     ['limit', '⎿ Zephyr weekly limit reached ∙ resets 4pm'],
     ['limit', 'Usage limit reached. Your limit will reset at 4pm.\n/upgrade for more.'],
     ['transient', 'API Error: 529 {"error":{"message":"I am overloaded"}}'],
+    ['limit', "You've hit your team's pooled budget · an owner can raise it"],
+    ['limit', "You've hit your limit ┬╖ resets 4pm"],
+    ['limit', 'Spend limit reached (daily; resets 4pm)'],
+    ['limit', 'Usage Limit Reached\n\nYou have reached your quota for this period.'],
+    ['limit', 'Agent execution error: You have exhausted your quota.'],
+    ['transient', 'The model is at capacity. Please try another.'],
+    ['context', 'API Error: 400\n{\n"message": "prompt is too long"\n}'],
+    ['auth', 'Your ZEPHYR_KEY is for a disabled account · Unset the API key'],
+    ['auth', 'Refresh token is no longer valid; run /login'],
     ['billing', 'Credit balance is too low'],
     ['auth', 'Login expired · Please run /login'],
     ['context', 'Prompt is too long'],
@@ -97,6 +137,19 @@ describe("an agent's last message", () => {
     'Zephyr limit reached · now using Breeze',
     'Quota exceeded on the CI runner, so the build never started.',
     'Error: 429 was never handled. I added a retry.',
+    'Docker Hub rate limit reached. Try again in 6 hours.',
+    'Quota exceeded on the staging bucket. Please empty it.',
+    'Usage limit reached. Does that work for you?',
+    'Your team has 3 seats · plan renews on May 1',
+    'The service is unavailable. Check the port.',
+    'Error: 429 replies are retried twice.',
+    'Usage limit reached. The limit lives in the plans table.',
+    'Weekly limit reached · resets 7pm parses well',
+    'Time limit exceeded. Try a heap.',
+    'Too many requests. Use a debounce.',
+    'Session limit reached · resets 1am maps to tomorrow',
+    "You've hit a rate limit on the chat API, as planned.",
+    'Your account does not have the editor role.',
     'Error: cannot find module "left-pad"',
   ])('is not a stop: %s', (text) => expect(kindOf(text)).toBeUndefined())
 })

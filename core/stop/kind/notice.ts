@@ -1,5 +1,6 @@
 import { anyOf } from '../pattern.ts'
-import { ERROR_LABEL, ERROR_SEQUEL, HEADLINE, OPENING, PROSE, SEQUEL } from './wording/notice.ts'
+import { ERROR_LABEL, HEADLINE, OPENING } from './wording/headline.ts'
+import { ERROR_SEQUEL, PROSE, SEQUEL } from './wording/notice.ts'
 
 /** No host writes a longer notice, in characters. */
 const LONGEST = 2000

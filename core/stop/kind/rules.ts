@@ -20,11 +20,6 @@ const says =
   ({ words }) =>
     wording.test(words)
 
-const omits =
-  (wording: RegExp): Test =>
-  ({ words }) =>
-    !wording.test(words)
-
 const status =
   (from: number, to = from): Test =>
   ({ status = 0 }) =>
@@ -50,6 +45,10 @@ const quotaComesBack: Test = (clues) =>
 const capComesBack: Test = (clues) =>
   vendorsOf(clues).some(({ capRenews }) => capRenews) || statesReset(clues)
 
+/** Money is often only the way around a spent daily or monthly allowance. */
+const onlyMoneyRanOut: Test = ({ words }) =>
+  /spend|trial|payment/.test(words) || !limit.PERIODIC_ALLOWANCE.test(words)
+
 /** Codex can say "out of credits", or nothing at all, when a plan's window has run out. */
 const recordsFullWindow: Test = (clues) => windowsIn('body', clues).exhausted !== undefined
 
@@ -62,8 +61,7 @@ const RULES: readonly Rule[] = [
 
   ['renews', 'limit', says(limit.RENEWS)],
   ['window-behind-funds', 'limit', recordsFullWindow, says(billing.NO_FUNDS)],
-  ['periodic-usage', 'limit', says(limit.PERIODIC_ALLOWANCE), omits(/spend|trial|payment/)],
-  ['no-funds', 'billing', says(billing.NO_FUNDS)],
+  ['no-funds', 'billing', says(billing.NO_FUNDS), onlyMoneyRanOut],
   ['periodic-allowance', 'limit', says(limit.PERIODIC_ALLOWANCE)],
   ['quota-as-throttle', 'limit', says(billing.UNPAID_QUOTA), quotaComesBack],
   ['unpaid-quota', 'billing', says(billing.UNPAID_QUOTA)],

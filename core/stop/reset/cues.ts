@@ -35,7 +35,7 @@ const PREPOSITION =
   / (?:in|after|at|on|until|by|en|em|el|dans|am|um|à|às|a las|le|через)[ :]{1,2}\(?/gi
 
 const OUT_OF_REACH = anyOf(
-  /[.!?] [A-Z]|[。"{}·;]|.[Rr]etrying/,
+  /[.!?] [A-Z]|\.\.\.|[。"{}·;…]|.[Rr]etrying/,
   // A number that we pass over may be a date, without which the clock time after it is wrong.
   /(?<= \d{1,4}[.,]?) /,
 )

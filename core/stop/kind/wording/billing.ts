@@ -31,7 +31,8 @@ export const NO_FUNDS = wording(
   pattern`${PLAN} (for (\S+ ){1,2})?(has |is )?(been )?${LAPSED}`,
   /free (tier|trial) (\w+ ){0,5}exhausted|no (active|valid) (\w+ ){0,2}(subscription|plan)/,
   /insufficient user quota|(user|token) quota is not enough|free allocated quota/,
-  /[余餘][额額]不足|欠费|扣费|[请需]充值|额度不足|试用额度|令牌额度|(套餐|订阅).{0,4}(到期|过期)|残高|잔액/,
+  /[余餘][额額]不足|欠费|扣费|[请需]充值|额度不足|试用额度|令牌额度/,
+  /(套餐|订阅).{0,4}(到期|过期)|残高|잔액/,
   /(saldo|créditos) insuficiente|(solde|crédits?) insuffisant|guthaben|недостаточно средств/,
 )
 
@@ -59,6 +60,7 @@ export const PAID_FEATURE = wording(
 /** Paying is offered as a remedy. Limits advertise too, so this counts only in their absence. */
 export const PAY = wording(
   /payment (required|method)|(add|buy|purchase) (\w+ ){0,2}(credits?|balance|subscription)/,
-  /top up|recharge|reload your|subscribe\b|upgrade (to (\w+ )?(pro|plus|paid|max)|your (plan|account))/,
+  /top up|recharge|reload your|subscribe\b/,
+  /upgrade (to (\w+ )?(pro|plus|paid|max)|your (plan|account))/,
   /billing\b(?! service)|credit card/,
 )

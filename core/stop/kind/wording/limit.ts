@@ -2,7 +2,8 @@ import { anyOf, near, pattern, wording } from '../../pattern.ts'
 
 const SPENT = anyOf(
   /exceed|exhaust|reached|depleted|consumed|crossed|surpassed/,
-  /(hit|used (up|all|your)|out of|run out|ran out|past the|over (the|your)|at (its|your)|too many)\b/,
+  /(hit|used (up|all|your)|out of|run out|ran out|too many)\b/,
+  /(past the|over (the|your)|at (its|your))\b/,
 )
 const PERIOD = /hourly|daily|weekly|monthly|today's|\d ?(h|hours?|days?|week)/
 const ALLOWANCE = /limit|quota|allowance|allocation|budget|\bcap\b|credits|usage/
@@ -52,5 +53,5 @@ export const ANY_ALLOWANCE = wording(
   // "…exceeded the limit of 20", with no period, is about one request.
   pattern`(hit|reached|exceeded|over|past) ${SOME_LIMIT}(?! of \d+(\W*$| \w+ per request))`,
   /(limits?|cap)( has| is| was)?( been)? (reached|exceeded|exhausted|hit)|(usage|quota) limit/,
-  /上限|超限|限额/,
+  /上限|超限|限额|达到.{0,8}限制/,
 )

@@ -2,96 +2,48 @@ import { anyOf, pattern } from '../../pattern.ts'
 
 // These tables see the message as written, in lower case, because its punctuation is evidence.
 
-/** Words that only a sentence has: its small words, and what look like verbs. */
-const GRAMMAR = anyOf(
-  /the|an?|for|when|if|on|with|to|is|was|no|not|it|we|s?he|they|our|should|can|will|got|saw/,
-  /(?!opus|plus|credits|requests|tokens|messages|included|specified|shared|selected|aws)\w{2,}(s|ed)/,
+const ADVICE = anyOf(
+  /try|retry|wait|continuing|come back|return|resume|upgrade|run|use|switch|visit/,
+  /contact|ask|request|add|get|buy|purchase|subscribe|check|view|learn|start/,
+  /please|if you|you (have|can|will)|to \w+|(double )?press|(log|sign) ?in/,
 )
 
-/** A few words that qualify a noun, such as "org's monthly spend". Hosts keep changing them. */
-const WORDS = pattern`((?!${GRAMMAR} )[\w'./$()-]+ ){0,4}`
-const SUBJECT = pattern`(the |this |your )?${WORDS}`
-const YOU_HAVE = /(sorry, )?you('ve| have)?/
-const SPENT = /hit|reached|exceeded|exhausted|used up|used all/
-const LAPSED = /(has )?(been )?(expired|revoked)( or invalid)?|is no longer valid/
-const ALLOWANCE = /limits?|quota|cap|allowance|budget|credits|usage|messages|requests/
-
-/** A host's limit is on a model, a plan or a period. One "on the staging bucket" is not its own. */
-const OWN = anyOf(
-  /claude|codex|copilot|opus|sonnet|haiku|model|[a-z]-?\d|[a-z] \d\.\d/,
-  /plan|account|org|team|workspace|usage|messages|requests|tokens/,
-  /now|session|hour|day|week|month|period|cycle/,
-)
-const SCOPE = pattern`( (for|on|of|with|by|in)(?=.*${OWN})( [\w'.-]+){1,4})?( \([^)]{1,60}\))?`
-
-const SECRET = /token|session|login|key|credentials|subscription/
-const SERVER = pattern`we('re| are)|${SUBJECT}(model|service|servers?|api) (is|are)`
-const OVERLOADED = /overloaded|at capacity|limiting requests|(?<=temporarily )unavailable/
-const ACCOUNT = /org|organization|account|seat type|group|team|workspace|usage allocation|\w+_key/
-
-const HEADLINES = anyOf(
-  pattern`${YOU_HAVE} ${SPENT} ${SUBJECT}${ALLOWANCE}`,
-  pattern`${YOU_HAVE} (been rate.limited|hit a rate limit.*|exhausted your capacity)`,
-  pattern`(you('re| are|r \w+ is|'ve run| have run) )?out of (your )?${WORDS}${ALLOWANCE}`,
-  pattern`${SUBJECT}${ALLOWANCE} (has been |is )?(${SPENT}|set to \$0)`,
-  /rate.limited|too many requests|exceeded retry limit, last status: .*/,
-
-  pattern`${SERVER} (currently |temporarily )?${OVERLOADED}`,
-  pattern`(${SERVER}|${WORDS}is) (currently )?experiencing high (load|demand|traffic).*`,
-  /(repeated )?(529 |server )?overload(ed)?( errors?)?|request timed out/,
-  /unable to connect to api(: .*)?/,
-
-  pattern`${SUBJECT}(balance|prompt|input|request|conversation) (is )?too (low|long|large)`,
-  /\w+ ran out of room in the model's context window/,
-
-  pattern`${WORDS}(requires (extra )?usage( credits)?|is not available with ${SUBJECT}plan)`,
-  /(upgrade your plan|add a payment method|please sign in) to continue/,
-  /insufficient (balance|credits)/,
-
-  pattern`(your )?${WORDS}${SECRET} ${LAPSED}`,
-  pattern`(this|your) ${WORDS}(has been|is) disabled`,
-  pattern`your ${ACCOUNT} (has disabled|is on hold|does( not|n't) (have|include)).*`,
-  /not logged in|invalid api key|authentication (required|failed)|please run \/login/,
-  /failed to authenticate(: .*)?/,
+/** What a host's advice is about. An agent's is about the work. */
+const HOST_MATTER = anyOf(
+  /again|later|wait|retry|tomorrow|next|continu|another|more\b|esc\b|\d| \/[a-z]|\.(com|ai)\b/,
+  /limit|usage|quota|credit|funds|billing|subscription|upgrade|admin|support|terms|(log|sign) ?in/,
+  /model|opus|sonnet|haiku|thread|session|conversation|internet|network/,
 )
 
-/** The whole first clause of a notice. */
-export const HEADLINE = pattern`^${HEADLINES}${SCOPE}$`
-
-/** How a first clause starts that may go on in any way, if a host's dot follows it. */
-export const OPENING = anyOf(
-  /^you('ve hit your|'ve reached your|'re out of) /,
-  pattern`^your ${ACCOUNT}\b.*(out of|disabled|suspended|expired|${SPENT})`,
-)
-
-const REPORTER = /api|system|provider|internal|agent execution|ran into this/
-
-/** A host's label on an error that it passes on as if the agent had said it. */
-export const ERROR_LABEL = pattern`^\[?(${REPORTER} )?error( during \w+)?(:|\]| \()`
-
-/** What the later clauses of a notice have: a remedy, a reset, or a word to the user. */
+/** The later clauses of a notice: advice, a reset, a command or a link. */
 export const SEQUEL = anyOf(
-  /^(or )?(try|retry|wait|continuing|come back|return|resume|upgrade|run|use|switch|visit)\b/,
-  /^(or )?(contact|ask|add|get|buy|purchase|check|(double )?press|esc|learn|view|start|subscribe|to \w+)\b/,
-  /\b(you|please|reset|limit|usage|credit|quota|plan\b|api error|(log|sign) ?in)/,
-  /^(\/[a-z]|\(|\d|[ap]m$)|https?:|\b(conversation|prompt|context)\b/,
+  pattern`^(?=.*${HOST_MATTER})(or )?${ADVICE}\b`,
+  /^api error|\brun \/[a-z]/,
+  /^(your (\S+ ){0,2}|the )?(limits?|quota|usage|credits|access) (will|resets?|renews?)\b/,
+  /^(it )?(will )?resets?\b|^(\/[a-z]|\(|\d+$|[ap]m$)|https?:/,
 )
 
 /** A labelled error may also go on about the request. */
 export const ERROR_SEQUEL = anyOf(
   /\b(sorry|we|request|response|server|service|error|issue|persist|temporar|model|more info)/,
+  /\b(you|please|reset|limit|usage|credit|quota|plan\b|conversation|prompt|context)/,
   /token|billing|again|retry|api|must|\{\}|\d|[一-龥]/,
 )
 
 /** Signs of an author: Markdown, the first person, talk of code, of wording or of work done. */
 export const PROSE = anyOf(
-  /\} [^·(\]]|```|^error: .*`|\?$|^[#>|*"`-]|\n *([#>|*-]|\d\.) |\n\n *(?!you have|please retry)[a-z]/,
+  /```|^[#>|*"`-]|\n *([#>|*-]|\d\.) |\n\n *(?!you have|please retry)[a-z]/,
+  /\} [^·(\]]|^error: .*`|\?$|→/,
   /\b(i|i'm|i've|i'll|me|my|let's)\b(?!\.e)|\w\.(tsx?|jsx?|py|rs|go|md)\b(?!\/)|\w\(\)`/,
-  /\b(fixed|added|implemented|tests?|mock|parser|regex|banner|wording|means|is what)\b|, so /,
-  /\b(is|are) (now|returned|thrown|raised|shown|printed|caused)\b|\bnow (\w+s|using)\b/,
+  /\b(fixed|added|implemented|tests?|mock|parser|regex|banner|wording|is what)\b|, so /,
+  /\bwhich is why\b|\b\d{3} (responses|replies|errors) (?!\()|(raised|thrown) (by|when)/,
+  /\b(means|indicates|appears(?! to)|shows|says|displays|parses|decodes|you'd)\b|\bnow (\w+s|using)\b/,
+  /\b(is|are) (now|returned|thrown|raised|shown|printed|caused|retried|handled|logged)\b/,
   /\b(that|this|which)( is| was|'s) (the|what|how|why)\b|\bthis (message|text|comes)\b/,
-  /\b(is|are) (retried|handled|logged|mapped|treated|ignored|caught)\b|\b(shows|says|displays)\b/,
+  // A notice ends at its time, or at the time's zone.
+  /(\|\d+|\([a-z]+\/[\w/-]+\)) (?!or )[a-z]/,
+  /\d[ap]m (?!tomorrow|today|local|\w+ time|\w{2,3}t\b)[a-z]{4}/,
+  /([ap]m|\)|\d|login) (is|was|when|comes|came|gets|happens|should)\b/,
   // Agents report the limits of the services that they use in the same words.
   /\b(github(?! copilot|\.com)|gitlab|npm|pypi|docker|registry|vercel|stripe|ssh|disk)\b/,
-  /([ap]m|\)|\d|login) (is|was|when|appears|comes|came|shows|gets|happens|should)\b/,
 )

@@ -3,7 +3,8 @@ import { near, wording } from '../../pattern.ts'
 /** A limit of the agent or of one reply, which time does not lift. */
 export const LOCAL_LIMIT = wording(
   /(recursion|turns?|steps?|iterations?|tool( call)?s?|subagents?|depth) limit/,
-  /(size|length|file|memory|disk) (limit|quota)|(image|pdf|file) (\w+ )?too (large|big)/,
+  /(size|length|character|file|memory|disk|storage) (limit|quota)|(?<!\w )time limit/,
+  /(image|pdf|file) (\w+ )?too (large|big)/,
   /max(imum)? (number of )?(\w+ )?(turns|steps|iterations)|output token (maximum|limit)/,
   /maximum tokens you requested|max (output |completion )?tokens[^.]{0,60}(must|should|too large)/,
 )

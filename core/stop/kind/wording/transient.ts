@@ -12,7 +12,8 @@ export const OVERLOAD = wording(
   /overload|(high|heavy|excessive|unusual) (load|demand|traffic|volume)|under (load|pressure)/,
   /(at|over|no|insufficient|out of) capacity|capacity (\w+ )?(exceeded|exhausted|constraint|issue)/,
   /queue (is )?(full|exceeded)|(server|service|system|model|worker)s? (is |are )?(\w+ )?busy/,
-  /model (is )?not ready|insufficient (system|model) (resource|capacity)|reach the (model )?provider/,
+  /model (is )?not ready|insufficient (system|model) (resource|capacity)/,
+  /reach the (model )?provider/,
   /(访问量|负载|压力).{0,4}(过大|过高|较高|饱和)|繁忙|过载|拥挤|混雑/,
 )
 
