@@ -77,6 +77,11 @@ describe('the cause outranks what surrounds it', () => {
     ['other', 'Stream disconnected: the prompt was flagged'],
     ['other', 'You exceeded the limit of 20 images per request'],
     ['other', 'HTTP 499'],
+    ['other', '400 Reduce the length of max output tokens'],
+    ['context', 'max tokens of 9000 exceeded'],
+    ['transient', 'Oops. Try sending it again.'],
+    ['transient', 'The session stopped responding'],
+    ['transient', 'httpx.RemoteProtocolError'],
   ])('%s: %s', (kind, text) => expect(read(text)?.kind).toBe(kind))
 })
 
@@ -122,6 +127,7 @@ describe("an agent's last message", () => {
     ['context', 'API Error: 400\n{\n"message": "prompt is too long"\n}'],
     ['auth', 'Your ZEPHYR_KEY is for a disabled account · Unset the API key'],
     ['auth', 'Refresh token is no longer valid; run /login'],
+    ['other', 'API Error: refused. Start a new session to\n    go on.'],
     ['billing', 'Credit balance is too low'],
     ['auth', 'Login expired · Please run /login'],
     ['context', 'Prompt is too long'],

@@ -8,6 +8,9 @@ const LONGEST = 2000
 /** A host may put a symbol or a word of state first, as in "Goal paused · …". */
 const PREAMBLE = /^[\p{So}\s]+\ufe0f? *|^\w+ (?:paused|stopped) · /u
 
+/** A terminal indents the rest of a sentence that it breaks. */
+const WRAP = /\n {2,}(?=[a-z])/g
+
 /** Hosts part their clauses with dots that nobody types, so any one clause may follow one. */
 const HOST_SEPARATOR = /\s*[·∙•] ?/
 
@@ -21,7 +24,8 @@ const CLAUSE_END = anyOf(
 /** Whether an agent's last message is, as a whole, shaped like a notice that its host put there. */
 export const isNotice = (message: string): boolean => {
   if (message.length > LONGEST) return false
-  const written = message.trim().toLowerCase().replaceAll('’', "'").replace(PREAMBLE, '')
+  const unwrapped = message.trim().replace(WRAP, ' ')
+  const written = unwrapped.toLowerCase().replaceAll('’', "'").replace(PREAMBLE, '')
   const isError = ERROR_LABEL.test(written)
   // A quoted body is the provider's, and may say anything.
   const text = isError ? written.replace(/\{.*\}/s, '{}') : written

@@ -14,9 +14,9 @@ export const TOO_LARGE = wording(
   /context (size|length|window) (is|of) (only )?\d|context overflow|range of input length/,
   /(prompt|input|total|message) (tokens?|size)( count| length)?[^.]{0,20}exceeds?\b/,
   /(prompt|input|request) exceeds (the )?(model's )?max(?!imum usage)/,
-  /model('s)? (max\w* )?token limit/,
+  /model('s)? (max\w* )?token limit|max(imum)? tokens of \d+ exceeded/,
   /(prompt|input|message|request) (has|contains) \d+ tokens/,
-  /reduce the length of|too many (input|total text|prompt) |too many tokens(:| in)/,
+  /reduce the length of (?!max|output)|too many (input|total text|prompt) |too many tokens(:| in)/,
   /inputs tokens \+|expected max length|max prompt tokens|string above max length/,
   /(上下文|输入|提示词|prompt).{0,10}(过长|超长|超过|超出)|超[过出].{0,10}(上下文|长度)|压缩上下文/,
 )

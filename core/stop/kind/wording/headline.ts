@@ -55,7 +55,7 @@ const HEADLINES = anyOf(
   pattern`(your )?${WORDS}${SECRET} ${LAPSED}`,
   pattern`(this|your) ${WORDS}(has been|is) disabled`,
   pattern`your ${ACCOUNT} (is on hold.*|${REFUSES}.*(claude|codex|usage).*)`,
-  /not logged in|invalid api key|authentication (required|failed)|please run \/login/,
+  /not logged in|invalid api key|(provider )?authentication (required|failed)|please run \/login/,
   pattern`failed to authenticate(: .*${SECRET}.*)?`,
 )
 

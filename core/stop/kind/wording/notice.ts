@@ -33,11 +33,11 @@ export const ERROR_SEQUEL = anyOf(
 /** Signs of an author: Markdown, the first person, talk of code, of wording or of work done. */
 export const PROSE = anyOf(
   /```|^[#>|*"`-]|\n *([#>|*-]|\d\.) |\n\n *(?!you have|please retry)[a-z]/,
-  /\} [^·(\]]|^error: .*`|\?$|→/,
+  /\} [^·(\]]|^error: .*`|\?$|→|\bnow (\w+s|using)\b/,
   /\b(i|i'm|i've|i'll|me|my|let's)\b(?!\.e)|\w\.(tsx?|jsx?|py|rs|go|md)\b(?!\/)|\w\(\)`/,
   /\b(fixed|added|implemented|tests?|mock|parser|regex|banner|wording|is what)\b|, so /,
   /\bwhich is why\b|\b\d{3} (responses|replies|errors) (?!\()|(raised|thrown) (by|when)/,
-  /\b(means|indicates|appears(?! to)|shows|says|displays|parses|decodes|you'd)\b|\bnow (\w+s|using)\b/,
+  /\b(means|indicates|appears(?! to)|shows|says|displays|parses|decodes|you'd)\b/,
   /\b(is|are) (now|returned|thrown|raised|shown|printed|caused|retried|handled|logged)\b/,
   /\b(that|this|which)( is| was|'s) (the|what|how|why)\b|\bthis (message|text|comes)\b/,
   // A notice ends at its time, or at the time's zone.

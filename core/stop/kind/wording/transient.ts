@@ -31,12 +31,14 @@ export const FAULT = wording(
   /(unable|cannot|could not|trouble) (to )?(connect|reach)|no such host/,
   /e(conn\w+|\w*timedout|notfound|pipe|(net|host)(unreach|down|reset)|ai again)\b/,
   /(empty|malformed|incomplete|no|mid|partial|decoding) response|mid stream|took too long/,
+  /stopped responding|(not|n't) respond(ing)?\b(?! to this)/,
+  /(read|write|protocol) error|handshake|no available (account|channel|provider|upstream)/,
   /und err|ended without|incomplete chunked|terminated due to (an )?error/,
   /超时|(网络|连接|内部|系统|服务器?)(错误|异常|失败)|不可用/,
 )
 
 /** With no cause given, an invitation to try again is all there is to go on. */
 export const TRY_AGAIN = anyOf(
-  /try(ing)? again|(please|can) retry|retry later|稍后/,
-  /temporar|transient|(?<!non |not )retr[iy]able/,
+  /try(ing)? (\w+ ){0,3}again|(please|can) retry|retry later|retrying in|稍后/,
+  /went wrong|temporar|transient|(?<!non |not )retr[iy]able/,
 )
