@@ -19,7 +19,7 @@ export const BAD_REQUEST = wording(
   near(/model\b/, /not found|not exist/),
   /not supported|no endpoints found/,
   /(request|operation) was (aborted|cancell?ed)(?! due to)|(aborted|cancell?ed) by (the )?user/,
-  /context cancell?ed/,
+  /(context|reason:) cancell?ed|cannot read propert|is not (a function|defined|iterable)/,
 )
 
 /** The same, said only by the error's type. Gateways put it on other failures too. */
