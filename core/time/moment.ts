@@ -26,7 +26,7 @@ const JUST_PASSED = HOUR
 const timeOfDay = ({ hour = '0', minute = '0', second = '0', half, named }: Stamp): number => {
   if (named) return /noon/i.test(named) ? 12 * HOUR : 0
   if (Number(hour) > 24 || Number(minute) > 59 || Number(second) >= 61) return NaN
-  const isAfternoon = /p|下午|午後|오후/i.test(half ?? '') || Number(hour) > 12
+  const isAfternoon = /p|下午|晚上|午後|오후/i.test(half ?? '') || Number(hour) > 12
   const hours = half ? (Number(hour) % 12) + (isAfternoon ? 12 : 0) : Number(hour)
   return hours * HOUR + Number(minute) * MINUTE + Math.round(Number(second) * SECOND)
 }
@@ -92,6 +92,12 @@ const readEpoch = (text: string): Moment | undefined => {
   }
 }
 
+/** Better no time than one that ignores a zone, a clock or a date that we could not read. */
+const isUnfinished = ({ zone, hour, named, day, first }: Stamp, rest: string): boolean =>
+  (!zone && /^ \(?[A-Z]{2,3}T\b/.test(rest)) ||
+  (!(hour ?? named) && /^[^.\d]{0,12}\d\d?[:.h]\d\d/.test(rest)) ||
+  (!(day ?? first) && /^,? (on (the )?)?\d\d?(?!\d)/.test(rest))
+
 /** Reads the instant that the text starts with: an epoch, a date, a clock time, or both. */
 export const readMoment = (text: string, { observedAt, zone }: Anchor): Moment | undefined => {
   const epoch = readEpoch(text)
@@ -99,10 +105,7 @@ export const readMoment = (text: string, { observedAt, zone }: Anchor): Moment |
 
   const [stamp, rest] = readStamp(text)
   const grain = grainOf(stamp)
-  if (grain === undefined) return undefined
-  // Better no time than one that ignores a zone, or a clock, that we could not read.
-  if (!stamp.zone && /^ \(?[A-Z]{2,3}T\b/.test(rest)) return undefined
-  if (grain === DAY && /^[^.\d]{0,12}\d\d?[:h]\d\d/.test(rest)) return undefined
+  if (grain === undefined || isUnfinished(stamp, rest)) return undefined
 
   const meant = stamp.zone ? zoneNamed(stamp.zone, zone, observedAt) : zone
   const at = meant === undefined ? undefined : instantOf(stamp, meant, observedAt)
