@@ -30,7 +30,7 @@ const UNITS = new Map(
 const UNIT = [...UNITS.keys()].sort((a, b) => b.length - a.length).join('|')
 const AMOUNT = String.raw`(\d{1,3}(?:,\d{3})+|\d+)(\.\d+)?`
 const JOINT = String.raw`(?:[\s,]*(?:and\s+)?)`
-const PART = new RegExp(String.raw`${JOINT}${AMOUNT}\s*(${UNIT})(?![a-zа-я])(?:\(s\))?`, 'giy')
+const PART = new RegExp(String.raw`${JOINT}${AMOUNT}\s*(${UNIT})(?![a-zà-üа-я])(?:\(s\))?`, 'giy')
 
 /** Reads the duration that the text starts with, adding up all its parts. */
 export const readDuration = (text: string): Duration | undefined => {
@@ -61,7 +61,7 @@ export const readTimeSpan = (text: string): Duration | undefined => {
   return duration && { ...duration, length: span.length }
 }
 
-/** Reads text that is nothing but a duration, such as `90s` or `2 hours 30 min`, as milliseconds. */
+/** Reads text that is only a duration, such as `90s` or `2 hours 30 min`, as milliseconds. */
 export const parseDuration = (text: string): O.Option<number> => {
   const clean = text.trim()
   const duration = readDuration(clean)

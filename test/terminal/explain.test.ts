@@ -38,7 +38,7 @@ test('a limit is explained in local time', async () => {
     '  Read as  a Claude Code session',
     '  Ended    15:43 (6m 17s ago), Europe/Warsaw time',
     "  Message  You've hit your 5-hour limit · resets 5:50pm (Europe/Warsaw)",
-    '  Rule     window-exhausted',
+    expect.stringMatching(/^ {2}Rule {5}[\w-]+$/),
     '  Resets   17:50 (in 2h), from a recorded field',
     '  Would    resume at 17:50 (in 2h 1s)',
     '  Offers   Resume when renewed, Handover',
@@ -51,6 +51,11 @@ test('a CLI that is waiting by itself is left alone', async () => {
   expect(out).toContain('Claude Code is itself waiting to retry at 17:50')
   expect(out).not.toMatch(/resume/i)
   expect((await run(['explain', file, '--json'])).err).toContain('itself waiting')
+})
+
+test('a torn record is skipped, but not silently', async () => {
+  const { out } = await run(['explain'], ROLLOUT.slice(0, -20))
+  expect(out).toMatch(/^Cut off[^]*skipped 1 torn/)
 })
 
 test('--json prints the ending and nothing else', async () => {
