@@ -6,7 +6,7 @@ import { UsageError, type Terminal } from './command.ts'
 
 /** A file or a stream that the user named. */
 export interface Input {
-  /** Its lines, last first. */
+  /** Its lines, last first. They can be read more than once. */
   readonly lines: AsyncIterable<string> | Iterable<string>
   /** All of it, if it is small enough to have been pasted. */
   readonly text: () => Promise<string | undefined>
@@ -52,7 +52,7 @@ const fromFile = async (file: string): Promise<Input> => {
   const stats = await stat(file)
   if (!stats.isFile()) return fromStream(createReadStream(file))
   return {
-    lines: linesFromEnd(file),
+    lines: { [Symbol.asyncIterator]: () => linesFromEnd(file) },
     text: async () => (stats.size > LARGEST_TEXT ? undefined : textOf(createReadStream(file))),
     writtenAt: Math.floor(stats.mtimeMs),
   }

@@ -8,9 +8,14 @@ const COMMANDS: readonly { name: string; summary: string; load: () => Promise<Co
     summary: "Say how an agent's last turn ended, and when it can go on",
     load: async () => (await import('./explain/command.ts')).explain,
   },
+  {
+    name: 'recap',
+    summary: 'Say in a few lines where a session stands',
+    load: async () => (await import('./recap/command.ts')).recap,
+  },
 ]
 
-const HELP = `Works out why a coding agent stopped.
+const HELP = `Works out why a coding agent stopped, resumes it, and says where it stands.
 
 Usage: turnkeeper COMMAND [OPTIONS]
 

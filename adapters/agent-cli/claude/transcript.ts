@@ -16,6 +16,7 @@ const User = tagged('user', {
   isCompactSummary: maybe(t.boolean),
   origin: maybe(t.type({ kind: t.string })),
   toolUseResult: t.unknown,
+  cwd: maybe(t.string),
 })
 
 const Assistant = tagged('assistant', {
@@ -66,7 +67,7 @@ const fromUser = (record: t.TypeOf<typeof User>): readonly Entry[] => {
   if (results.length > 0) return [...results, stands('unknown')]
 
   const prompt = said('user', texts.map(typedText).join('\n'))
-  return prompt.length > 0 ? [...prompt, stands('open')] : []
+  return prompt.length > 0 ? [...noted('cwd', record.cwd), ...prompt, stands('open')] : []
 }
 
 const fromAssistant = (record: t.TypeOf<typeof Assistant>): readonly Entry[] => {

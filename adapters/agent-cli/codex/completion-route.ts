@@ -2,7 +2,7 @@ import path from 'node:path'
 import * as t from 'io-ts'
 import { parse } from 'smol-toml'
 import { settingsIn, settingsText, type Config } from '../completion/config.ts'
-import type { Env, Job } from '../completion/recipe.ts'
+import type { Env, User } from '../completion/recipe.ts'
 
 /** The keys of the user's config that say where a request goes, and under which login. */
 const ROUTING = [
@@ -50,7 +50,7 @@ const withSecretsInEnv = (provider: Config): Route => {
 }
 
 /** The part of the user's config that a run keeps. */
-export const codexRoute = async ({ env, home }: Job): Promise<Route> => {
+export const codexRoute = async ({ env, home }: User): Promise<Route> => {
   const file = path.join(env.CODEX_HOME || path.join(home, '.codex'), 'config.toml')
   // Codex refuses a config that selects a profile. Carrying the key makes this run fail alike.
   const config = settingsIn(file, await settingsText(file), parse, [...ROUTING, 'profile'])
@@ -64,4 +64,10 @@ export const codexRoute = async ({ env, home }: Job): Promise<Route> => {
     settings: { ...settings, model_providers: { [id]: provider.settings } },
     env: provider.env,
   }
+}
+
+/** The name that a rollout would give to the provider of a run. */
+export const codexEndpoint = async (user: User): Promise<string> => {
+  const { model_provider: id } = (await codexRoute(user)).settings
+  return t.string.is(id) ? id : 'openai'
 }

@@ -22,6 +22,8 @@ const Settings = tagged('thread_settings_applied', {
   thread_settings: t.type({ model: maybe(t.string), model_provider_id: maybe(t.string) }),
 })
 
+const Context = t.type({ model: maybe(t.string), cwd: maybe(t.string) })
+
 const Reply = tagged('message', {
   role: t.literal('assistant'),
   content: t.unknown,
@@ -87,7 +89,10 @@ const PAYLOADS = new Map<string, Translate>([
   ['event_msg', event],
   ['response_item', responseItem],
   ['compacted', () => [{ kind: 'compaction' }]],
-  ['turn_context', when(t.type({ model: t.string }), ({ model }) => noted('model', model))],
+  [
+    'turn_context',
+    when(Context, ({ model, cwd }) => [...noted('model', model), ...noted('cwd', cwd)]),
+  ],
   [
     'session_meta',
     when(t.type({ model_provider: t.string }), (meta) => noted('provider', meta.model_provider)),

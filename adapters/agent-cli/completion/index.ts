@@ -1,22 +1,21 @@
-import { mkdtemp, rm } from 'node:fs/promises'
-import { homedir, tmpdir } from 'node:os'
-import path from 'node:path'
 import { classifyStop, completionFailure, type RecapModel } from '../../../core/index.ts'
 import type { Completion, CompletionRequest, CompletionResult } from '../../../ports/index.ts'
 import { claude } from '../claude/completion.ts'
 import { codex } from '../codex/completion.ts'
-import { opencode } from '../opencode/completion.ts'
+import { listModels, opencode } from '../opencode/completion.ts'
+import { inBooth, userOf } from './booth.ts'
 import { refuseRerouted } from './config.ts'
-import { runProcess } from './process.ts'
 import { Abandoned, type Answer, type Env, type Recipe } from './recipe.ts'
 
 const RECIPES = new Map(Object.entries({ claude, codex, opencode }))
 
-/** The small model of each CLI that has one. OpenCode's depend on the vendors that it is given. */
+/** The small model of each CLI that has one. For OpenCode, see `opencodeModels`. */
 export const CLI_MODELS: readonly RecapModel[] = [
   { provider: 'claude', model: 'haiku' },
   { provider: 'codex', model: 'gpt-6-luna' },
 ]
+
+const DEADLINE_MS = 60_000
 
 /** How the CLIs are run. */
 export interface CliOptions {
@@ -25,10 +24,6 @@ export interface CliOptions {
   /** How long one answer may take, in milliseconds. By default, a minute. */
   readonly deadlineMs?: number | undefined
 }
-
-/** These would make a CLI take itself for part of the agent or app that started us. */
-const INHERITED =
-  /^(ELECTRON_RUN_AS_NODE|CLAUDECODE|CLAUDE_CODE_(ENTRYPOINT|SSE_PORT)|CLAUDE_AGENT_SDK_VERSION|PASEO_AGENT_ID)$/
 
 /**
  * Claude runs a leading `/command` and inlines `@path`, and Codex inlines `$skill`. Inside a JSON
@@ -40,34 +35,13 @@ const inert = (prompt: string): string =>
 const askIsolated = async (
   recipe: Recipe,
   request: CompletionRequest,
-  given: Env,
+  env: Env,
 ): Promise<Answer> => {
   const { provider, model, system, cwd, signal } = request
-  const home = given.HOME ?? homedir()
-  if (cwd !== undefined) await refuseRerouted(recipe.project, cwd, home)
-
-  const folder = await mkdtemp(path.join(given.TMPDIR ?? tmpdir(), 'turnkeeper-'))
-  const own = Object.entries(given).filter(([name]) => !INHERITED.test(name))
-  const env = { ...Object.fromEntries(own), PWD: folder, TMPDIR: folder }
-  try {
-    return await recipe.ask({
-      model,
-      system,
-      prompt: inert(request.prompt),
-      folder,
-      home,
-      env,
-      run: (args, options) =>
-        runProcess(provider, args, {
-          cwd: folder,
-          env: { ...env, ...options?.env },
-          input: options?.input ?? '',
-          signal: options?.signal ?? signal,
-        }),
-    })
-  } finally {
-    await rm(folder, { recursive: true, force: true, maxRetries: 3 })
-  }
+  if (cwd !== undefined) await refuseRerouted(recipe.project, cwd, userOf(env).home)
+  return inBooth(provider, env, signal, (booth) =>
+    recipe.ask({ ...booth, model, system, prompt: inert(request.prompt) }),
+  )
 }
 
 const resultOf = (answer: Answer, provider: string): CompletionResult => {
@@ -83,7 +57,7 @@ const resultOf = (answer: Answer, provider: string): CompletionResult => {
  * A run has the user's login and endpoint, and no tools, MCP servers, hooks or skills.
  */
 export const cliCompletion =
-  ({ env = process.env, deadlineMs = 60_000 }: CliOptions = {}): Completion =>
+  ({ env = process.env, deadlineMs = DEADLINE_MS }: CliOptions = {}): Completion =>
   async (request) => {
     const recipe = RECIPES.get(request.provider)
     if (!recipe) return { kind: 'failed', detail: 'only claude, codex and opencode can be run' }
@@ -99,3 +73,16 @@ export const cliCompletion =
       return { kind: 'failed', detail: error instanceof Error ? error.message : String(error) }
     }
   }
+
+/**
+ * The models of the vendors that the user has set up in OpenCode, large ones too, for a
+ * `ModelOffer`. Empty when OpenCode is missing or does not answer.
+ */
+export const opencodeModels = async ({
+  env = process.env,
+  deadlineMs = DEADLINE_MS,
+}: CliOptions = {}): Promise<readonly RecapModel[]> => {
+  const deadline = AbortSignal.timeout(deadlineMs)
+  const models = await inBooth('opencode', env, deadline, listModels).catch(() => [])
+  return models.map((model) => ({ provider: 'opencode', model }))
+}

@@ -18,17 +18,25 @@ export interface RunOptions {
   readonly signal?: AbortSignal
 }
 
+/** Where a CLI finds its settings and login. */
+export interface User {
+  readonly home: string
+  readonly env: Env
+}
+
+/** A place to run one CLI, away from any project. */
+export interface Booth extends User {
+  /** Empty and owner-only. It is the CLI's working folder, and is removed afterwards. */
+  readonly folder: string
+  readonly run: (args: readonly string[], options?: RunOptions) => Promise<Output>
+}
+
 /** One question for one CLI. */
-export interface Job {
+export interface Job extends Booth {
   readonly model: string
   readonly system: string
   /** Already inert. It goes on stdin, where no process list shows it. */
   readonly prompt: string
-  /** Empty and owner-only. It is the CLI's working folder, and is removed afterwards. */
-  readonly folder: string
-  readonly home: string
-  readonly env: Env
-  readonly run: (args: readonly string[], options?: RunOptions) => Promise<Output>
 }
 
 /** A result, or a provider's refusal that is still to be classified. */

@@ -2,7 +2,7 @@ import path from 'node:path'
 import * as t from 'io-ts'
 import JSON5 from 'json5'
 import { settingsIn, settingsText, type Config } from '../completion/config.ts'
-import type { Job } from '../completion/recipe.ts'
+import type { User } from '../completion/recipe.ts'
 
 /** The keys of the user's config that say where a request goes, and under which login. */
 const ROUTING = ['provider', 'providers', 'enabled_providers', 'disabled_providers']
@@ -10,7 +10,7 @@ const ROUTING = ['provider', 'providers', 'enabled_providers', 'disabled_provide
 export const CONFIG_NAMES = ['opencode.json', 'opencode.jsonc']
 
 /** The user's config files, weakest first. */
-const filesOf = ({ env, home }: Job): readonly string[] => {
+const filesOf = ({ env, home }: User): readonly string[] => {
   const within = (folder: string): string[] => CONFIG_NAMES.map((name) => path.join(folder, name))
   const global = path.join(env.XDG_CONFIG_HOME || path.join(home, '.config'), 'opencode')
   return [
@@ -43,10 +43,10 @@ const merged = (weak: Config, strong: Config): Config => {
 }
 
 /** The part of the user's config that a run keeps. */
-export const opencodeRoute = async (job: Job): Promise<Config> => {
-  const { env, home } = job
+export const opencodeRoute = async (user: User): Promise<Config> => {
+  const { env, home } = user
   const layers = await Promise.all(
-    filesOf(job).map(async (file) =>
+    filesOf(user).map(async (file) =>
       settingsIn(file, await settingsText(file), parserFor(path.dirname(file), home), ROUTING),
     ),
   )

@@ -1,7 +1,7 @@
 import { randomBytes } from 'node:crypto'
 import * as t from 'io-ts'
 import { eventsIn, jsonIn, unanswered, versionIn } from '../completion/output.ts'
-import type { Answer, Env, Job, Output, Recipe } from '../completion/recipe.ts'
+import type { Answer, Booth, Env, Job, Output, Recipe } from '../completion/recipe.ts'
 import { CONFIG_NAMES, opencodeRoute } from './completion-route.ts'
 
 const DELETION_MS = 10_000
@@ -9,21 +9,21 @@ const DELETION_MS = 10_000
 /** The built-in `plan` agent can still run commands. One that may do nothing is sent no tools. */
 const DENIED = { '*': 'deny' }
 
-const environmentOf = async (job: Job): Promise<Env> => ({
+const environmentOf = async (booth: Booth, system: string): Promise<Env> => ({
   OPENCODE_CONFIG_CONTENT: JSON.stringify({
-    ...(await opencodeRoute(job)),
+    ...(await opencodeRoute(booth)),
     snapshot: false,
     share: 'disabled',
     permission: DENIED,
     plugins: ['-opencode.tool.skill'],
     // OpenCode would expand `{file:…}` and `{env:…}` here.
     agent: {
-      recap: { mode: 'primary', prompt: job.system.replaceAll('{', '{ '), permission: DENIED },
+      recap: { mode: 'primary', prompt: system.replaceAll('{', '{ '), permission: DENIED },
     },
   }),
   // The config folders hold MCP servers, plugins and instructions. The login is kept elsewhere.
-  XDG_CONFIG_HOME: job.folder,
-  OPENCODE_TEST_HOME: job.folder,
+  XDG_CONFIG_HOME: booth.folder,
+  OPENCODE_TEST_HOME: booth.folder,
   OPENCODE_CONFIG: undefined,
   OPENCODE_CONFIG_DIR: undefined,
   OPENCODE_PERMISSION: undefined,
@@ -89,13 +89,24 @@ const answerIn = (output: Output): Answer => {
   return { kind: 'refused', failure }
 }
 
+/** OpenCode lists its own free models for everyone, so nobody has chosen to send text to them. */
+const CHOSEN_MODEL = /^(?!opencode\/.*-free$)[\w.-]+\/\S+$/
+
+/** The `vendor/model` names that an isolated run can reach. */
+export const listModels = async (booth: Booth): Promise<readonly string[]> => {
+  const env = await environmentOf(booth, '')
+  const [major] = versionIn(await booth.run(['--version'], { env }))
+  const { stdout } = await booth.run(['models', major === 1 ? '--pure' : '--standalone'], { env })
+  return stdout.split('\n').filter((line) => CHOSEN_MODEL.test(line))
+}
+
 export const opencode: Recipe = {
   project: {
     files: CONFIG_NAMES.flatMap((name) => [name, `.opencode/${name}`]),
     reroutes: /"(?:baseURL|apiKey|api)"\s*:/,
   },
   ask: async (job) => {
-    const env = await environmentOf(job)
+    const env = await environmentOf(job, job.system)
     const [major] = versionIn(await job.run(['--version'], { env }))
     const version = VERSIONS[major]
     if (!version) return { kind: 'unsafe', detail: 'only OpenCode 1.x and 2.x can be isolated' }

@@ -16,7 +16,7 @@ export interface UsageWindow {
 export type Tool = Extract<Item, { kind: 'tool' }>
 
 /** What a session says about itself. `name` is a title that the user chose. */
-export type Fact = 'name' | 'title' | 'provider' | 'model'
+export type Fact = 'name' | 'title' | 'provider' | 'model' | 'cwd'
 
 /** One thing that a record says, in the same terms for every CLI. */
 export type Entry =

@@ -14,7 +14,7 @@ export interface TranscriptOptions {
   readonly exchanges?: number
 }
 
-/** The end of a session. Its title, provider and model are those in the part that was read. */
+/** The end of a session. Its title, provider, model and folder are those in the part that was read. */
 export interface Transcript extends Tail {
   readonly cli: TranscriptCli
   /** The exchanges that were asked for, oldest first. */
@@ -23,6 +23,8 @@ export interface Transcript extends Tail {
   /** The CLI's own name for the endpoint, such as `openai` or `customEndpoint`. */
   readonly provider: string | undefined
   readonly model: string | undefined
+  /** The agent's working folder. */
+  readonly cwd: string | undefined
   /** How many torn or damaged records were skipped. One of them may have ended the turn. */
   readonly damaged: number
 }
@@ -85,5 +87,6 @@ export const readTranscript = async (
     title: latest('name') ?? latest('title'),
     provider: latest('provider'),
     model: latest('model'),
+    cwd: latest('cwd'),
   }
 }

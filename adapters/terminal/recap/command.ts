@@ -1,0 +1,110 @@
+import { RECAP_DEFAULTS, recapLine, recapSettingProblem } from '../../../core/index.ts'
+import type { RecapView } from '../../../core/index.ts'
+import { createRecapper, type Recapper } from '../../../ports/index.ts'
+import { CLI_MODELS, cliCompletion, opencodeModels } from '../../agent-cli/index.ts'
+import { parse } from '../arguments.ts'
+import { UsageError, type Command, type Terminal } from '../command.ts'
+import { withInput } from '../input.ts'
+import { interruptibly } from '../signals.ts'
+import { sessionIn, type Session } from './session.ts'
+
+const HELP = `Says in about 40 words where a Claude Code or Codex session stands.
+
+Usage: turnkeeper recap [FILE | SESSION_ID | -] [OPTIONS]
+
+A small model of the session's own provider writes the recap, under your login.
+If it cannot, a local recap is built with no model.
+
+Options:
+  --with WRITER  claude, codex or opencode: send the text through that CLI
+                 local: send nothing
+  --model NAME   The model, as its CLI names it (default: a small one)
+  --json         Print the recap as JSON, and nothing else
+
+Exits 1 if the input cannot be read or a writer that you named fails, 2 on misuse.`
+
+const OPTIONS = {
+  with: { type: 'string' },
+  model: { type: 'string' },
+  json: { type: 'boolean' },
+} as const
+
+const WRITERS = ['claude', 'codex', 'opencode', 'local']
+
+interface Choice {
+  readonly with?: string
+  readonly model?: string
+}
+
+const check = ({ with: writer = 'claude', model }: Choice): void => {
+  if (!WRITERS.includes(writer))
+    throw new UsageError(`--with takes claude, codex, opencode or local, not '${writer}'`)
+  if (model === undefined) return
+  if (writer === 'local') throw new UsageError('--with local uses no model, so drop --model')
+  if (recapSettingProblem('model', `${writer}/${model}`))
+    throw new UsageError(`--model takes a model's name, not '${model}'`)
+}
+
+const recapperFor = (session: Session, choice: Choice, { clock, env }: Terminal): Recapper => {
+  const { conversation, rerouted } = session
+  const writer = [choice.with ?? conversation.provider, choice.model].filter(Boolean).join('/')
+  const complete = cliCompletion({ env })
+  // Until the user names a CLI, it is allowed only as the session's own.
+  const cwd = choice.with ? undefined : conversation.cwd
+  return createRecapper({
+    clock,
+    complete: (request) => complete({ ...request, cwd }),
+    host: {
+      settings: () => ({ ...RECAP_DEFAULTS, model: rerouted ? 'local' : writer }),
+      conversation: () => Promise.resolve(conversation),
+      models: async () => ({
+        models: writer === 'opencode' ? await opencodeModels({ env }) : CLI_MODELS,
+      }),
+    },
+  })
+}
+
+/** Why no model wrote the recap. Core's remedies speak of settings, which here are options. */
+const excuse = ({ history, notes }: RecapView, session: Session): string => {
+  const { provider } = session.conversation
+  const [setback] = history[0]?.setbacks ?? []
+  if (session.rerouted || setback?.kind === 'other-endpoint') {
+    const why = setback?.detail ?? 'the transcript names another provider, or none'
+    return `${provider} may not reach this session's endpoint (${why}); --with ${provider} allows it`
+  }
+  if (setback) return notes.join(' ')
+  if (session.conversation.items.length === 0) return 'the session holds no message to recap'
+  return 'no small model was found; pass --model, for OpenCode as `opencode models` lists it'
+}
+
+/** `turnkeeper recap`. */
+export const recap: Command = {
+  help: HELP,
+  run: async (args, terminal) => {
+    const { values, positionals } = parse({
+      args: [...args],
+      options: OPTIONS,
+      allowPositionals: true,
+    })
+    check(values)
+    const session = await withInput(positionals, terminal, (input) =>
+      sessionIn(input, terminal, values.with !== undefined),
+    )
+    const recapper = recapperFor(session, values, terminal)
+
+    const write = async (): Promise<number> => {
+      const view = await recapper.generate('session')
+      const [written] = view.history
+      if (view.status.kind === 'failed') throw new Error(view.status.problem)
+      if (!written) return 1
+
+      if (!written.writer && values.with !== 'local') {
+        if (values.with ?? values.model) throw new Error(excuse(view, session))
+        terminal.warn(`turnkeeper: ${excuse(view, session)}`)
+      }
+      terminal.print(values.json ? JSON.stringify(written) : recapLine(written))
+      return 0
+    }
+    return interruptibly(write, recapper.stop)
+  },
+}

@@ -1,0 +1,19 @@
+import { spawn } from 'node:child_process'
+import { once } from 'node:events'
+import path from 'node:path'
+import { onTestFinished } from 'vitest'
+
+const BIN = path.resolve('adapters/terminal/dist/turnkeeper.cjs')
+
+/** Starts the bundled command for a user. `seen` grows as it prints; `done` adds its exit code. */
+export function start({ env, home }, args: string[], input = '') {
+  const child = spawn(process.execPath, [BIN, ...args], { env: { ...env, PWD: home }, cwd: home })
+  onTestFinished(() => void child.kill())
+  const seen = { out: '', err: '' }
+  child.stdout.setEncoding('utf8').on('data', (text) => (seen.out += text))
+  child.stderr.setEncoding('utf8').on('data', (text) => (seen.err += text))
+  child.stdin.on('error', () => {}).end(input)
+  return { child, seen, done: once(child, 'close').then(([code]) => ({ ...seen, code })) }
+}
+
+export const invoke = (user, args: string[], input = '') => start(user, args, input).done

@@ -1,0 +1,22 @@
+import { chmodSync, existsSync, readFileSync } from 'node:fs'
+import path from 'node:path'
+import { scratch } from '../agent-cli/scratch.ts'
+
+/** A user whose CLIs are shell scripts. Each call leaves its arguments as a line in `calls`. */
+export function userWith(scripts: Record<string, string>, files = {}, env = {}) {
+  const programs = Object.entries(scripts).map(([name, script]) => [
+    `bin/${name}`,
+    `#!/bin/sh\necho "$*" >> "$HOME/calls"\n${script}`,
+  ])
+  const home = scratch({ ...Object.fromEntries(programs), ...files })
+  for (const [file] of programs) chmodSync(path.join(home, file), 0o755)
+  const lines = (name: string) =>
+    existsSync(path.join(home, name))
+      ? readFileSync(path.join(home, name), 'utf8').trimEnd().split('\n')
+      : []
+  const own = { HOME: home, TMPDIR: home, PATH: `${home}/bin:/usr/bin:/bin`, TZ: 'UTC' }
+  return { home, env: { ...own, ...env }, lines }
+}
+
+export const isAlive = (pid: string) =>
+  existsSync(`/proc/${pid}`) && !/\) Z /.test(readFileSync(`/proc/${pid}/stat`, 'utf8'))
