@@ -12,10 +12,14 @@ stdout.on('error', (error: NodeJS.ErrnoException) => {
   process.exit(1)
 })
 
+// Node exits when nothing is pending, and a command that never settled has not succeeded.
+process.exitCode = 1
+
 void main(process.argv.slice(2), {
   clock: systemClock,
   env,
   stdin: () => process.stdin,
+  stream: (name) => process[name],
   print: (text) => stdout.write(`${text}\n`),
   warn: (text) => console.error(text),
   bold: (text) => (stdout.isTTY && stdout.hasColors() ? styleText('bold', text) : text),

@@ -1,10 +1,13 @@
+import type { Writable } from 'node:stream'
 import type { Clock } from '../../ports/index.ts'
 
-/** All that a command may use of its process. */
+/** A command's clock, environment and streams. */
 export interface Terminal {
   readonly clock: Clock
   readonly env: Readonly<Record<string, string | undefined>>
   readonly stdin: () => AsyncIterable<Buffer> & { readonly isTTY?: boolean }
+  /** For bytes that are not ours, and for a line that is redrawn. */
+  readonly stream: (name: 'stdout' | 'stderr') => Writable & { readonly isTTY?: boolean }
   /** Writes a line to standard output. */
   readonly print: (text: string) => void
   /** Writes a line to standard error. */

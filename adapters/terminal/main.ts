@@ -9,6 +9,11 @@ const COMMANDS: readonly { name: string; summary: string; load: () => Promise<Co
     load: async () => (await import('./explain/command.ts')).explain,
   },
   {
+    name: 'run',
+    summary: 'Run a headless agent, and resume it after a limit',
+    load: async () => (await import('./run/command.ts')).run,
+  },
+  {
     name: 'recap',
     summary: 'Say in a few lines where a session stands',
     load: async () => (await import('./recap/command.ts')).recap,
@@ -48,7 +53,7 @@ const dispatch = async ([name = '', ...args]: readonly string[], terminal: Termi
   return 0
 }
 
-/** Runs `turnkeeper`. Resolves to 0, to 1 for input that cannot be read, or to 2 for misuse. */
+/** Runs `turnkeeper`. Resolves to its command's exit code, to 1 if that fails, or to 2 for misuse. */
 export const main = (argv: readonly string[], terminal: Terminal): Promise<number> =>
   dispatch(argv, terminal).catch(async (error: unknown) => {
     const { plainLine } = await import('../../core/index.ts')

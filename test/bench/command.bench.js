@@ -1,4 +1,5 @@
-// The bundled command, as a whole process: its start, and `explain` on transcripts of 1 GB.
+// The bundled command, as a whole process: its start, `explain` and `recap` on transcripts of 1 GB,
+// and what `run` adds to a CLI.
 import { spawnSync } from 'node:child_process'
 import { appendFileSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs'
 import { tmpdir } from 'node:os'
@@ -19,8 +20,9 @@ function node(...args) {
   return result
 }
 
-const peakMemory = (file) =>
-  Number(node('-r', inFolder('peak.cjs'), bin, 'explain', file).stderr) / 1024
+const peakMemory = (...args) => Number(node('-r', inFolder('peak.cjs'), bin, ...args).stderr) / 1024
+
+const RECAP = ['recap', '--with', 'local']
 
 /** Each shape takes a capture's lines, and gives the start, the part to repeat and the end. */
 const SHAPES = {
@@ -49,10 +51,12 @@ async function startUp() {
     version: () => node(bin, '--version'),
     json: () => node(bin, 'explain', '--json', capture('claude')),
     report: () => node(bin, 'explain', capture('claude')),
+    recap: () => node(bin, ...RECAP, capture('claude')),
   })
   report('--version / bare Node', times.version, times.bare)
   report('explain --json / bare Node', times.json, times.bare)
   report('explain / bare Node', times.report, times.bare)
+  report('recap --with local / bare Node', times.recap, times.bare)
 }
 
 async function scale(cli, shape) {
@@ -63,9 +67,58 @@ async function scale(cli, shape) {
 
   const onBoth = (job) => ({ small: () => job(files.small), large: () => job(files.large) })
   const time = await medians(onBoth((file) => node(bin, 'explain', file)))
-  const memory = await medians(onBoth(peakMemory), 5)
+  const memory = await medians(
+    onBoth((file) => peakMemory('explain', file)),
+    5,
+  )
   report(`${cli}, 1 GB in ${shape} / small: time`, time.large, time.small)
   report(`${cli}, 1 GB in ${shape} / small: memory`, memory.large, memory.small, 'MB')
+
+  const recapTime = await medians(
+    onBoth((file) => node(bin, ...RECAP, file)),
+    5,
+  )
+  const recapMemory = await medians(
+    onBoth((file) => peakMemory(...RECAP, file)),
+    3,
+  )
+  report(`${cli}, recap, 1 GB in ${shape} / small: time`, recapTime.large, recapTime.small)
+  report(
+    `${cli}, recap, 1 GB in ${shape} / small: memory`,
+    recapMemory.large,
+    recapMemory.small,
+    'MB',
+  )
+}
+
+/** The CLI is a Node script that only prints, so all that differs is the cost of `run`. */
+async function overhead(label, flags) {
+  const cli = inFolder('codex')
+  const script = `const line = Buffer.alloc(1024, 'x'); line[1023] = 10
+    const block = Buffer.concat(Array(Math.min(process.argv.at(-1), 64)).fill(line))
+    const { Readable } = require('node:stream')
+    Readable.from(Array(process.argv.at(-1) * 1024 / block.length).fill(block)).pipe(process.stdout)`
+  writeFileSync(cli, `#!${process.execPath}\n${script}`, { mode: 0o755 })
+
+  const print = (kilobytes, ...wrapper) => {
+    const command = [...wrapper, cli, 'exec', ...flags, kilobytes]
+    const result = spawnSync('/bin/sh', ['-c', '"$@" | wc -c', 'sh', ...command], { env: {} })
+    if (Number(result.stdout) !== kilobytes * 1024) throw new Error(`lost output: ${result.stderr}`)
+    return result
+  }
+  const wrapper = [process.execPath, '-r', inFolder('peak.cjs'), bin, 'run', '--']
+  for (const [size, kilobytes] of Object.entries({ '1 KB': 1, '256 MB': 256 * 1024 })) {
+    const jobs = { bare: () => print(kilobytes), run: () => print(kilobytes, ...wrapper) }
+    const time = await medians(jobs, 11)
+    report(`run, ${size} ${label} / the bare CLI: time`, time.run, time.bare)
+  }
+  const peak = (kilobytes) => () => Number(print(kilobytes, ...wrapper).stderr) / 1024
+  const memory = await medians(
+    { small: peak(1), large: peak(256 * 1024), huge: peak(1024 * 1024) },
+    3,
+  )
+  report(`run, 256 MB ${label} / 1 KB: memory`, memory.large, memory.small, 'MB')
+  report(`run, 1 GB ${label} / 1 KB: memory`, memory.huge, memory.small, 'MB')
 }
 
 try {
@@ -75,6 +128,8 @@ try {
     "process.on('exit', () => console.error(process.resourceUsage().maxRSS))",
   )
   await startUp()
+  await overhead('streamed', ['--json'])
+  await overhead('held', [])
   for (const cli of ['claude', 'codex'])
     for (const shape of Object.keys(SHAPES)) await scale(cli, shape)
 } finally {

@@ -3,7 +3,7 @@ import { once } from 'node:events'
 import path from 'node:path'
 import { onTestFinished } from 'vitest'
 
-const BIN = path.resolve('adapters/terminal/dist/turnkeeper.cjs')
+export const BIN = path.resolve('adapters/terminal/dist/turnkeeper.cjs')
 
 /** Starts the bundled command for a user. `seen` grows as it prints; `done` adds its exit code. */
 export function start({ env, home }, args: string[], input = '') {

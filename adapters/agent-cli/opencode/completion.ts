@@ -1,8 +1,9 @@
 import { randomBytes } from 'node:crypto'
 import * as t from 'io-ts'
-import { eventsIn, jsonIn, unanswered, versionIn } from '../completion/output.ts'
+import { eventsIn, unanswered, versionIn } from '../completion/output.ts'
 import type { Answer, Booth, Env, Job, Output, Recipe } from '../completion/recipe.ts'
 import { CONFIG_NAMES, opencodeRoute } from './completion-route.ts'
+import { failureOf, Fault } from './failure.ts'
 
 const DELETION_MS = 10_000
 
@@ -55,19 +56,7 @@ const VERSIONS: Readonly<Record<number, Version>> = { 1: one, 2: two }
 
 const Text = t.type({ type: t.literal('text'), part: t.type({ text: t.string }) })
 
-const Failed = t.type({
-  type: t.literal('error'),
-  error: t.partial({
-    // 1.x
-    name: t.string,
-    data: t.partial({ message: t.string, statusCode: t.number, responseBody: t.string }),
-    // 2.x
-    type: t.string,
-    message: t.string,
-    status: t.number,
-    response: t.partial({ body: t.string }),
-  }),
-})
+const Failed = t.type({ type: t.literal('error'), error: Fault })
 
 /** Both versions report a vendor that has no login just as they do an unknown model. */
 const NO_ROUTE = ['UnknownError', 'provider.no-route']
@@ -81,12 +70,7 @@ const answerIn = (output: Output): Answer => {
   if (!error) return unanswered(output)
   if (NO_ROUTE.includes(error.name ?? error.type ?? ''))
     return { kind: 'not-logged-in', detail: 'or OpenCode does not know the model' }
-  const failure = {
-    text: error.data?.message ?? error.message ?? '',
-    status: error.data?.statusCode ?? error.status,
-    payload: jsonIn(error.data?.responseBody ?? error.response?.body ?? ''),
-  }
-  return { kind: 'refused', failure }
+  return { kind: 'refused', failure: failureOf(error) }
 }
 
 /** OpenCode lists its own free models for everyone, so nobody has chosen to send text to them. */

@@ -38,7 +38,7 @@ const LAYOUTS: Readonly<Record<TranscriptCli, Layout>> = {
   },
 }
 
-const SESSION_ID = /^[\da-f]{8}(-[\da-f]{4}){3}-[\da-f]{12}$/i
+export const SESSION_ID = /^[\da-f]{8}(-[\da-f]{4}){3}-[\da-f]{12}$/i
 
 const existing = (file: string) =>
   stat(file).then(

@@ -1,16 +1,14 @@
-import { stripVTControlCharacters } from 'node:util'
 import {
   defaultResumeSettings,
   formatDuration,
   formatTime,
   offersFor,
-  plainLine,
   planFor,
 } from '../../../core/index.ts'
 import type { Ending, Stop } from '../../../core/index.ts'
 import type { UsageWindow } from '../../agent-cli/index.ts'
+import { CLIS, headlineOf, OFFERS, quote, SOURCES } from '../wording.ts'
 import type { Verdict } from './verdict.ts'
-import { CLIS, HEADLINES, OFFERS, SOURCES } from './wording.ts'
 
 /** Where and when a report is read. */
 export interface View {
@@ -19,19 +17,11 @@ export interface View {
   readonly bold: (text: string) => string
 }
 
-const LONGEST_QUOTE = 300
 const MINUTE = 60_000
 
 const when = (at: number, { now, zone }: View): string => {
   const distance = formatDuration(Math.abs(at - now))
   return `${formatTime(at, now, zone)} (${at > now ? `in ${distance}` : `${distance} ago`})`
-}
-
-/** A long message keeps both ends, since its cause may be at either. */
-const quote = (text: string): string => {
-  const line = plainLine(stripVTControlCharacters(text))
-  const half = LONGEST_QUOTE / 2
-  return line.length > LONGEST_QUOTE ? `${line.slice(0, half)} … ${line.slice(-half)}` : line
 }
 
 const resetText = ({ kind, reset }: Stop, view: View): string | undefined => {
@@ -81,6 +71,5 @@ export const reportOn = (verdict: Verdict, view: View): string => {
     Offers: waiting ? undefined : offers.join(', '),
   }).flatMap(([label, value]) => (value ? [`  ${label.padEnd(9)}${value}`] : []))
 
-  const cause = ending.kind === 'stopped' ? ending.stop.kind : ending.kind
-  return [view.bold(HEADLINES[cause]), ...rows].join('\n')
+  return [view.bold(headlineOf(ending)), ...rows].join('\n')
 }

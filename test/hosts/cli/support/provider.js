@@ -1,3 +1,4 @@
+import { randomUUID } from 'node:crypto'
 import { once } from 'node:events'
 import { createServer } from 'node:http'
 import { buffer } from 'node:stream/consumers'
@@ -9,24 +10,28 @@ const stream = (response, events) => {
 
 const usage = { input_tokens: 120, output_tokens: 25 }
 
-const anthropicEvents = (text, model) => [
+const anthropicEvents = (model, content_block, delta, stop_reason) => [
   {
     type: 'message_start',
-    message: { id: 'msg_1', type: 'message', role: 'assistant', model, content: [], usage },
+    message: {
+      id: `msg_${randomUUID()}`,
+      type: 'message',
+      role: 'assistant',
+      model,
+      content: [],
+      usage,
+    },
   },
-  { type: 'content_block_start', index: 0, content_block: { type: 'text', text: '' } },
-  { type: 'content_block_delta', index: 0, delta: { type: 'text_delta', text } },
+  { type: 'content_block_start', index: 0, content_block },
+  { type: 'content_block_delta', index: 0, delta },
   { type: 'content_block_stop', index: 0 },
-  { type: 'message_delta', delta: { stop_reason: 'end_turn' }, usage },
+  { type: 'message_delta', delta: { stop_reason }, usage },
   { type: 'message_stop' },
 ]
 
-const openaiEvents = (text) => [
+const openaiEvents = (item) => [
   { type: 'response.created', response: { id: 'resp_1' } },
-  {
-    type: 'response.output_item.done',
-    item: { type: 'message', role: 'assistant', content: [{ type: 'output_text', text }] },
-  },
+  { type: 'response.output_item.done', item },
   {
     type: 'response.completed',
     response: { id: 'resp_1', usage: { ...usage, total_tokens: 145 } },
@@ -42,8 +47,28 @@ const fail = (response, status, error, headers = {}) => {
 
 export const says =
   (text) =>
-  (response, { api, json }) =>
-    stream(response, api === 'anthropic' ? anthropicEvents(text, json.model) : openaiEvents(text))
+  (response, { api, json }) => {
+    const item = { type: 'message', role: 'assistant', content: [{ type: 'output_text', text }] }
+    if (api === 'openai') return stream(response, openaiEvents(item))
+    const delta = { type: 'text_delta', text }
+    stream(response, anthropicEvents(json.model, { type: 'text', text: '' }, delta, 'end_turn'))
+  }
+
+/** Calls the CLI's shell tool. */
+export const runs =
+  (command) =>
+  (response, { api, json, tools }) => {
+    const id = `call_${randomUUID()}`
+    if (api === 'openai') {
+      const call = { name: 'exec_command', arguments: JSON.stringify({ cmd: command }) }
+      return stream(response, openaiEvents({ type: 'function_call', call_id: id, ...call }))
+    }
+    const { name } = tools.find((tool) => /^(bash|shell)$/i.test(tool.name))
+    const block = { type: 'tool_use', id, name, input: {} }
+    const input = JSON.stringify({ command, description: 'Run it' })
+    const delta = { type: 'input_json_delta', partial_json: input }
+    stream(response, anthropicEvents(json.model, block, delta, 'tool_use'))
+  }
 
 export const hangs = () => () => {}
 
@@ -72,6 +97,19 @@ export const limited =
       'x-codex-primary-reset-at': reset,
     })
   }
+
+/** A limit whose reset is only in its body, which OpenCode does not wait for by itself. */
+export const planSpent = (resetsAt) => (response) => {
+  const error = { type: 'usage_limit_reached', message: 'The usage limit has been reached' }
+  // The header hurries the retries that OpenCode 1.x makes first.
+  fail(response, 429, { ...error, resets_at: Math.ceil(resetsAt / 1000) }, { 'retry-after-ms': 10 })
+}
+
+export const outOfCredit = () => (response) =>
+  fail(response, 400, {
+    type: 'invalid_request_error',
+    message: 'Your credit balance is too low to access the API.',
+  })
 
 /** Each reply once, and then the last one for ever. */
 export const inTurn =

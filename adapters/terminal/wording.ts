@@ -1,8 +1,8 @@
-import type { Ending, Offer, Reset, Stop } from '../../../core/index.ts'
-import type { TranscriptCli } from '../../agent-cli/index.ts'
+import { stripVTControlCharacters } from 'node:util'
+import { plainLine, type Ending, type Offer, type Reset, type Stop } from '../../core/index.ts'
+import type { TranscriptCli } from '../agent-cli/index.ts'
 
-/** The first line of a report. */
-export const HEADLINES: Record<Exclude<Ending['kind'], 'stopped'> | Stop['kind'], string> = {
+const HEADLINES: Record<Exclude<Ending['kind'], 'stopped'> | Stop['kind'], string> = {
   finished: 'Finished: the turn ended normally',
   interrupted: 'Interrupted: someone stopped the turn on purpose',
   'awaiting-user': 'Awaiting the user: a question or a plan needs an answer',
@@ -14,6 +14,19 @@ export const HEADLINES: Record<Exclude<Ending['kind'], 'stopped'> | Stop['kind']
   auth: 'Stopped (auth): the login or key was refused, and waiting will not help',
   context: 'Stopped (context): the request is too large, and waiting will not help',
   other: 'Stopped (other): an error that waiting is not known to help',
+}
+
+/** An ending in one line. */
+export const headlineOf = (ending: Ending): string =>
+  HEADLINES[ending.kind === 'stopped' ? ending.stop.kind : ending.kind]
+
+const LONGEST_QUOTE = 300
+
+/** A long message keeps both ends, since its cause may be at either. */
+export const quote = (text: string): string => {
+  const line = plainLine(stripVTControlCharacters(text))
+  const half = LONGEST_QUOTE / 2
+  return line.length > LONGEST_QUOTE ? `${line.slice(0, half)} … ${line.slice(-half)}` : line
 }
 
 /** Each CLI's name. */

@@ -1,0 +1,64 @@
+import { randomUUID } from 'node:crypto'
+import { keptWords, optionIn, type CommandLine, type Syntax } from '../headless/command-line.ts'
+import type { Driver } from '../headless/driver.ts'
+import { recordedEnd } from '../headless/recorded.ts'
+import { SESSION_ID } from '../transcripts/find.ts'
+
+const SYNTAX: Syntax = {
+  none: `-c -h -p -v --allow-account-switch --allow-dangerously-skip-permissions --ax-screen-reader
+    --background --bare --bg --brief --chrome --continue --dangerously-skip-permissions --desktop
+    --disable-slash-commands --exclude-dynamic-system-prompt-sections --fork-session
+    --forward-subagent-text --ide --include-hook-events --include-partial-messages --no-chrome
+    --no-session-persistence --print --replay-user-messages --restricted --safe-mode
+    --strict-mcp-config --tmux --verbose`,
+  one: `-n --agent --agents --append-system-prompt --append-system-prompt-file --autocompact
+    --debug-file --effort --environment --fallback-model --input-format --json-schema
+    --max-budget-usd --max-turns --model --name --output-format --permission-mode
+    --permission-prompt-tool --permission-prompts --plugin-dir --plugin-url --session-id
+    --setting-sources --settings --system-prompt --system-prompt-file --system-prompt-snapshot`,
+  optional: `-d -r -w --cloud --debug --from-pr --prompt-suggestions --remote-control --resume
+    --teleport --worktree`,
+  many: `--add-dir --allowed-tools --allowedTools --betas --disallowed-tools --disallowedTools
+    --file --mcp-config --tools`,
+}
+
+const REOPENING = '-c --continue -r --resume --from-pr'
+const FIRST_LAUNCH_ONLY = `${REOPENING} --fork-session --session-id --file`
+
+/** The session that the options themselves name. */
+const namedSession = (line: CommandLine): string | undefined => {
+  const forks = optionIn(line, '--fork-session')
+  const id = (optionIn(line, '--session-id') ?? forks ?? optionIn(line, '-r --resume'))?.value
+  return id && SESSION_ID.test(id) ? id : undefined
+}
+
+export const claudeHeadless: Driver = {
+  syntax: SYNTAX,
+  isHeadless: (line) => optionIn(line, '-p --print') !== undefined,
+  obstacles: {
+    '--no-session-persistence': 'saves no session',
+    '--max-budget-usd': 'would grant its whole budget again',
+    '-w --worktree': 'works in a folder of its own',
+    '--bg --background --cloud --environment --teleport': 'runs the session elsewhere',
+  },
+  plan: (line, context) => {
+    if (optionIn(line, '--input-format')?.value === 'stream-json')
+      return '--input-format stream-json may leave messages unread'
+
+    const format = optionIn(line, '--output-format')?.value ?? 'text'
+    const isNew = !optionIn(line, REOPENING) || optionIn(line, '--fork-session')
+    const chosen = isNew && !optionIn(line, '--session-id') ? randomUUID() : undefined
+    const known = chosen ?? namedSession(line)
+    if (!known && format === 'text')
+      return 'text output does not name its session; pass --resume ID or --output-format json'
+
+    return {
+      args: chosen ? [`--session-id=${chosen}`, ...line.args] : line.args,
+      singleResult: format !== 'stream-json',
+      announcedOn: known ? undefined : 'stdout',
+      session: (opening) => Promise.resolve(known ?? /"session_id":"([\w-]+)"/.exec(opening)?.[1]),
+      endOf: recordedEnd('claude', context),
+      resumeArgs: (session) => [`--resume=${session}`, ...keptWords(line, FIRST_LAUNCH_ONLY)],
+    }
+  },
+}

@@ -1,0 +1,45 @@
+import type { Turn } from '../../../core/index.ts'
+import type { CommandLine, Syntax } from './command-line.ts'
+
+/** Where and when a headless run starts. */
+export interface RunContext {
+  /** The CLI's name on the PATH, or its path. */
+  readonly program: string
+  readonly env: Readonly<Record<string, string | undefined>>
+  readonly cwd: string
+  readonly zone: string
+  /** In epoch milliseconds. */
+  readonly startedAt: number
+}
+
+/** How a session ends, by the CLI's own record of it. */
+export interface SessionEnd {
+  readonly turn: Turn
+  /** The model completed a response after the last prompt. */
+  readonly progressed: boolean
+}
+
+/** A headless command whose session can be found, read and continued. */
+export interface ResumableRun {
+  /** For the first launch: the user's own, and any that name the session. */
+  readonly args: readonly string[]
+  /** Standard output is one document, so only the last launch's may be shown. */
+  readonly singleResult: boolean
+  /** The stream at whose start the CLI names its session, if that is needed. */
+  readonly announcedOn: 'stdout' | 'stderr' | undefined
+  /** The session's id, given the start of that stream. Undefined unless it is certain. */
+  readonly session: (opening: string) => Promise<string | undefined>
+  readonly endOf: (session: string) => Promise<SessionEnd | undefined>
+  /** These continue the session with the original options, and a prompt on standard input. */
+  readonly resumeArgs: (session: string) => readonly string[]
+}
+
+/** What is known about one CLI's headless mode. */
+export interface Driver {
+  readonly syntax: Syntax
+  readonly isHeadless: (line: CommandLine) => boolean
+  /** Options, and why each rules out resuming. */
+  readonly obstacles: Readonly<Record<string, string>>
+  /** A string says why this command line cannot be resumed. */
+  readonly plan: (line: CommandLine, context: RunContext) => ResumableRun | string
+}

@@ -1,0 +1,54 @@
+import { countdownOf, pendingWait, redact } from '../../../core/index.ts'
+import type { ResumeSettings, ResumeState } from '../../../core/index.ts'
+import type { Terminal } from '../command.ts'
+
+const CLEAR_LINE = '\r\x1b[K'
+
+/** Our own output during a run. All of it goes to standard error. */
+export interface RunDisplay {
+  readonly say: (text: string) => void
+  /** On a terminal, counts down the state's wait, if it has one. */
+  readonly show: (state: ResumeState) => void
+}
+
+export const displayOn = (terminal: Terminal, settings: ResumeSettings): RunDisplay => {
+  const { clock } = terminal
+  let cancel: (() => void) | undefined
+
+  const clear = (): void => {
+    if (cancel) terminal.stream('stderr').write(CLEAR_LINE)
+    cancel?.()
+    cancel = undefined
+  }
+
+  const show = (state: ResumeState): void => {
+    clear()
+    const wait = pendingWait(state)
+    if (!wait || !terminal.stream('stderr').isTTY || terminal.env.TERM === 'dumb') return
+    const now = clock.now()
+    const { text, staleAt } = countdownOf(wait, { now, zone: clock.zone(), settings })
+    if (staleAt === Infinity) return
+    terminal.stream('stderr').write(text)
+    cancel = clock.after(staleAt - now, () => show(state))
+  }
+
+  return {
+    show,
+    say: (text) => {
+      clear()
+      terminal.warn(`turnkeeper: ${text}`)
+    },
+  }
+}
+
+const escaped = (character: string): string =>
+  `'$'${Buffer.from(character).toString('hex').replace(/../g, '\\x$&')}''`
+
+const quoted = (word: string): string =>
+  /^[\w@%+:,./-][\w@%+=:,./-]*$/.test(word)
+    ? word
+    : `'${word.replaceAll("'", "'\\''").replace(/[\p{C}\p{Zl}\p{Zp}]/gu, escaped)}'`
+
+/** A command as one line for Bash or zsh. Secrets are left out, since scripts keep logs. */
+export const shellLine = (words: readonly string[]): string =>
+  words.map((word) => quoted(redact(word))).join(' ')

@@ -1,0 +1,52 @@
+import { expect, test } from 'vitest'
+import { planHeadless } from '../../adapters/agent-cli/index.ts'
+
+const ID = '8a1b787d-92cf-451b-8375-8bd16814963f'
+
+const planOf = (command: string) => {
+  const [program, ...args] = command.split(' ')
+  return planHeadless(args, { program, env: {}, cwd: '/', zone: 'UTC', startedAt: 0 })
+}
+
+test.each([
+  ['claude -pc --output-format json go', '--resume=ID -p --output-format json'],
+  [`claude -p -r ${ID} --fork-session go`, '--resume=ID -p'],
+  [
+    'claude -p --tools=Read go --new-flag --new=1',
+    '--resume=ID -p --tools=Read --new-flag --new=1',
+  ],
+  ['/opt/codex -a never e -mgpt go -i a.png b.png', '-a never e -mgpt resume ID -'],
+  ['codex exec -s read-only resume --last -m gpt go', 'exec -s read-only -m gpt resume ID -'],
+  ['codex exec -- review', 'exec resume ID -'],
+  ['opencode run --auto false go -f a b', 'run --auto false --session=ID'],
+])('%s resumes as %s', (command, expected) => {
+  expect(planOf(command).run.resumeArgs('ID').join(' ')).toBe(expected)
+})
+
+test.each([
+  ['claude -p --no-session-persistence', 'saves no session'],
+  ['claude -p --max-budget-usd 5', 'whole budget again'],
+  ['claude -p --input-format=stream-json', 'messages unread'],
+  ['claude -p --continue', 'does not name its session'],
+  ['claude -p --resume my-work', 'does not name its session'],
+  ['claude -p --new-flag word', 'not known what --new-flag takes'],
+  ['codex exec review --uncommitted', 'review'],
+  ['codex exec --worktree', 'folder of its own'],
+  ['opencode run -s ses_1 --fork', 'does not name its session'],
+  ['opencode run --command init', 'a resume would lose'],
+  ['opencode run --attach server', 'elsewhere'],
+])('%s is run only once', (command, why) => {
+  expect(planOf(command)).toEqual({ kind: 'one-shot', why: expect.stringContaining(why) })
+})
+
+test.each([
+  [`claude -p --resume ${ID}`, '"session_id":"other"', ID],
+  [`claude -p --session-id ${ID}`, '', ID],
+  ['claude -p -c --output-format json', `{"session_id":"${ID}"}`, ID],
+  ['codex exec', `session id: ${ID}\nuser\nsession id: ${'0'.repeat(36)}\n`, ID],
+  ['codex exec', 'session id: my-work\n', undefined],
+  ['opencode run -s ses_1', '', 'ses_1'],
+  ["opencode run -s ses_1'", '', undefined],
+])('%s, printing %j, is on session %s', async (command, opening, session) => {
+  expect(await planOf(command).run.session(opening)).toBe(session)
+})

@@ -1,0 +1,148 @@
+// What the real CLIs cannot be made to do quickly, shell scripts do in their place.
+import { spawn } from 'node:child_process'
+import { once } from 'node:events'
+import { appendFileSync, readdirSync } from 'node:fs'
+import { expect, onTestFinished, test, vi } from 'vitest'
+import { BIN, invoke, start } from './invoke.ts'
+import { isAlive, userWith } from './stand-in.ts'
+
+const ID = '01a2d6dc-170f-7990-918d-7dd00df6b7b5'
+const ROLLOUT = `.codex/sessions/rollout-${ID}.jsonl`
+const CODEX = ['--', 'codex', 'exec', '-s', 'read-only', 'Fix it.']
+const RESUME = `exec -s read-only resume ${ID} -`
+
+const event = (payload: object, timestamp = '$(date -u +%FT%T.%3NZ)') =>
+  JSON.stringify({ timestamp, type: 'event_msg', payload })
+
+const stops = (message: string) => `sleep 0.01; echo failed; cat >> "$HOME/${ROLLOUT}" <<END
+${event({ type: 'user_message', message: 'Fix it.' })}
+${event({ type: 'task_complete', error: { message } })}
+END
+exit 3`
+
+const SHORT = stops('Rate limit reached. Try again in 1s.')
+const LONG = stops('Usage limit reached. Try again in 2 hours.')
+
+/** A Codex that runs each script in turn, and keeps what it was given on standard input. */
+const codex = (...launches: string[]) => {
+  const cases = launches.map((script, at) => `${at + 1}) ${script}\n;;`).join('\n')
+  const script = `{ cat; echo; } >> "$HOME/input"; echo 'session id: ${ID}' >&2
+    case $(wc -l < "$HOME/calls") in\n${cases}\nesac`
+  return userWith({ codex: script }, { [ROLLOUT]: '' })
+}
+
+const waiting = async (user) => {
+  const running = start(user, ['run', ...CODEX])
+  await vi.waitFor(() => expect(running.seen.err).toContain('limit hit'), 60_000)
+  return running
+}
+
+test('only the last result is printed, and the last exit code kept', async () => {
+  const user = codex(SHORT, stops('Overloaded. Try again in 1s.'), 'echo last; exit 7')
+  const { out, err, code } = await invoke(user, ['run', ...CODEX], 'piped')
+  expect({ out, code }).toEqual({ out: 'last\n', code: 7 })
+  expect(user.lines('calls')).toEqual(['exec -s read-only Fix it.', RESUME, RESUME])
+  expect(user.lines('input').join()).toMatch(/^piped,[^,]*limit reset,[^,]*provider error$/)
+  // The third launch recorded nothing, so the stop before it is not acted on again.
+  expect(err).toContain('not resumed: the session records no new stop')
+  expect(err).not.toContain('\x1b')
+  expect(readdirSync(user.home).sort()).toEqual(['.codex', 'bin', 'calls', 'input'])
+})
+
+test.each([
+  ['Quota exceeded. Check your plan and billing details.', 'Stopped (billing)'],
+  ['401 Unauthorized: invalid API key', 'Stopped (auth)'],
+  ['Your input exceeds the context window of this model.', 'Stopped (context)'],
+  ['Usage limit reached. Try again in 2 hours.', 'waiting would take over 1h 30m in all'],
+])('%s ends the run at once', async (message, reason) => {
+  const user = codex(stops(message))
+  const result = await invoke(user, ['run', '--max-wait=90m', ...CODEX])
+  expect(result).toEqual({ code: 3, out: 'failed\n', err: expect.stringContaining(reason) })
+  expect(user.lines('calls')).toHaveLength(1)
+})
+
+test.each([
+  ['names no session', SHORT, CODEX, 'could not be identified'],
+  ['saves none', SHORT, [...CODEX, '--ephemeral'], '--ephemeral saves no session'],
+  ['was killed', `echo 'session id: ${ID}' >&2; (${SHORT}); kill $$`, CODEX, 'to resume:'],
+])('a run that %s is not started again', async (_, script, args, reason) => {
+  const user = userWith({ codex: script }, { [ROLLOUT]: '' })
+  const { err, code } = await invoke(user, ['run', ...args])
+  expect(err).toContain(reason)
+  expect(code).toBe(script === SHORT ? 3 : 143)
+  expect(user.lines('calls')).toHaveLength(1)
+})
+
+test('a session that someone continued meanwhile is left alone', async () => {
+  const user = codex(stops('Rate limit reached. Try again in 4s.'))
+  const { child, done } = await waiting(user)
+  child.kill('SIGSTOP')
+  const mine = event({ type: 'user_message', message: 'Mine.' }, new Date().toISOString())
+  appendFileSync(`${user.home}/${ROLLOUT}`, `${mine}\n`)
+  child.kill('SIGCONT')
+  expect(await done).toMatchObject({ code: 3, err: expect.stringContaining('went on') })
+  expect(user.lines('calls')).toHaveLength(1)
+})
+
+test('a signal during the wait prints the command that resumes', async () => {
+  const { child, done } = await waiting(codex(LONG))
+  child.kill('SIGTERM')
+  const err = expect.stringContaining(`to resume: echo Continue. | codex ${RESUME}\n`)
+  expect(await done).toEqual({ code: 143, out: 'failed\n', err })
+})
+
+test('that command holds no secret or control character, and quotes its words', async () => {
+  const options = ['-c', "a='$(b)'\x1b\r", '-c', `key=sk-ant-api03-${'x7'.repeat(20)}`]
+  const { err } = await invoke(codex(stops('Bad request')), ['run', ...CODEX, ...options])
+  expect(err).toContain(String.raw`-c 'a='\''$(b)'\'''$'\x1b'''$'\x0d''' -c 'key=[redacted]'`)
+})
+
+test('a signal ends a CLI that ignores it, and a tool in a group of its own', async () => {
+  const user = codex('trap "" INT; setsid sleep 600 & printf "%s\\n" $$ $! > "$HOME/pids"; wait')
+  const { child, done } = start(user, ['run', ...CODEX])
+  await vi.waitFor(() => expect(user.lines('pids')).toHaveLength(2), 60_000)
+  child.kill('SIGINT')
+  expect((await done).code).toBe(130)
+  await vi.waitFor(() => expect(user.lines('pids').filter(isAlive)).toEqual([]), 60_000)
+})
+
+test('a server that the agent leaves behind neither holds the run nor is ended', async () => {
+  const user = codex('sleep 600 & echo $! > "$HOME/pids"; echo done')
+  onTestFinished(() => void process.kill(Number(user.lines('pids')[0])))
+  expect(await invoke(user, ['run', ...CODEX])).toMatchObject({ code: 0, out: 'done\n' })
+  expect(user.lines('pids').filter(isAlive)).toHaveLength(1)
+})
+
+test.each([[[]], [['--json']]])('large output arrives whole, with %j', async (format) => {
+  const { out } = await invoke(codex('seq 1000000'), ['run', ...CODEX, ...format])
+  expect(out).toHaveLength(6_888_896)
+  expect(out.endsWith('\n999999\n1000000\n')).toBe(true)
+})
+
+test('a reader that leaves closes the output of the CLI', async () => {
+  const { child, done } = start(codex('yes; exit 9'), ['run', ...CODEX, '--json'])
+  await once(child.stdout, 'data')
+  child.stdout.destroy()
+  expect((await done).code).toBe(9)
+})
+
+test('a terminal shows a countdown, which is cleared before the next line', async () => {
+  const { env } = codex(stops('Rate limit reached. Try again in 3s.'), 'true')
+  const command = `'${process.execPath}' '${BIN}' run -- codex exec x < /dev/null`
+  const terminal = spawn('script', ['-qec', command, '/dev/null'], { env })
+  const screen = Buffer.concat(await terminal.stdout.toArray()).toString()
+  expect(screen.replaceAll('\r\x1b[K', '|')).toMatch(/(⏳ resume [^|]*\|)+turnkeeper: ▶ resumed/)
+})
+
+test.each([
+  [['codex', 'exec'], 2, 'put the command to run after --'],
+  [['--', 'gemini', '-p'], 2, "cannot keep 'gemini' going"],
+  [['--', 'codex', 'login'], 2, "cannot keep 'codex' going"],
+  [['--', 'claude', 'Hello'], 2, "cannot keep 'claude' going"],
+  [['--max-wait', '5', ...CODEX], 2, '--max-wait must be a duration with its unit'],
+  [['--', './nowhere/claude', '-p'], 127, './nowhere/claude: command not found'],
+])('%j is refused in one line', async (args, code, cause) => {
+  const result = await invoke(codex(), ['run', ...args])
+  expect(result).toEqual({ code, out: '', err: expect.stringContaining(cause) })
+  expect(result.err.trimEnd()).not.toContain('\n')
+})
