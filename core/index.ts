@@ -1,4 +1,5 @@
 export type { Format } from './data/format.ts'
+export * from './handover/index.ts'
 export * from './recap/index.ts'
 export * from './resume/index.ts'
 export { readAutoresume } from './settings/autoresume.ts'

@@ -1,12 +1,13 @@
 import type { Notice } from '../resume/events.ts'
 import { causeOf } from '../resume/policy.ts'
+import type { TurnEnd, Wait } from '../resume/state.ts'
 import { plainLine } from './plain.ts'
 import { render, type Wording } from './templates.ts'
-import { formatDuration } from './time.ts'
+import { formatDuration, formatTime } from './time.ts'
 
 type Why<Kind> = Extract<Notice, { kind: Kind; why: unknown }>['why']
 
-const CANCELLED: Readonly<Record<Why<'cancelled'>, string>> = {
+export const CANCELLED: Readonly<Record<Why<'cancelled'>, string>> = {
   asked: 'as you asked',
   off: 'automatic resume is off',
   spoke: 'you sent a message',
@@ -14,9 +15,10 @@ const CANCELLED: Readonly<Record<Why<'cancelled'>, string>> = {
   'went-on': 'the conversation went on',
   moved: 'the conversation is at another point',
   archived: 'the agent was archived',
+  'handed-over': 'the work was handed over',
 }
 
-const EXPIRED: Readonly<Record<Why<'expired'>, string>> = {
+export const EXPIRED: Readonly<Record<Why<'expired'>, string>> = {
   late: 'the wait ended more than a day ago',
   quit: 'the wait ended after you quit',
   copy: 'the wait belongs to the original session',
@@ -34,9 +36,17 @@ const gaveUp = (notice: Extract<Notice, { kind: 'gave-up' }>, wording: Wording):
       return `■ autoresume stopped · waiting would take over ${formatDuration(maxHold ?? 0)} in all`
     case 'unconfirmed':
       return '■ not resumed · another process took this wait, or the send was cut short'
+    case 'handover':
+      return '■ not resumed · a handover may have started another agent'
     case 'error':
       return `autoresume · failed to resume: ${plainLine(notice.error)}`
   }
+}
+
+const detourText = (end: TurnEnd, { until, via = '' }: Wait, { now, zone }: Wording): string => {
+  const what = causeOf(end.ending) === 'limit' ? 'limit hit' : 'provider error'
+  const when = until > now ? `resume ${formatTime(until, now, zone)}` : 'continuing'
+  return plainLine(`◦ ${what} · ${when} on ${via} · [autoresume]`)
 }
 
 /** A notice in words. Empty when the user has blanked its template. */
@@ -45,7 +55,9 @@ export const noticeText = (notice: Notice, wording: Wording): string => {
     case 'waiting': {
       const forLimit = notice.wait.basis === 'backoff' ? 'waiting_backoff' : 'waiting'
       const name = causeOf(notice.end.ending) === 'limit' ? forLimit : 'waiting_retry'
-      return render(name, notice.end, notice.wait, wording)
+      return notice.wait.via
+        ? detourText(notice.end, notice.wait, wording)
+        : render(name, notice.end, notice.wait, wording)
     }
     case 'resumed':
       return '▶ resumed'
