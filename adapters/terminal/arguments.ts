@@ -4,11 +4,12 @@ import * as O from 'fp-ts/lib/Option.js'
 import { UsageError } from './command.ts'
 
 /** Node's `parseArgs`, with its complaints as usage errors. */
-export const parse = <Config extends ParseArgsConfig>(
-  config: Config,
-): ReturnType<typeof parseArgs<Config>> => {
+export const parse = <Options extends NonNullable<ParseArgsConfig['options']>>(
+  args: readonly string[],
+  options: Options,
+): ReturnType<typeof parseArgs<{ options: Options; allowPositionals: true }>> => {
   try {
-    return parseArgs(config)
+    return parseArgs({ args: [...args], options, allowPositionals: true })
   } catch (cause) {
     // Only the first sentence names the mistake.
     const message = cause instanceof Error ? cause.message.split(/\.\s/)[0] : undefined

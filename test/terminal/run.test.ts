@@ -136,6 +136,7 @@ test('a terminal shows a countdown, which is cleared before the next line', asyn
 
 test.each([
   [['codex', 'exec'], 2, 'put the command to run after --'],
+  [['codex', '--', 'exec'], 2, "'codex' belongs after --"],
   [['--', 'gemini', '-p'], 2, "cannot keep 'gemini' going"],
   [['--', 'codex', 'login'], 2, "cannot keep 'codex' going"],
   [['--', 'claude', 'Hello'], 2, "cannot keep 'claude' going"],

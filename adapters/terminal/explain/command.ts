@@ -29,11 +29,7 @@ const OPTIONS = {
 export const explain: Command = {
   help: HELP,
   run: async (args, terminal) => {
-    const { values, positionals } = parse({
-      args: [...args],
-      options: OPTIONS,
-      allowPositionals: true,
-    })
+    const { values, positionals } = parse(args, OPTIONS)
     const now = terminal.clock.now()
     const zone = values.zone === undefined ? terminal.clock.zone() : zoneArgument(values.zone)
     const at = values.at === undefined ? undefined : timeArgument(values.at, zone)

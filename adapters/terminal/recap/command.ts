@@ -81,11 +81,7 @@ const excuse = ({ history, notes }: RecapView, session: Session): string => {
 export const recap: Command = {
   help: HELP,
   run: async (args, terminal) => {
-    const { values, positionals } = parse({
-      args: [...args],
-      options: OPTIONS,
-      allowPositionals: true,
-    })
+    const { values, positionals } = parse(args, OPTIONS)
     check(values)
     const session = await withInput(positionals, terminal, (input) =>
       sessionIn(input, terminal, values.with !== undefined),

@@ -34,8 +34,13 @@ export interface Exit {
 
 export interface Child {
   readonly exit: Promise<Exit>
-  /** Passes a signal on. `exit` then waits until all that the CLI started has ended too. */
+  /** Passes a signal on. `exit` then waits until the CLI's tools have been ended too. */
   readonly stop: (signal: NodeJS.Signals) => void
+}
+
+interface Death {
+  readonly code: number
+  readonly killed: boolean
 }
 
 /** Copies at the reader's pace, and resolves to the start of what it copied. */
@@ -67,15 +72,19 @@ const relay = async (from: Readable | null, to: Launch['stdout'], exited: Promis
 const send = (id: number, signal: NodeJS.Signals): void =>
   void E.tryCatch(() => process.kill(id, signal), String)
 
-const endTree = async (pid: number, signal: NodeJS.Signals, exited: Promise<unknown>) => {
-  // Listed first, as OpenCode 1.x dies at once and leaves its tools in groups of their own.
+/**
+ * A CLI that exits in order has stopped its tools, and what it leaves is meant to stay, like the
+ * service that OpenCode 2.x shares between runs. One that just dies, as 1.x does, has not.
+ */
+const endTree = async (pid: number, signal: NodeJS.Signals, exited: Promise<Death>) => {
+  // Listed first, since orphans cannot be traced to it.
   const descendants = await pidtree(pid).catch(() => [])
-  const kill = (): void => [-pid, ...descendants].forEach((id) => send(id, 'SIGKILL'))
-  send(pid, signal)
-  const grace = setTimeout(kill, GRACE_MS)
-  await exited
+  // These two are the signals that the CLIs handle.
+  send(pid, signal === 'SIGINT' ? signal : 'SIGTERM')
+  const grace = setTimeout(() => send(pid, 'SIGKILL'), GRACE_MS)
+  const { killed } = await exited
   clearTimeout(grace)
-  kill()
+  for (const id of [-pid, ...(killed ? descendants : [])]) send(id, 'SIGKILL')
 }
 
 const wiring = (ours: Launch['stdin' | 'stdout']) => {
@@ -90,8 +99,10 @@ export const launch = ({ program, args, env, stdin, stdout, stderr }: Launch): C
   // A CLI may exit before it reads. Its output then says why.
   child.stdin?.on('error', () => undefined).end(stdin)
 
-  const exited = new Promise<number>((resolve) => {
-    child.once('exit', (code, signal) => resolve(signal ? codeFor(signal) : (code ?? 1)))
+  const exited = new Promise<Death>((resolve) => {
+    child.once('exit', (code, signal) =>
+      resolve({ code: signal ? codeFor(signal) : (code ?? 1), killed: signal !== null }),
+    )
   })
   const relays = Promise.all([
     relay(child.stdout, stdout, exited),
@@ -101,7 +112,7 @@ export const launch = ({ program, args, env, stdin, stdout, stderr }: Launch): C
 
   const finish = async (): Promise<Exit> => {
     await once(child, 'spawn')
-    const [code, [out, err]] = await Promise.all([exited, relays])
+    const [{ code }, [out, err]] = await Promise.all([exited, relays])
     await Promise.all(stops)
     return { code, opening: { stdout: out, stderr: err } }
   }

@@ -22,9 +22,10 @@ Exits 2 on misuse, and 127 if the CLI is not found.`
 
 const NOT_FOUND = 127
 
-const settingsIn = (args: readonly string[]): ResumeSettings => {
-  const { values } = parse({ args: [...args], options: { 'max-wait': { type: 'string' } } })
-  const { settings, problems } = readAutoresume({ autoresume: { maxHold: values['max-wait'] } })
+const OPTIONS = { 'max-wait': { type: 'string' } } as const
+
+const settingsFor = (maxHold: string | undefined): ResumeSettings => {
+  const { settings, problems } = readAutoresume({ autoresume: { maxHold } })
   if (problems[0]) throw new UsageError(problems[0].replace('autoresume.maxHold', '--max-wait'))
   return settings
 }
@@ -62,8 +63,10 @@ export const run: Command = {
     const split = args.indexOf('--')
     const command = args.slice(split + 1)
     if (split < 0 || !command[0]) throw new UsageError('put the command to run after --')
+    const { values, positionals } = parse(args.slice(0, split), OPTIONS)
+    if (positionals[0]) throw new UsageError(`'${positionals[0]}' belongs after --`)
     try {
-      return await start(command, settingsIn(args.slice(0, split)), terminal)
+      return await start(command, settingsFor(values['max-wait']), terminal)
     } catch (error) {
       if (!isMissing(error)) throw error
       terminal.warn(`turnkeeper: ${plainLine(command[0])}: command not found`)
