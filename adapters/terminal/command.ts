@@ -25,4 +25,6 @@ export interface Command {
 }
 
 /** A mistake in the arguments, as opposed to the input. */
-export class UsageError extends Error {}
+export class UsageError extends Error {
+  override readonly name = 'UsageError'
+}

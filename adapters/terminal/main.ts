@@ -56,9 +56,6 @@ const dispatch = async ([name = '', ...args]: readonly string[], terminal: Termi
 /** Runs `turnkeeper`. Resolves to its command's exit code, to 1 if that fails, or to 2 for misuse. */
 export const main = (argv: readonly string[], terminal: Terminal): Promise<number> =>
   dispatch(argv, terminal).catch(async (error: unknown) => {
-    const { plainLine } = await import('../../core/index.ts')
-    const message = plainLine(error instanceof Error ? error.message : String(error))
-    const misuse = error instanceof UsageError
-    terminal.warn(`turnkeeper: ${message}${misuse ? ' (see --help)' : ''}`)
-    return misuse ? 2 : 1
+    const { complain } = await import('./complaint.ts')
+    return complain(error, terminal)
   })
