@@ -11,12 +11,12 @@ export const codeFor = (signal: NodeJS.Signals): number => 128 + constants.signa
  */
 export const interruptibly = async (
   work: () => Promise<number>,
-  stop: (signal: NodeJS.Signals) => unknown,
+  stop: () => unknown,
 ): Promise<number> => {
   let received: NodeJS.Signals | undefined
   const handler = (signal: NodeJS.Signals): void => {
     received ??= signal
-    stop(signal)
+    stop()
   }
   for (const signal of ENDING_SIGNALS) process.on(signal, handler)
   try {

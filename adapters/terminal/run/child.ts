@@ -34,8 +34,8 @@ export interface Exit {
 
 export interface Child {
   readonly exit: Promise<Exit>
-  /** Passes a signal on. `exit` then waits until the CLI's tools have been ended too. */
-  readonly stop: (signal: NodeJS.Signals) => void
+  /** Interrupts the CLI. `exit` then waits until the CLI's tools have been ended too. */
+  readonly stop: () => void
 }
 
 interface Death {
@@ -76,11 +76,11 @@ const send = (id: number, signal: NodeJS.Signals): void =>
  * A CLI that exits in order has stopped its tools, and what it leaves is meant to stay, like the
  * service that OpenCode 2.x shares between runs. One that just dies, as 1.x does, has not.
  */
-const endTree = async (pid: number, signal: NodeJS.Signals, exited: Promise<Death>) => {
+const endTree = async (pid: number, exited: Promise<Death>) => {
   // Listed first, since orphans cannot be traced to it.
   const descendants = await pidtree(pid).catch(() => [])
-  // These two are the signals that the CLIs handle.
-  send(pid, signal === 'SIGINT' ? signal : 'SIGTERM')
+  // On any other signal, OpenCode 2.x leaves the session working in its service.
+  send(pid, 'SIGINT')
   const grace = setTimeout(() => send(pid, 'SIGKILL'), GRACE_MS)
   const { killed } = await exited
   clearTimeout(grace)
@@ -118,9 +118,9 @@ export const launch = ({ program, args, env, stdin, stdout, stderr }: Launch): C
   }
   return {
     exit: finish(),
-    stop: (signal) => {
+    stop: () => {
       const running = child.exitCode === null && child.signalCode === null
-      if (child.pid && running) stops.push(endTree(child.pid, signal, exited))
+      if (child.pid && running) stops.push(endTree(child.pid, exited))
     },
   }
 }

@@ -37,7 +37,7 @@ export const keepRunning = async (
     const watched = run.announcedOn && { [run.announcedOn]: terminal.stream(run.announcedOn) }
     const startedAt = clock.now()
     child = launch({ program, args, env, stdin, ...watched, ...(spool && { stdout: spool.fd }) })
-    if (interrupted()) child.stop('SIGTERM')
+    if (interrupted()) child.stop()
     return { ...(await child.exit), startedAt }
   }
 
@@ -72,9 +72,9 @@ export const keepRunning = async (
   }
 
   try {
-    return await interruptibly(work, (signal) => {
+    return await interruptibly(work, () => {
       signalled = true
-      child?.stop(signal)
+      child?.stop()
       waiter.cancel()
     })
   } finally {
