@@ -30,6 +30,8 @@ export interface ResumableRun {
   /** The session's id, given the start of that stream. Undefined unless it is certain. */
   readonly session: (opening: string) => Promise<string | undefined>
   readonly endOf: (session: string) => Promise<SessionEnd | undefined>
+  /** Stops work that can outlive an interrupted CLI. */
+  readonly halt?: (session: string) => Promise<void>
   /** These continue the session with the original options, and a prompt on standard input. */
   readonly resumeArgs: (session: string) => readonly string[]
 }

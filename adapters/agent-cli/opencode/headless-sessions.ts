@@ -23,6 +23,12 @@ export const sessionTitled = async (
   return found?.length === 1 ? found[0]?.id : undefined
 }
 
+/** Version 2 works in a shared service, which an interrupted run does not always stop. */
+export const haltSession = async (ask: Ask, session: string): Promise<void> => {
+  const [major] = versionIn(await ask('--version'))
+  if (major === 2) await ask('api', 'POST', `/api/session/${session}/interrupt`)
+}
+
 /** Enough to reach the last response, or the prompt, behind a failure. */
 const LATEST = 4
 

@@ -4,7 +4,7 @@ import { runProcess } from '../completion/process.ts'
 import { keptWords, operandsIn, optionIn } from '../headless/command-line.ts'
 import type { CommandLine, Syntax } from '../headless/command-line.ts'
 import type { Driver, RunContext } from '../headless/driver.ts'
-import { sessionEnd, sessionTitled, type Ask } from './headless-sessions.ts'
+import { haltSession, sessionEnd, sessionTitled, type Ask } from './headless-sessions.ts'
 
 const SYNTAX: Syntax = {
   one: `-m -p -s -u --agent --attach --command --dir --format --log-level --model --password --port
@@ -52,6 +52,7 @@ export const opencodeHeadless: Driver = {
       singleResult: false,
       announcedOn: undefined,
       endOf: (session: string) => sessionEnd(ask, session, context.zone),
+      halt: (session: string) => haltSession(ask, session),
       resumeArgs: (session: string) => [
         ...keptWords(line, FIRST_LAUNCH_ONLY, run),
         `--session=${session}`,

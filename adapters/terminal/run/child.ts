@@ -79,7 +79,7 @@ const send = (id: number, signal: NodeJS.Signals): void =>
 const endTree = async (pid: number, exited: Promise<Death>) => {
   // Listed first, since orphans cannot be traced to it.
   const descendants = await pidtree(pid).catch(() => [])
-  // On any other signal, OpenCode 2.x leaves the session working in its service.
+  // Every CLI takes this one as a request to stop the work.
   send(pid, 'SIGINT')
   const grace = setTimeout(() => send(pid, 'SIGKILL'), GRACE_MS)
   const { killed } = await exited

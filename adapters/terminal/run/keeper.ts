@@ -43,6 +43,7 @@ export const keepRunning = async (
 
   /** Resolves to the last exit code, once the work is done or will not be resumed. */
   const follow = async (session: string, code: number, startedAt: number): Promise<number> => {
+    if (interrupted()) await run.halt?.(session).catch(() => undefined)
     const reread = () => run.endOf(session).catch(() => undefined)
     const end = await reread()
     // An older stop must not be taken for this launch's, which may have failed before it began.
