@@ -8,9 +8,19 @@ const COMMANDS: readonly { name: string; summary: string; load: () => Promise<Co
     summary: "Say how an agent's last turn ended, and when it can go on",
     load: async () => (await import('./explain/command.ts')).explain,
   },
+  {
+    name: 'run',
+    summary: 'Run a headless agent, and resume it after a limit',
+    load: async () => (await import('./run/command.ts')).run,
+  },
+  {
+    name: 'recap',
+    summary: 'Say in a few lines where a session stands',
+    load: async () => (await import('./recap/command.ts')).recap,
+  },
 ]
 
-const HELP = `Works out why a coding agent stopped.
+const HELP = `Works out why a coding agent stopped, resumes it, and says where it stands.
 
 Usage: turnkeeper COMMAND [OPTIONS]
 
@@ -43,12 +53,9 @@ const dispatch = async ([name = '', ...args]: readonly string[], terminal: Termi
   return 0
 }
 
-/** Runs `turnkeeper`. Resolves to 0, to 1 for input that cannot be read, or to 2 for misuse. */
+/** Runs `turnkeeper`. Resolves to its command's exit code, to 1 if that fails, or to 2 for misuse. */
 export const main = (argv: readonly string[], terminal: Terminal): Promise<number> =>
   dispatch(argv, terminal).catch(async (error: unknown) => {
-    const { plainLine } = await import('../../core/index.ts')
-    const message = plainLine(error instanceof Error ? error.message : String(error))
-    const misuse = error instanceof UsageError
-    terminal.warn(`turnkeeper: ${message}${misuse ? ' (see --help)' : ''}`)
-    return misuse ? 2 : 1
+    const { complain } = await import('./complaint.ts')
+    return complain(error, terminal)
   })
