@@ -20,7 +20,7 @@ const LARGEST_TEXT = MB
 const LARGEST_STREAM = 256 * MB
 
 const CAUSES = new Map([
-  ['ENOENT', 'no such file or session'],
+  ['ENOENT', 'no such file or session; text goes on standard input'],
   ['ENOTDIR', 'no such file or session'],
   ['ENAMETOOLONG', 'no such file; give an error message on standard input'],
   ['EISDIR', 'is a folder, not a file'],

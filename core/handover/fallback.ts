@@ -99,7 +99,8 @@ export const afterStop = (
 ): { readonly detour: Detour; readonly relief: Relief | null } => {
   const stopped = `${end.provider}/${end.model}`
   const home = before.away?.on === stopped ? before.away.home : null
-  const own = planFor(end.ending, { ...settings, maxWait: Infinity, maxHold: null }, now, counts)
+  const patient = { ...settings, maxWait: Infinity, maxHold: null, retryFaults: true }
+  const own = planFor(end.ending, patient, now, counts)
   const failed = end.ending.kind === 'stopped' || end.ending.kind === 'silent'
   const inUse = home === null ? settings.fallback.length > 0 && own.kind === 'wait' : failed
   if (!inUse) return { detour: before, relief: null }

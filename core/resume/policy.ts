@@ -60,11 +60,12 @@ export const planFor = (
   counts: Counts = NO_COUNTS,
   relief: Relief | null = null,
 ): Plan => {
+  if ('retryAt' in ending) return { kind: 'nothing' }
   const stop = ending.kind === 'stopped' ? ending.stop : null
   const reset = stop?.reset ?? null
   const { maxHold } = settings
-  // A script should fail at once on a fault with no end in sight, not hang for hours.
-  const passes = stop?.kind === 'transient' && (maxHold === null || reset !== null)
+
+  const passes = stop?.kind === 'transient' && (settings.retryFaults || reset !== null)
   if (stop?.kind !== 'limit' && !passes && !relief) return { kind: 'nothing' }
   if (counts.resumes >= settings.maxResumes) return { kind: 'give-up', why: 'resumes' }
 

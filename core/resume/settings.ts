@@ -27,6 +27,8 @@ export interface ResumeSettings {
   readonly maxWait: number
   /** The most automatic resumes between two messages from the user. */
   readonly maxResumes: number
+  /** Whether to back off from a transient fault that states no delay. */
+  readonly retryFaults: boolean
   /** The least margin after a reset. */
   readonly grace: number
   /** For a process that stays open only to wait, the most it waits in all. Otherwise null. */
@@ -43,6 +45,7 @@ export const defaultResumeSettings: ResumeSettings = {
   backoff: [5 * MINUTE, 15 * MINUTE, 30 * MINUTE, HOUR, 2 * HOUR],
   maxWait: 7 * DAY,
   maxResumes: 20,
+  retryFaults: true,
   grace: 0,
   maxHold: null,
   templates: {

@@ -4,7 +4,12 @@ import type { Failure, Item, Turn } from './turn.ts'
 
 /** How a turn ended. */
 export type Ending =
-  | { readonly kind: 'stopped'; readonly stop: Stop }
+  | {
+      readonly kind: 'stopped'
+      readonly stop: Stop
+      /** The agent is waiting this out by itself, so resuming it would run the work twice. */
+      readonly retryAt?: number
+    }
   | { readonly kind: 'finished' | 'interrupted' | 'awaiting-user' | 'cut-off' | 'silent' }
 
 /** Thoughts, to-dos and compactions routinely trail a finished turn, so they say nothing. */
@@ -47,13 +52,16 @@ const guess = (turn: Turn, last: Item | undefined): Exclude<Ending['kind'], 'sto
 export const endingOf = (turn: Turn): Ending => {
   const last = turn.items.findLast(tells)
   const stop = stopOf(turn, last)
-  if (stop?.kind === 'limit') return { kind: 'stopped', stop }
+  const retry = turn.retryAt === undefined ? {} : { retryAt: turn.retryAt }
+  if (stop?.kind === 'limit') return { kind: 'stopped', stop, ...retry }
   if (turn.awaitingUser === true) return { kind: 'awaiting-user' }
 
   // A failure that names no cause, in the middle of a tool call, is a process that died.
   const midTool = last?.kind === 'tool' && ['cancelled', 'running'].includes(last.status)
   if (stop)
-    return stop.kind === 'other' && midTool ? { kind: 'cut-off' } : { kind: 'stopped', stop }
+    return stop.kind === 'other' && midTool
+      ? { kind: 'cut-off' }
+      : { kind: 'stopped', stop, ...retry }
 
   switch (turn.outcome.kind) {
     case 'cancelled':

@@ -58,14 +58,14 @@ const read = async (name: string, options = {}) =>
   (await readTranscript(linesFromEnd(capture(name)), { ...OPTIONS, ...options }))!
 
 test.for(READINGS)('%s is %s', async ([name, kind, reset]) => {
-  const { cli, turn, retryAt } = await read(name)
+  const { cli, turn } = await read(name)
   const ending = endingOf(turn)
   const stop = ending.kind === 'stopped' ? ending.stop : undefined
 
   expect(cli).toBe(name.split('/')[0])
   expect((stop ?? ending).kind).toBe(kind)
   expect(stop?.reset?.at).toBe(reset && reset * 1000)
-  expect(retryAt !== undefined).toBe(name.includes('watchdog'))
+  expect(turn.retryAt !== undefined).toBe(name.includes('watchdog'))
   expect((await read(name, { exchanges: 8 })).turn).toEqual(turn)
 })
 
@@ -82,7 +82,7 @@ test("a reset in words is anchored on its record's time, however late it is read
 })
 
 test("the CLI's own wait is dated", async () => {
-  expect((await read('claude/limit-watchdog-waiting')).retryAt).toBe(1798908600_001)
+  expect((await read('claude/limit-watchdog-waiting')).turn.retryAt).toBe(1798908600_001)
 })
 
 test.for(['codex/normal', 'claude/warning-93-percent.stdout'])('%s has usage', async (name) => {

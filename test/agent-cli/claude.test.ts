@@ -45,8 +45,8 @@ test.for<[string, unknown[], string]>([
 
 test('a retry that succeeded is over', async () => {
   const retry = { type: 'system', subtype: 'api_error', error: { status: 529 }, retryInMs: 500 }
-  expect((await read([user('Go'), retry])).retryAt).toBe(OPTIONS.writtenAt + 500)
-  expect((await read([user('Go'), retry, reply('Done.')])).retryAt).toBeUndefined()
+  expect((await read([user('Go'), retry])).turn.retryAt).toBe(OPTIONS.writtenAt + 500)
+  expect((await read([user('Go'), retry, reply('Done.')])).turn.retryAt).toBeUndefined()
 })
 
 test('only the end of a turn is read, however long the turn', async () => {

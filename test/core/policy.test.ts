@@ -69,7 +69,8 @@ test('twenty resumes are the most between two messages', () => {
 })
 
 test('a held process waits only for a limit or a stated delay, within its budget', () => {
-  const held = (ending, waited = 0) => plan(ending, { waited }, { maxHold: HOUR })
+  const held = (ending, waited = 0) =>
+    plan(ending, { waited }, { maxHold: HOUR, retryFaults: false })
   expect(held(stop('transient'))).toEqual({ kind: 'nothing' })
   expect(held(stop('transient', MINUTE)).kind).toBe('wait')
   expect(held(stop('limit'), 55 * MINUTE).kind).toBe('wait')
@@ -95,4 +96,8 @@ test.for([
 ])('%j is never waited for', ([ending, offers]) => {
   expect(plan(ending)).toEqual({ kind: 'nothing' })
   expect(offersFor(ending, 0)).toEqual(offers)
+})
+
+test('a limit that the agent is waiting out by itself is left to it', () => {
+  expect(plan({ ...stop('limit', HOUR), retryAt: HOUR })).toEqual({ kind: 'nothing' })
 })

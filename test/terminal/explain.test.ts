@@ -50,7 +50,7 @@ test('a CLI that is waiting by itself is left alone', async () => {
   const { out } = await run(['explain', file])
   expect(out).toContain('Claude Code is itself waiting to retry at 17:50')
   expect(out).not.toMatch(/resume/i)
-  expect((await run(['explain', file, '--json'])).err).toContain('itself waiting')
+  expect(JSON.parse((await run(['explain', file, '--json'])).out).retryAt).toBe(1798908600_001)
 })
 
 test('a torn record is skipped, but not silently', async () => {
@@ -112,6 +112,8 @@ test.for<[string, string | Buffer, string]>([
   ['blank', ' \n', 'is empty'],
   ['binary', Buffer.from([0x1f, 0x8b, 0, 0xff]), 'is binary'],
   ['UTF-16', Buffer.from(ROLLOUT, 'utf16le'), 'UTF-16'],
+  ['Markdown', '# Limits\n\nYour usage limit resets daily.', 'is neither'],
+  ['manifest', '{ "keywords": ["rate-limit"] }', 'is neither'],
   ['prose', 'Buy milk.', 'is neither'],
   ['huge', 'rate limit\n'.repeat(200_000), 'too long for an error'],
   ['foreign', '{"error":"rate limit"}\n{"text":"Done."}\n', 'no turn'],

@@ -26,6 +26,12 @@ const ENV = {
   MAX_THINKING_TOKENS: '0',
 }
 
+/** The user's settings can put a larger model in its place without a word, and outrank our `ENV`. */
+const pinning = (model: string): string => {
+  const env = { ...ENV, CLAUDE_CODE_RETRY_WATCHDOG: '' }
+  return `--settings=${JSON.stringify({ availableModels: [model], fallbackModel: [], env })}`
+}
+
 // `subtype` says "success" even after an API error.
 const Result = t.intersection([
   t.type({ type: t.literal('result'), is_error: t.boolean, result: t.string }),
@@ -38,7 +44,7 @@ export const claude: Recipe = {
     reroutes: /"(?:ANTHROPIC_\w{0,20}(?:URL|KEY|TOKEN)|CLAUDE_CODE_(?:USE_|OAUTH_)|apiKeyHelper)/,
   },
   ask: async ({ model, system, prompt, run }) => {
-    const args = [...FLAGS, `--model=${model}`, `--system-prompt=${system}`]
+    const args = [...FLAGS, `--model=${model}`, `--system-prompt=${system}`, pinning(model)]
     const output = await run(args, { env: ENV, input: prompt })
     const last = eventsIn(output).findLast(Result.is)
     if (!last) return unanswered(output)

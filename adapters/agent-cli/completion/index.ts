@@ -32,6 +32,10 @@ export interface CliOptions {
 const inert = (prompt: string): string =>
   `Your task follows.\n${prompt.replaceAll('@', '\\u0040').replaceAll('$', '\\u0024')}`
 
+/** A model may repeat them. */
+const unescaped = (reply: string): string =>
+  reply.replaceAll('\\u0040', '@').replaceAll('\\u0024', () => '$')
+
 const askIsolated = async (
   recipe: Recipe,
   request: CompletionRequest,
@@ -45,6 +49,7 @@ const askIsolated = async (
 }
 
 const resultOf = (answer: Answer, provider: string): CompletionResult => {
+  if (answer.kind === 'reply') return { kind: 'reply', text: unescaped(answer.text) }
   if (answer.kind !== 'refused') return answer
   // Only the kind of the stop is used, so the zone of its reset does not matter.
   const anchor = { provider, observedAt: Date.now(), zone: 'UTC' }

@@ -6,11 +6,6 @@ import { itemsOf } from './items.ts'
 export interface Tail {
   /** The end of the last turn, for `endingOf`. */
   readonly turn: Turn
-  /**
-   * When the CLI meant to try again by itself, in epoch milliseconds. While that process lives,
-   * resuming the session would run the work twice.
-   */
-  readonly retryAt: number | undefined
   /** The plan's usage as the turn ended, where recorded. */
   readonly usage: readonly UsageWindow[]
 }
@@ -50,9 +45,6 @@ export const tailOf = (
   const asking = last?.kind === 'tool' && last.asks === true && last.status === 'running'
   const awaitingUser = asking && (outcome.kind === 'open' || outcome.kind === 'unknown')
 
-  return {
-    turn: { ...context, items, outcome, endedAt, awaitingUser },
-    retryAt: end.retryIn === undefined ? undefined : endedAt + end.retryIn,
-    usage,
-  }
+  const retryAt = end.retryIn === undefined ? undefined : endedAt + end.retryIn
+  return { turn: { ...context, items, outcome, endedAt, awaitingUser, retryAt }, usage }
 }

@@ -42,7 +42,9 @@ export const resumingOf = (session: Session): Resuming => {
   const { pi, ctx, agent, journal, owner } = session
   const { sessionManager } = ctx
   const { settings: typed, problems } = readAutoresume(pi.getSettings())
-  const settings = { ...typed, automatic: !owner, maxHold: ctx.hasUI ? null : typed.maxHold }
+  // A script should fail at once on a fault with no end in sight, not hang for hours.
+  const patience = ctx.hasUI ? { maxHold: null } : { retryFaults: false }
+  const settings = { ...typed, ...patience, automatic: !owner }
   const wording = (): Wording => ({ now: clock.now(), zone: clock.zone(), settings })
   const footer = footerOf(ctx, wording)
   const hold = createHold()

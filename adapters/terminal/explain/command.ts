@@ -1,7 +1,7 @@
 import { parse, timeArgument, zoneArgument } from '../arguments.ts'
 import type { Command } from '../command.ts'
 import { withInput } from '../input.ts'
-import { damageNote, reportOn, retryNote } from './report.ts'
+import { damageNote, reportOn } from './report.ts'
 import { verdictOn } from './verdict.ts'
 
 const HELP = `Says how an agent's last turn ended, and what turnkeeper would do about it.
@@ -39,9 +39,9 @@ export const explain: Command = {
 
     const view = { now, zone, bold: terminal.bold }
     terminal.print(values.json ? JSON.stringify(verdict.ending) : reportOn(verdict, view))
-    // An ending has no field for these, and they must not go unsaid.
-    const notes = values.json ? [retryNote(verdict, view), damageNote(verdict)] : []
-    for (const note of notes) if (note) terminal.warn(`turnkeeper: ${note}`)
+    // An ending has no field for this, and it must not go unsaid.
+    const note = values.json && damageNote(verdict)
+    if (note) terminal.warn(`turnkeeper: ${note}`)
     return 0
   },
 }

@@ -40,12 +40,6 @@ const planText = (ending: Ending, view: View): string => {
   return `${basis === 'backoff' ? 'try again' : 'resume'} at ${when(until, view)}`
 }
 
-/** Says that the CLI is waiting by itself, if it is. */
-export const retryNote = ({ transcript }: Verdict, view: View): string | undefined =>
-  transcript?.retryAt === undefined
-    ? undefined
-    : `${CLIS[transcript.cli]} is itself waiting to retry at ${when(transcript.retryAt, view)}`
-
 /** Says that the verdict rests on an incomplete record, if it does. */
 export const damageNote = ({ transcript }: Verdict): string | undefined =>
   transcript?.damaged
@@ -56,7 +50,10 @@ export const damageNote = ({ transcript }: Verdict): string | undefined =>
 export const reportOn = (verdict: Verdict, view: View): string => {
   const { ending, turn, transcript } = verdict
   const stop = ending.kind === 'stopped' ? ending.stop : undefined
-  const waiting = retryNote(verdict, view)
+  const waiting =
+    transcript &&
+    turn.retryAt !== undefined &&
+    `${CLIS[transcript.cli]} is itself waiting to retry at ${when(turn.retryAt, view)}`
   const offers = offersFor(ending, view.now).map((offer) => OFFERS[offer])
 
   const rows = Object.entries({

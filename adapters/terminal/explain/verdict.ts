@@ -20,6 +20,11 @@ const REFUSALS: readonly (readonly [RegExp, string])[] = [
   ],
 ]
 
+/** A document, or data with no error in it, can mention a limit too. */
+const isSomethingElse = (text: string): boolean =>
+  /^(#{1,6} |```)/m.test(text) ||
+  (/^\s*\{/.test(text) && !/["'](errors?|message|msg|detail|code|status\w*)["']/i.test(text))
+
 const pasted = async (input: Input, { zone, writtenAt }: TranscriptOptions): Promise<Turn> => {
   const text = await input.text()
   if (text === undefined)
@@ -37,7 +42,9 @@ export const verdictOn = async (input: Input, options: TranscriptOptions): Promi
 
   // Whoever pastes text says that it is an error. A file may simply be the wrong one.
   const isFile = input.writtenAt !== undefined
-  if (!transcript && isFile && ending.kind === 'stopped' && ending.stop.rule === 'unrecognised')
+  const text = turn.outcome.kind === 'failed' ? turn.outcome.failure.text : ''
+  const unknown = ending.kind === 'stopped' && ending.stop.rule === 'unrecognised'
+  if (!transcript && isFile && (unknown || isSomethingElse(text)))
     throw new Error('is neither a Claude Code or Codex transcript nor a known error')
   return { ending, turn, transcript }
 }

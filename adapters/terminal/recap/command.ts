@@ -1,4 +1,4 @@
-import { RECAP_DEFAULTS, recapLine, recapSettingProblem } from '../../../core/index.ts'
+import { defaultRecapSettings, recapLine, recapSettingProblem } from '../../../core/index.ts'
 import type { RecapView } from '../../../core/index.ts'
 import { createRecapper, type Recapper } from '../../../ports/index.ts'
 import { CLI_MODELS, cliCompletion, opencodeModels } from '../../agent-cli/index.ts'
@@ -55,7 +55,7 @@ const recapperFor = (session: Session, choice: Choice, { clock, env }: Terminal)
     clock,
     complete: (request) => complete({ ...request, cwd }),
     host: {
-      settings: () => ({ ...RECAP_DEFAULTS, model: rerouted ? 'local' : writer }),
+      settings: () => ({ ...defaultRecapSettings, model: rerouted ? 'local' : writer }),
       conversation: () => Promise.resolve(conversation),
       models: async () => ({
         models: writer === 'opencode' ? await opencodeModels({ env }) : CLI_MODELS,

@@ -1,4 +1,4 @@
-import { RECAP_DEFAULTS, type Conversation } from '../../../core/index.ts'
+import { defaultRecapSettings, type Conversation } from '../../../core/index.ts'
 import { reachesOwnEndpoint, readTranscript } from '../../agent-cli/index.ts'
 import type { Terminal } from '../command.ts'
 import type { Input } from '../input.ts'
@@ -17,7 +17,7 @@ export const sessionIn = async (
   trusted: boolean,
 ): Promise<Session> => {
   // The zone and the time only date the last turn's ending, which a recap does not use.
-  const options = { zone: 'UTC', writtenAt: clock.now(), exchanges: RECAP_DEFAULTS.exchanges }
+  const options = { zone: 'UTC', writtenAt: clock.now(), exchanges: defaultRecapSettings.exchanges }
   const transcript = await readTranscript(lines, options)
   if (!transcript) throw new Error('is not a Claude Code or Codex transcript')
 

@@ -3,7 +3,7 @@ import * as fs from 'node:fs'
 import path from 'node:path'
 import { expect, test } from 'vitest'
 import { ask, opencode, REPLY, sandbox } from './support/ask.ts'
-import { limited, rejectsKey, says } from './support/provider.js'
+import { lacksModel, limited, rejectsKey, says } from './support/provider.js'
 
 test.each([
   ['claude', '.claude'],
@@ -121,4 +121,21 @@ test('opencode2 reports a plan’s limit where it does not wait', async () => {
   box.write({ '.config/opencode/opencode.json': JSON.stringify({ provider }) })
   box.provider.reply = limited(Date.now() + 7_200_000)
   expect((await ask(box, 'opencode2', { model: 'openai/gpt-5.4-mini' })).kind).toBe('limited')
+})
+
+test.each([
+  [{ model: 'opus', availableModels: ['opus'] }],
+  [{ fallbackModel: ['opus'] }],
+  [{ env: { CLAUDE_CODE_RETRY_WATCHDOG: '1' } }],
+])('claude with %j asks no larger model, and does not wait', async ({ env, ...more }) => {
+  const box = await sandbox('claude')
+  const settings = {
+    ...more,
+    env: { ...env, ANTHROPIC_BASE_URL: box.url, ANTHROPIC_API_KEY: 'dummy' },
+  }
+  box.write({ '.claude/settings.json': JSON.stringify(settings) })
+  box.provider.reply = env ? limited(Date.now() + 3_600_000) : lacksModel()
+  expect(await ask(box, 'claude')).toMatchObject({ kind: env ? 'limited' : 'failed' })
+  const models = box.provider.requests.map(({ json }) => json.model)
+  expect([...new Set(models)]).toEqual([expect.stringContaining('haiku')])
 })

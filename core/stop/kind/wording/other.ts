@@ -17,7 +17,7 @@ export const BAD_REQUEST = wording(
   /invalid (json|prompt)|requires (a newer|more system)/,
   /e(acces|noent|perm|nospc)\b/,
   near(/model\b/, /not found|not exist/),
-  /not supported|no endpoints found/,
+  /not supported|no endpoints found|may not exist/,
   /(request|operation) was (aborted|cancell?ed)(?! due to)|(aborted|cancell?ed) by (the )?user/,
   /(context|reason:) cancell?ed|cannot read propert|is not (a function|defined|iterable)/,
 )

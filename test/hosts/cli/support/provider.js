@@ -72,6 +72,9 @@ export const runs =
 
 export const hangs = () => () => {}
 
+export const lacksModel = () => (response) =>
+  fail(response, 404, { type: 'not_found_error', message: 'model: not found' })
+
 export const rejectsKey = () => (response) =>
   fail(response, 401, { type: 'authentication_error', message: 'invalid x-api-key' })
 
