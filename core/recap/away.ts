@@ -14,16 +14,25 @@ export interface Absence {
   readonly handedTo?: string | undefined
 }
 
-/** The absence that a state ends, if it has just been resumed by a wait rather than by hand. */
-export const absenceOf = ({ phase }: ResumeState, wentOnAt: number): Absence | null =>
-  phase.kind === 'resumed' && phase.wait && phase.end.ending.kind === 'stopped'
-    ? {
-        stoppedAt: phase.end.at,
-        cause: phase.end.ending.stop.kind,
-        wentOnAt,
-        handedTo: phase.wait.via,
-      }
-    : null
+const causeOf = (ending: Ending): Absence['cause'] | null => {
+  if (ending.kind === 'stopped') return ending.stop.kind
+  return ending.kind === 'cut-off' || ending.kind === 'silent' ? ending.kind : null
+}
+
+/**
+ * The absence that a state ends, if it has just been resumed by a wait rather than by hand, or
+ * its work has just been `handedTo` another provider.
+ */
+export const absenceOf = (
+  { phase }: ResumeState,
+  wentOnAt: number,
+  handedTo?: string,
+): Absence | null => {
+  const wait = phase.kind === 'resumed' ? phase.wait : null
+  if (phase.kind === 'idle' || !(wait ?? handedTo)) return null
+  const cause = causeOf(phase.end.ending)
+  return cause && { stoppedAt: phase.end.at, cause, wentOnAt, handedTo: handedTo ?? wait?.via }
+}
 
 const CAUSES: Readonly<Record<Absence['cause'], string>> = {
   limit: 'a usage limit',

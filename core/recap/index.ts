@@ -9,6 +9,7 @@ export {
 } from './eligibility.ts'
 export { localRecap } from './local.ts'
 export {
+  nameOf as recapModelName,
   recapModels,
   type ModelHint,
   type ModelOffer,
@@ -18,6 +19,7 @@ export {
 export { recapPrompt, type RecapPrompt } from './prompt.ts'
 export { keptRecaps, recapsFormat, type Gist, type Recap } from './recap.ts'
 export { readRecapReply } from './reply.ts'
+export { recapRoutes, type RecapRoute } from './routes.ts'
 export {
   completionFailure,
   nextAttempt,
@@ -34,5 +36,5 @@ export {
   recapSettingProblem,
   type RecapSettings,
 } from './settings.ts'
-export { usageIn } from './usage.ts'
+export { usageIn, usageOf } from './usage.ts'
 export { recapLine, recapView, type RecapStatus, type RecapView } from './view.ts'

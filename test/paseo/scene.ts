@@ -16,6 +16,10 @@ export const LIMIT = "You've hit your limit · resets 1pm (UTC)"
 export const NOON = Date.UTC(2027, 0, 4, 12)
 export const DUE = NOON + HOUR + 2 * MINUTE
 
+/** How long an agent must be quiet before its recap, and what the scripted models then write. */
+export const QUIET = 10 * SECOND
+export const RECAP = 'Recap: The checkout tests pass. Next: Open a pull request.'
+
 export const AUTOMATIC = { resume: { automatic: true } }
 
 export const says = (text) => ({ type: 'assistant_message', text })
@@ -42,7 +46,11 @@ async function connect(daemon, clock = daemon.clock) {
     ui: named('ScrollView', 'TextInput', 'Icon'),
     globals: timeOf(clock),
   })
-  const pill = (agent, label) => app.pillsOf(agent).find((each) => each.label.startsWith(label))
+  const pill = (agent, label) => app.allPillsOf(agent).find((each) => each.label.startsWith(label))
+
+  /** The pills about a stop. Every agent has the recap's besides. */
+  app.pillsOf = (agent) => app.allPillsOf(agent).filter(({ id }) => id !== 'recap')
+  app.recapPill = (agent) => pill(agent, 'Recap')
 
   /** A pill's label, less the time, which depends on the machine's zone. */
   app.labels = (agent) => app.pillsOf(agent).map(({ label }) => label.split(' · ')[0])
@@ -106,6 +114,26 @@ export async function scene(settings = {}, start = NOON) {
     await daemon.pass(SECOND)
     return agent
   }
+  /** An agent that has just finished its third turn, or as many as asked. */
+  const chatted = async (fields, turns = 3) => {
+    const agent = daemon.agents.add(fields)
+    for (let turn = 1; turn <= turns; turn++) await exchange(agent, turn)
+    return agent
+  }
+  const exchange = async (agent, turn = 'more') => {
+    agent.hear(`Request ${turn}`)
+    await daemon.pass(SECOND)
+    agent.finish(says(`Answer ${turn}`))
+    await quiet()
+  }
   const until = (at) => daemon.pass(at - daemon.clock.now())
-  return { daemon, working, limited, until, connect: (clock) => connect(daemon, clock) }
+  return {
+    daemon,
+    working,
+    limited,
+    chatted,
+    exchange,
+    until,
+    connect: (clock) => connect(daemon, clock),
+  }
 }

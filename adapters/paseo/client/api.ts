@@ -82,6 +82,13 @@ export interface Client {
     schema: ZodType<Data>
     Component: FC<HostProps & { item: { data: Data } }>
   }): Remove
+  addSlashCommand(command: {
+    name: string
+    description: string
+    argumentHint: string
+    context: 'agent'
+    onSubmit: (context: { agent: { id: string } }) => Promise<void>
+  }): Remove
   addScreen(screen: { id: string; title: string; Component: FC<ScreenProps> }): Remove
   addSidebarHeaderItem(item: { id: string; title: string; Component: FC<SidebarProps> }): Remove
   addSettingsScreen(screen: {

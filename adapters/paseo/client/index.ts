@@ -1,11 +1,21 @@
 import type { Client, Remove } from './api.ts'
 import { showHandovers } from './handover/index.tsx'
-import { showResuming } from './resume/index.tsx'
+import { glanceOf } from './recap/glance.tsx'
+import { showRecaps } from './recap/index.tsx'
+import { createRecaps } from './recap/recaps.ts'
 import { createBoard } from './resume/board.ts'
+import { showResuming } from './resume/index.tsx'
 
 /** Adds every feature to the app, and returns what removes them. */
 export const start = (client: Client): Remove => {
   const board = createBoard(client)
-  const removers = [...showResuming(client, board), showHandovers(client, board), board.connect()]
+  const recaps = createRecaps(client)
+  const removers = [
+    ...showResuming(client, board, glanceOf(recaps)),
+    showHandovers(client, board),
+    ...showRecaps(client, recaps),
+    board.connect(),
+    recaps.connect(),
+  ]
   return () => removers.forEach((remove) => remove())
 }

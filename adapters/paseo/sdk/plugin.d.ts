@@ -70,6 +70,13 @@ declare module '@getpaseo/plugin/client/ui' {
   export const SettingsCard: FC<{ children: ReactNode }>
   export const SettingsRow: FC<Row>
   export const SettingsSwitch: FC<Row & { value: boolean; onValueChange: (value: boolean) => void }>
+  export const SettingsSelect: FC<
+    Row & {
+      value: string
+      options: readonly { label: string; value: string }[]
+      onValueChange: (value: string) => void
+    }
+  >
   export const SettingsInput: FC<
     Row & { initialValue: string; onChangeText: (text: string) => void }
   >

@@ -1,6 +1,7 @@
 import { defineRpc, defineSettings, defineSubscription } from '@getpaseo/plugin'
 import { z } from 'zod'
 import { RESUME_DEFAULTS, RESUME_RANGES } from '../../../core/index.ts'
+import { feedOf, wholeNumber } from './schemas.ts'
 
 const Actions = z
   .array(z.enum(['continue', 'resume-when-renewed', 'cancel', 'handover']))
@@ -23,21 +24,10 @@ const Card = z.object({
 })
 export type Card = z.infer<typeof Card>
 
-const BoardEvent = z.object({
-  /** The daemon's time, since a phone's clock may be off. */
-  now: z.number(),
-  /** These are all the cards, and not only those that changed. */
-  whole: z.boolean(),
-  cards: z.array(Card),
-  gone: z.array(z.string()),
-  problem: z.string().nullable(),
-})
-export type BoardEvent = z.infer<typeof BoardEvent>
-
 export const watchBoard = defineSubscription({
   name: 'resume.watch',
   input: z.object({}),
-  event: BoardEvent,
+  event: feedOf(Card),
 })
 
 export const act = defineRpc({
@@ -56,11 +46,8 @@ export const NOTICE_ROW = {
   schema: z.object({ text: z.string(), at: z.number().nullable() }),
 }
 
-const whole = (key: keyof typeof RESUME_RANGES) => {
-  const { min, max } = RESUME_RANGES[key]
-  const error = `Enter a whole number from ${min} to ${max}.`
-  return z.int({ error }).min(min, { error }).max(max, { error }).default(RESUME_DEFAULTS[key])
-}
+const whole = (key: keyof typeof RESUME_RANGES) =>
+  wholeNumber(RESUME_RANGES[key], RESUME_DEFAULTS[key])
 
 const prompt = (initial: string) => z.string().regex(/\S/, 'Enter a message.').default(initial)
 

@@ -56,7 +56,7 @@ test.for(LOOKS)('a limit is armed, listed and handed over (%s, %s)', async (look
     currentModeId: 'full-access',
   })
 
-  await page.button('Settings').click()
+  await page.button('Resuming').click()
   await page.getByLabel('Grace').fill('2.5')
   await page.sees('Enter a whole number from 0 to 120.')
   expect(await page.button('Save').isDisabled()).toBe(true)
@@ -93,7 +93,7 @@ test('a save that conflicts with another app’s loses neither change', async ()
   await page.button('Stopped agents').click()
   await page.sees('No agent is stopped or waiting.')
 
-  await page.button('Settings').click()
+  await page.button('Resuming').click()
   await page.getByLabel('Resume automatically').click()
   await page.getByLabel('Grace').fill('10')
   await page.getByLabel('After a usage limit').fill('Go on')
@@ -115,7 +115,7 @@ test('a save that conflicts with another app’s loses neither change', async ()
 test('settings that cannot be read can be reset', async () => {
   const { daemon, working } = await scene({ resume: { graceMinutes: 'soon' } })
   const page = await openPage(daemon, await working())
-  await page.button('Settings').click()
+  await page.button('Resuming').click()
   await page.button('Reset').click()
   expect(await page.getByLabel('Grace').inputValue()).toBe('2')
 })

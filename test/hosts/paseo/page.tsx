@@ -20,7 +20,7 @@ function Row({ app, item, host }) {
 }
 
 function Chat({ app, agent, host, redraw }) {
-  const pills = app.pillsOf(agent)
+  const pills = app.allPillsOf(agent)
   const open = pills.find(({ isOpen }) => isOpen)?.behavior
   const press = (button) => {
     for (const pill of pills)
@@ -57,7 +57,8 @@ function Window({ app, agent, theme, redraw }) {
   const [screenId, setScreen] = useState(null)
   const navigation = { openAgent: () => setScreen(null) }
   const host = { theme, layout: { compact: window.innerWidth < 600 } }
-  const [[sidebar], [settings]] = [app.sidebar, app.settingsScreens]
+  const [sidebar] = app.sidebar
+  const settings = app.settingsScreens.find(({ id }) => id === screenId)
   const screen = app.screens.find(({ id }) => id === screenId)
   return (
     <Colors value={theme.colors}>
@@ -68,10 +69,12 @@ function Window({ app, agent, theme, redraw }) {
             currentScreen={screen ? { screenId } : null}
             openScreen={({ screenId }) => setScreen(screenId)}
           />
-          <SidebarRow label="Settings" onPress={() => setScreen('settings')} />
+          {app.settingsScreens.map(({ id, title }) => (
+            <SidebarRow key={id} label={title} onPress={() => setScreen(id)} />
+          ))}
         </View>
         {screen && <screen.Component {...host} navigation={navigation} />}
-        {screenId === 'settings' && (
+        {settings && (
           <ScrollView contentContainerStyle={{ padding: 12 }}>
             <settings.Component {...host} />
           </ScrollView>

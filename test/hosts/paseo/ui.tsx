@@ -66,6 +66,21 @@ export function SettingsInput({ initialValue, onChangeText, ...row }) {
   )
 }
 
+export function SettingsSelect({ value, options, onValueChange, ...row }) {
+  const { foreground: color, surface2: backgroundColor } = useContext(Colors)
+  const style = { color, backgroundColor, maxWidth: 200, padding: 8, borderRadius: 8, border: 0 }
+  const onChange = ({ target }) => onValueChange(target.value)
+  return (
+    <SettingsRow {...row}>
+      <select aria-label={row.label} {...{ value, onChange, style }}>
+        {options.map(({ label, value }) => (
+          <option key={value} {...{ label, value }} />
+        ))}
+      </select>
+    </SettingsRow>
+  )
+}
+
 export const SettingsAction = ({ actionLabel, onPress, ...row }) => (
   <SettingsRow {...row}>
     <Box onPress={onPress}>

@@ -28,14 +28,17 @@ export function createAgents({ clock, emit, announce }) {
       announce(snapshot)
     }
 
+    const textsOf = (kind) =>
+      agent.rows.flatMap(({ item }) => (item.kind === kind ? [item.data.text] : []))
+
     const agent = {
       id,
       snapshot,
       rows: [],
       /** What the plugin sent, and how. */
       received: [],
-      notices: () =>
-        agent.rows.flatMap(({ item }) => (item.type === 'plugin' ? [item.data.text] : [])),
+      notices: () => textsOf('notice'),
+      recaps: () => textsOf('recap'),
       write: (...items) => agent.rows.push(...items.map((item) => ({ item, timestamp: iso() }))),
       change,
 

@@ -9,7 +9,7 @@ function page(entries, { direction, limit, wholeTurns }) {
   check(direction === 'tail', 'Only the tail is supported here')
   let start = limit === 0 ? 0 : Math.max(0, entries.length - limit)
   while (wholeTurns && start > 0 && entries[start].item.type !== 'user_message') start--
-  return { entries: entries.slice(start), error: null }
+  return { entries: entries.slice(start), hasOlder: start > 0, error: null }
 }
 
 export function createApi(daemon, observers) {

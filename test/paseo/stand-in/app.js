@@ -4,7 +4,15 @@ import * as jsx from 'react/jsx-runtime'
 import { check, ID, runEntry } from './sdk.js'
 
 /** Paseo throws on an icon that Lucide lacks. These it has. */
-const ICONS = ['AlarmClock', 'ArrowRightLeft', 'Play', 'RotateCcw', 'StepForward', 'X']
+const ICONS = [
+  'AlarmClock',
+  'ArrowRightLeft',
+  'Play',
+  'RotateCcw',
+  'ScrollText',
+  'StepForward',
+  'X',
+]
 
 function checkButton({ title, label = title, icon, behavior }) {
   check(title && label && ICONS.includes(icon), `Bad button ${title}`)
@@ -31,7 +39,14 @@ const settingsHook = (socket) => (definition) => {
 export function startApp({ code, socket, native, ui, globals, onChange = () => {} }) {
   const pills = new Map()
   const asked = new Set()
-  const app = { focused: null, renderers: [], screens: [], sidebar: [], settingsScreens: [] }
+  const app = {
+    focused: null,
+    renderers: [],
+    screens: [],
+    sidebar: [],
+    settingsScreens: [],
+    commands: [],
+  }
 
   const adder = (list) => (item) => {
     check(ID.test(item.id ?? item.kind) && item.Component, 'Bad contribution')
@@ -44,6 +59,12 @@ export function startApp({ code, socket, native, ui, globals, onChange = () => {
     addScreen: adder(app.screens),
     addSidebarHeaderItem: adder(app.sidebar),
     addSettingsScreen: adder(app.settingsScreens),
+
+    addSlashCommand(command) {
+      check(ID.test(command.name) && typeof command.argumentHint === 'string', 'Bad command')
+      app.commands.push(command)
+      return () => app.commands.splice(app.commands.indexOf(command), 1)
+    },
 
     addComposerPill({ id, workspaceId, agentId, button }) {
       const key = `${agentId} ${id}`
@@ -81,7 +102,7 @@ export function startApp({ code, socket, native, ui, globals, onChange = () => {
     '@getpaseo/plugin/client': { useSettings: settingsHook(socket) },
     '@getpaseo/plugin/client/ui': ui,
   }
-  app.pillsOf = ({ id }) =>
+  app.allPillsOf = ({ id }) =>
     [...pills.values()]
       .filter(({ agentId }) => agentId === id)
       .sort((a, b) => b.id.localeCompare(a.id))

@@ -5,6 +5,7 @@ import path from 'node:path'
 import { createAgents } from './agents.js'
 import { writeRecords } from './api.js'
 import { startPlugin } from './plugin-process.js'
+import { createPrograms } from './programs.js'
 import { providers } from './providers.js'
 import { createSettings } from './settings.js'
 
@@ -13,7 +14,7 @@ const usesFiles = () =>
 
 /** Resolves once the plugin has nothing left to do but wait. Its files are real. */
 export async function quiet() {
-  for (let calm = 0; calm < 3; calm = usesFiles() ? 0 : calm + 1) await new Promise(setImmediate)
+  for (let calm = 0; calm < 5; calm = usesFiles() ? 0 : calm + 1) await new Promise(setImmediate)
 }
 
 export function createDaemon({ clock, code, settings = {} }) {
@@ -26,6 +27,9 @@ export function createDaemon({ clock, code, settings = {} }) {
     ...{ calls: {}, created: [], log: [] },
     /** By the name of a call: a function that runs in its place, and is given the real one. */
     faults: {},
+    programs: createPrograms(),
+    /** Added to the plugin's environment when it starts. */
+    env: {},
     plugin: null,
   }
 

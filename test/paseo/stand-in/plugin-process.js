@@ -1,5 +1,7 @@
-// One run of a plugin's server, on the daemon's clock and with no way to start a real program.
+// One run of a plugin's server, on the daemon's clock and with only the daemon's programs to start.
+import { EventEmitter } from 'node:events'
 import { createRequire } from 'node:module'
+import { kill, platform } from 'node:process'
 import { promisify } from 'node:util'
 import { createApi, runCommand } from './api.js'
 import { check, overTheWire, runEntry, timeOf } from './sdk.js'
@@ -38,14 +40,16 @@ export function startPlugin(daemon, code) {
       return { stdout: await (faults[`paseo ${args[0]}`] ?? proceed)(proceed) }
     },
   })
-  const env = { PASEO_HOME: home, HOME: home, PASEO_AGENT_ID: 'outer', ELECTRON_RUN_AS_NODE: '1' }
+  const spawn = (...args) => daemon.programs.spawn(...args)
+  const inherited = { PASEO_AGENT_ID: 'outer', ELECTRON_RUN_AS_NODE: '1', CLAUDECODE: '1' }
+  const env = { PASEO_HOME: home, HOME: home, TMPDIR: home, ...inherited, ...daemon.env }
 
   const cleanup = runEntry(code, {
     context: server,
-    modules: (name) => (name === 'node:child_process' ? { execFile } : require(name)),
+    modules: (name) => (name === 'node:child_process' ? { execFile, spawn } : require(name)),
     globals: {
       ...timeOf(clock, timers),
-      process: { env, platform: process.platform },
+      process: Object.assign(new EventEmitter(), { env, platform, kill }),
       console: { error: (line) => daemon.log.push(line) },
     },
   })

@@ -1,6 +1,8 @@
 // This app's copy of the server's board, kept in step with the clock.
-import { act, watchBoard, type BoardEvent, type Card } from '../../shared/resume.ts'
+import { act, watchBoard, type Card } from '../../shared/resume.ts'
+import type { FeedEvent } from '../../shared/schemas.ts'
 import type { Client, Remove } from '../api.ts'
+import { follow, goneIn } from '../ui/feed.ts'
 import { createStore, type Store } from '../ui/store.ts'
 import { untilNextStep } from '../ui/time.ts'
 
@@ -23,8 +25,6 @@ export interface Board {
   readonly press: (card: Card, action: Press) => Promise<unknown>
   readonly connect: () => Remove
 }
-
-const RETRY_MS = 5000
 
 export const createBoard = (client: Client): Board => {
   const store = createStore<Overview>({ status: 'loading', problem: null, now: 0 })
@@ -65,36 +65,18 @@ export const createBoard = (client: Client): Board => {
     store.patch({ now })
   }
 
-  const take = ({ now, whole, cards: changed, gone, problem }: BoardEvent): void => {
+  const take = (event: FeedEvent<Card>): void => {
+    const { now, problem } = event
     skew = now - Date.now()
-    const kept = new Set(changed.map(({ agentId }) => agentId))
-    const dropped = whole ? [...cards.keys()].filter((agentId) => !kept.has(agentId)) : gone
-    dropped.forEach(drop)
-    changed.forEach((card) => put(card, now))
+    goneIn(event, cards).forEach(drop)
+    event.cards.forEach((card) => put(card, now))
     store.patch({ status: 'ready', problem, now })
   }
 
-  /** Paseo resubscribes after a reconnect, but not after the server has closed the stream. */
   const connect = (): Remove => {
-    let retry: ReturnType<typeof setTimeout> | undefined
-    let stop: Remove | undefined
-    const lost = (): void => {
-      if (!stop) return
-      store.patch({ status: 'lost' })
-      clearTimeout(retry)
-      retry = setTimeout(open, RETRY_MS)
-    }
-    const open = (): void => {
-      stop?.()
-      const subscription = client.subscribe(watchBoard, {}, take, { onClosed: lost })
-      stop = subscription
-      subscription.ready.catch(lost)
-    }
-    open()
+    const stop = follow(client, watchBoard, take, () => store.patch({ status: 'lost' }))
     return () => {
-      stop?.()
-      stop = undefined
-      clearTimeout(retry)
+      stop()
       silence()
     }
   }

@@ -9,7 +9,7 @@ import { useStore } from '../ui/store.ts'
 import { timeText } from '../ui/time.ts'
 import type { Board } from './board.ts'
 import { pillFor } from './pill.ts'
-import { StoppedAgents } from './screen.tsx'
+import { StoppedAgents, type Detail } from './screen.tsx'
 import { ResumeSettings } from './settings.tsx'
 
 const SCREEN = { id: 'stopped-agents', title: 'Stopped agents' }
@@ -33,7 +33,7 @@ const SidebarItem: FC<SidebarProps & { board: Board }> = ({ board, currentScreen
   )
 }
 
-export const showResuming = (client: Client, board: Board): readonly Remove[] => {
+export const showResuming = (client: Client, board: Board, detail: Detail): readonly Remove[] => {
   const pills = createPills(client, 'resume')
   board.listen((agentId, card, now) => pills.set(agentId, card && pillFor(board, card, now)))
   return [
@@ -41,7 +41,7 @@ export const showResuming = (client: Client, board: Board): readonly Remove[] =>
     client.addTimelineRenderer({ ...NOTICE_ROW, Component: NoticeRow }),
     client.addScreen({
       ...SCREEN,
-      Component: (props) => <StoppedAgents {...props} board={board} />,
+      Component: (props) => <StoppedAgents {...props} board={board} Detail={detail} />,
     }),
     client.addSidebarHeaderItem({
       ...SCREEN,

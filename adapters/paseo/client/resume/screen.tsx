@@ -3,17 +3,20 @@ import { useState, type FC } from 'react'
 import { Text, View } from 'react-native'
 import { messageOf } from '../../shared/errors.ts'
 import type { Card } from '../../shared/resume.ts'
-import type { ScreenProps } from '../api.ts'
+import type { ScreenProps, Theme } from '../api.ts'
 import { Button, Note, ROW } from '../ui/controls.tsx'
 import { useStore } from '../ui/store.ts'
 import { timeText } from '../ui/time.ts'
 import type { Board, Press } from './board.ts'
 import { activityOf, buttonsOf } from './words.ts'
 
-type Props = ScreenProps & { readonly board: Board }
+/** What another feature adds to an agent's card. */
+export type Detail = FC<{ theme: Theme; agentId: string; title: string }>
+
+type Props = ScreenProps & { readonly board: Board; readonly Detail: Detail }
 
 const AgentCard: FC<Props & { card: Card; now: number }> = (props) => {
-  const { board, card, now, theme, navigation } = props
+  const { board, card, now, theme, navigation, Detail } = props
   const { agentId, title } = card
   const { colors } = theme
   const [error, setError] = useState<string | null>(null)
@@ -49,6 +52,7 @@ const AgentCard: FC<Props & { card: Card; now: number }> = (props) => {
           {activity}
         </Note>
       )}
+      <Detail {...{ theme, agentId, title }} />
       {error !== null && (
         <Note theme={theme} tone="danger">
           {error}

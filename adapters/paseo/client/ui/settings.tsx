@@ -6,6 +6,7 @@ import {
   SettingsInput,
   SettingsRow,
   SettingsSection,
+  SettingsSelect,
   SettingsSwitch,
 } from '@getpaseo/plugin/client/ui'
 import { useState, type ReactNode } from 'react'
@@ -15,27 +16,38 @@ import { Button, Failure, Note, ROW, TextArea } from './controls.tsx'
 
 type Value = boolean | number | string
 
-/** A titled group of settings. Each one's control follows from the type of its value. */
-export interface Section<Key> {
-  readonly title: string
-  readonly fields: readonly { readonly key: Key; readonly label: string; readonly hint: string }[]
+/** One setting. Without options, its control follows from the type of its value. */
+interface Field<Key> {
+  readonly key: Key
+  readonly label: string
+  readonly hint: string
+  readonly options?: readonly { readonly label: string; readonly value: string }[]
 }
 
-interface Props<Key extends string> {
+/** A titled group of settings. */
+export interface Section<Key> {
+  readonly title: string
+  readonly fields: readonly Field<Key>[]
+}
+
+interface Props<Key extends string, Values> {
   readonly theme: Theme
-  readonly settings: Settings<Record<Key, Value>>
+  readonly settings: Settings<Values>
   readonly sections: readonly Section<Key>[]
+  /** Shows what the values would do, before they are saved. */
+  readonly preview?: (values: Values) => ReactNode
 }
 
 /** `Number('')` is 0, and an empty field must be refused. */
 const numberIn = (text: string): number => (text.trim() === '' ? NaN : Number(text))
 
 /** Edits lie over the saved values, so a change from another app loses neither side. */
-export function SettingsForm<Key extends string>({
+export function SettingsForm<Key extends string, Values extends Record<Key, Value>>({
   theme,
   settings,
   sections,
-}: Props<Key>): ReactNode {
+  preview,
+}: Props<Key, Values>): ReactNode {
   const saved = useSettings(settings)
   const [edits, setEdits] = useState<Readonly<Record<string, Value>>>({})
 
@@ -55,6 +67,10 @@ export function SettingsForm<Key extends string>({
     )
 
   const draft = settings.schema.safeParse({ ...saved.values, ...edits })
+  const faulty = draft.error?.issues.map(({ path }) => path[0]) ?? []
+  const validEdits = Object.fromEntries(
+    Object.entries(edits).filter(([key]) => !faulty.includes(key)),
+  )
   const isEdited = Object.keys(edits).length > 0
   const save = async (): Promise<void> => {
     if (!draft.success) return
@@ -63,12 +79,18 @@ export function SettingsForm<Key extends string>({
     else await saved.reload()
   }
 
-  const control = ({ key, label, hint }: Section<Key>['fields'][number]): ReactNode => {
-    const value = edits[key] ?? saved.values[key]
+  const control = ({ key, label, hint, options }: Field<Key>): ReactNode => {
+    const value: Value = edits[key] ?? saved.values[key]
     const error = draft.error?.issues.find(({ path }) => path[0] === key)?.message ?? null
     const edit = (next: Value): void => setEdits((earlier) => ({ ...earlier, [key]: next }))
     if (typeof value === 'boolean')
       return <SettingsSwitch key={key} {...{ label, hint, value }} onValueChange={edit} />
+    if (typeof value === 'string' && options) {
+      // What was saved stays in view, even when it is no longer on offer.
+      const stale = options.some((each) => each.value === value) ? [] : [{ label: value, value }]
+      const select = { label, hint, value, options: [...options, ...stale] }
+      return <SettingsSelect key={key} {...select} onValueChange={edit} />
+    }
     // Paseo's own input has one line, too few for a prompt.
     if (typeof value === 'string')
       return (
@@ -97,6 +119,7 @@ export function SettingsForm<Key extends string>({
           <SettingsCard>{fields.map(control)}</SettingsCard>
         </SettingsSection>
       ))}
+      {preview?.({ ...saved.values, ...validEdits })}
       <View style={ROW}>
         <Button
           theme={theme}

@@ -11,6 +11,18 @@ export const timeText = (at: number, now: number): string => {
     : `${date.toLocaleDateString(undefined, { month: 'short', day: 'numeric' })}, ${time}`
 }
 
+const AGES = [
+  ['d', 24 * 60 * MINUTE],
+  ['h', 60 * MINUTE],
+  ['m', MINUTE],
+] as const
+
+/** How long ago, in the largest unit that fits. */
+export const ageText = (at: number, now: number): string => {
+  const unit = AGES.find(([, size]) => now - at >= size)
+  return unit ? `${Math.floor((now - at) / unit[1])}${unit[0]} ago` : 'just now'
+}
+
 /** A countdown runs in minutes, then through its last minute in seconds. */
 const stepOf = (left: number): number => (left > MINUTE ? MINUTE : 1000)
 

@@ -15,6 +15,7 @@ export interface Agent {
   /** A `closed` agent has no process, and a message reopens it. */
   readonly status: 'idle' | 'running' | 'opening' | 'closed'
   readonly archived: boolean
+  readonly background: boolean
   readonly awaitingUser: boolean
   readonly lastError: string | undefined
   /** The time of the last message to it, or 0. No other time survives a restart. */
@@ -61,6 +62,7 @@ export const agentIn = (value: unknown): Agent | null => {
     model: text(raw.model) ?? '',
     status: statusOf(raw.status),
     archived: Boolean(raw.archivedAt),
+    background: raw.background === true,
     awaitingUser: records(raw.pendingPermissions).length > 0,
     lastError: text(raw.lastError),
     spokenAt: instant(raw.lastUserMessageAt) ?? 0,

@@ -47,8 +47,8 @@ export interface Paseo {
     ref(id: string): { agents: { create(agent: NewAgent): Promise<{ id: string }> } }
   }
   readonly providers: {
-    waitForReady(options: { cwd: string; timeoutMs: number }): Promise<unknown>
-    snapshot(options: { cwd: string }): Promise<unknown>
+    waitForReady(options: { cwd?: string; timeoutMs: number }): Promise<unknown>
+    snapshot(options: { cwd?: string }): Promise<unknown>
     listModels(provider: string, options: { cwd: string }): Promise<unknown>
     listModes(provider: string, options: { cwd: string }): Promise<unknown>
     listUsage(): Promise<unknown>

@@ -11,6 +11,9 @@ export const detach = (work: Promise<unknown>): void => void work.catch(log)
 /** Well inside the 30 s after which Paseo fails an RPC. */
 export const RPC_PATIENCE_MS = 20_000
 
+/** Paseo gives a plugin two seconds to stop. */
+export const CLOSING_MS = 1000
+
 /** The work's result, or null if it takes longer than `ms`. */
 export const within = <A>(ms: number, work: Promise<A>): Promise<A | null> =>
   new Promise((resolve, reject) => {

@@ -1,5 +1,6 @@
+import type { ModelHint } from '../../../../core/index.ts'
 import type { Paseo } from './api.ts'
-import { fields, text, texts } from './fields.ts'
+import { fields, records, text, texts, type Fields } from './fields.ts'
 
 /** How the user has set a provider up. */
 export interface Profile {
@@ -7,14 +8,32 @@ export interface Profile {
   readonly family: string
   /** This can hold secrets. */
   readonly env: Readonly<Record<string, string>>
+  readonly enabled: boolean
+  /** Paseo starts it with a command of the user's, which could lead anywhere. */
+  readonly hasCommand: boolean
 }
 
 export type Profiles = (provider: string) => Profile
 
+const readConfig = async (paseo: Paseo): Promise<Fields> =>
+  fields(fields(await paseo.config.get()).config)
+
 export const readProfiles = async (paseo: Paseo): Promise<Profiles> => {
-  const providers = fields(fields(fields(await paseo.config.get()).config).providers)
+  const providers = fields((await readConfig(paseo)).providers)
   return (provider) => {
     const entry = fields(providers[provider])
-    return { family: text(entry.extends) ?? provider, env: texts(entry.env) }
+    return {
+      family: text(entry.extends) ?? provider,
+      env: texts(entry.env),
+      enabled: entry.enabled !== false,
+      hasCommand: Boolean(entry.command),
+    }
   }
 }
+
+/** The models that the user has named for Paseo's titles and the like, in order. */
+export const readMetadataModels = async (paseo: Paseo): Promise<readonly ModelHint[]> =>
+  records(fields((await readConfig(paseo)).metadataGeneration).providers).map((entry) => ({
+    provider: text(entry.provider)?.trim() ?? '',
+    model: text(entry.model)?.trim(),
+  }))

@@ -40,17 +40,25 @@ const offerOf = async (
   }
 }
 
+/** Paseo's entry for each provider, once it has looked for them or taken too long to. */
+export const discoverProviders = async (
+  { providers }: Paseo,
+  place: { readonly cwd?: string } = {},
+): Promise<readonly Fields[]> => {
+  const snapshot = await providers
+    .waitForReady({ ...place, timeoutMs: DISCOVERY_MS })
+    .catch(() => providers.snapshot(place))
+  return records(fields(snapshot).entries)
+}
+
 /** The providers that can start an agent. One that is slow or broken does not hide the others. */
 export const readProviders = async (
   paseo: Paseo,
   search: Search,
 ): Promise<readonly ProviderOffer[]> => {
-  const { cwd } = search
-  const snapshot = await paseo.providers
-    .waitForReady({ cwd, timeoutMs: DISCOVERY_MS })
-    .catch(() => paseo.providers.snapshot({ cwd }))
+  const entries = await discoverProviders(paseo, { cwd: search.cwd })
   const offers = await Promise.allSettled(
-    records(fields(snapshot).entries)
+    entries
       .filter(({ status, enabled }) => status === 'ready' && enabled !== false)
       .map((entry) => offerOf(paseo, entry, search)),
   )

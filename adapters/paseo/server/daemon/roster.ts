@@ -10,6 +10,7 @@ type Listener = (id: string, agent: Agent | null, before: Agent | undefined) => 
 /** The latest snapshot of every agent that is not archived. */
 export interface Roster {
   readonly get: (id: string) => Agent | undefined
+  readonly all: () => readonly Agent[]
   /** Asks the daemon now. Null if the agent is archived or deleted. */
   readonly refresh: (id: string) => Promise<Agent | null>
   /** Asks the daemon for every agent that fits a filter. */
@@ -95,6 +96,7 @@ export const createRoster = (paseo: () => Paseo): Roster => {
 
   return {
     get: (id) => agents.get(id),
+    all: () => [...agents.values()],
     refresh,
     list: async (filter) => {
       const options = { ...EVERYONE, filter: { ...EVERYONE.filter, ...filter } }

@@ -9,6 +9,8 @@ export interface Entry {
   readonly at: number
   /** The id that a message was sent under. */
   readonly messageId: string | undefined
+  /** A compaction that had not finished. */
+  readonly loading: boolean
 }
 
 type Tool = Extract<Item, { kind: 'tool' }>
@@ -65,21 +67,33 @@ const itemOf = (row: Fields): Item | null => {
   }
 }
 
-/** The last `limit` rows or more, oldest first; 0 for all. This starts a closed agent's provider. */
+const entryOf = (entry: Fields): Entry | null => {
+  const row = fields(entry.item)
+  const item = itemOf(row)
+  const messageId = text(row.clientMessageId) ?? text(row.messageId)
+  const loading = row.status === 'loading'
+  return item && { item, at: instant(entry.timestamp) ?? 0, messageId, loading }
+}
+
+/**
+ * The last `limit` rows or more, oldest first; 0 for all. It reads further back until it has enough.
+ * This starts a closed agent's provider.
+ */
 export const readTimeline = async (
   paseo: Paseo,
   id: string,
   limit: number,
+  isEnough: (entries: readonly Entry[]) => boolean = () => true,
 ): Promise<readonly Entry[]> => {
   const options = { direction: 'tail', limit, wholeTurns: true } as const
   const page = fields(await paseo.agents.ref(id).timeline.refetch(options))
   if (page.error) throw new Error(text(page.error) ?? 'Paseo could not read the timeline.')
-  return records(page.entries).flatMap((entry) => {
-    const row = fields(entry.item)
-    const item = itemOf(row)
-    const messageId = text(row.clientMessageId) ?? text(row.messageId)
-    return item ? [{ item, at: instant(entry.timestamp) ?? 0, messageId }] : []
-  })
+  const rows = records(page.entries)
+  const entries = rows.flatMap((row) => entryOf(row) ?? [])
+  const hasMore = page.hasOlder === true && rows.length >= limit
+  return hasMore && !isEnough(entries)
+    ? readTimeline(paseo, id, rows.length * 4, isEnough)
+    : entries
 }
 
 /** Error and plugin rows belong to no turn, so one row would not always reach the last turn. */

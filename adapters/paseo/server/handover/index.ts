@@ -4,6 +4,7 @@ import { awaitHandover, prepareHandover, startHandover } from '../../shared/hand
 import { PARENT_LABEL, type Agent } from '../daemon/agent.ts'
 import { detach, RPC_PATIENCE_MS, within } from '../daemon/calls.ts'
 import type { Daemon } from '../daemon/daemon.ts'
+import type { Recaps } from '../recap/index.ts'
 import type { Resuming } from '../resume/index.ts'
 import { createTarget } from './create.ts'
 import { briefFor, targetsFor } from './proposal.ts'
@@ -16,7 +17,7 @@ const descendants = (root: string, agents: readonly Agent[]): readonly string[] 
   return [...family].slice(1)
 }
 
-export const serveHandovers = (daemon: Daemon, resuming: Resuming): void => {
+export const serveHandovers = (daemon: Daemon, resuming: Resuming, recaps: Recaps): void => {
   const tickets = new Map<string, Promise<string>>()
 
   const sourceOf = async (id: string): Promise<Agent> => {
@@ -32,6 +33,7 @@ export const serveHandovers = (daemon: Daemon, resuming: Resuming): void => {
     const problem = choiceProblem(targets, choice)
     if (problem !== null) throw new Error(problem)
 
+    const stopped = await resuming.resumer.stateOf(id)
     const result = await resuming.resumer.handOver({
       source: id,
       turn,
@@ -39,13 +41,15 @@ export const serveHandovers = (daemon: Daemon, resuming: Resuming): void => {
       create: (key) => createTarget(daemon, source, choice, key),
     })
     if (result.kind !== 'created') throw new Error(handoverProblem(result))
-    const target = targets.find((each) => each.id === choice.provider)
-    resuming.say(id, { text: `Handed over to ${target?.label ?? choice.provider}`, at: null })
+    const label = targets.find((each) => each.id === choice.provider)?.label ?? choice.provider
+    recaps.handedOver(stopped, result.agent, label)
+    resuming.say(id, { text: `Handed over to ${label}`, at: null })
     return result.agent
   }
 
   daemon.answer(prepareHandover, async ({ agentId }) => {
-    const brief = await briefFor(daemon, resuming, await sourceOf(agentId))
+    const recap = await recaps.latest(agentId)
+    const brief = await briefFor(daemon, resuming, await sourceOf(agentId), recap)
     // Reading the chat opened the agent, and only an open one shows all of its mode.
     return { brief, targets: await targetsFor(daemon, resuming, await sourceOf(agentId)) }
   })

@@ -4,7 +4,7 @@ import {
   handoverTargets,
   isLimited,
 } from '../../../../core/index.ts'
-import type { Target } from '../../../../core/index.ts'
+import type { Gist, Target } from '../../../../core/index.ts'
 import { systemClock as clock } from '../../../node/index.ts'
 import type { Agent } from '../daemon/agent.ts'
 import { readProfiles } from '../daemon/config.ts'
@@ -33,11 +33,13 @@ export const briefFor = async (
   daemon: Daemon,
   { host }: Resuming,
   { id, provider }: Agent,
+  recap: Gist | undefined,
 ): Promise<string> => {
   const entries = await readTimeline(daemon.paseo(), id, 0)
   const word = id.replace(/[^\w-]/g, '')
   return handoverBrief({
     provider,
+    recap,
     items: entries.filter((entry) => !host.isOurs(entry)).map(({ item }) => item),
     commands: [
       `paseo logs ${word} --tail 200`,

@@ -1,14 +1,20 @@
 // Joins the daemon to the resumer.
 import { noticeSentence, RESUME_DEFAULTS, resumeSettingsFrom } from '../../../../core/index.ts'
-import type { Sentence } from '../../../../core/index.ts'
+import type { ResumeState, Sentence, TurnEnd } from '../../../../core/index.ts'
 import { createResumer, type Resumer } from '../../../../ports/index.ts'
 import { fileClaims, fileStore, systemClock } from '../../../node/index.ts'
 import { act, NOTICE_ROW, resumeSettings, watchBoard } from '../../shared/resume.ts'
-import { detach, log, RPC_PATIENCE_MS, within } from '../daemon/calls.ts'
+import { CLOSING_MS, detach, log, RPC_PATIENCE_MS, within } from '../daemon/calls.ts'
 import type { Daemon } from '../daemon/daemon.ts'
 import { createBoard, type Board } from './board.ts'
 import { hostOf, type Host } from './host.ts'
 import { followTurns } from './turns.ts'
+
+/** Another feature that follows what agents do. */
+export interface Listener {
+  readonly turnEnded: (agent: string, end: TurnEnd) => void
+  readonly changed: (state: ResumeState) => void
+}
 
 /** What other features may use of this one. */
 export interface Resuming {
@@ -19,16 +25,15 @@ export interface Resuming {
   readonly board: Board
   /** Adds a muted row to an agent's timeline. */
   readonly say: (agent: string, sentence: Sentence) => void
+  readonly listen: (listener: Listener) => void
   readonly close: () => Promise<void>
 }
 
 const EVENTS = { continue: 'continue', 'resume-when-renewed': 'arm', cancel: 'cancel' } as const
 
-/** Paseo gives a plugin two seconds to stop. */
-const CLOSING_MS = 1000
-
 export const serveResuming = (daemon: Daemon): Resuming => {
   let settings = resumeSettingsFrom(RESUME_DEFAULTS)
+  const listeners: Listener[] = []
   const board = createBoard(daemon.roster)
   const host = hostOf(daemon, () => settings.templates)
 
@@ -47,7 +52,10 @@ export const serveResuming = (daemon: Daemon): Resuming => {
     host,
     settings: () => settings,
     display: {
-      show: board.show,
+      show: (state) => {
+        board.show(state)
+        for (const { changed } of listeners) changed(state)
+      },
       warn,
       notify: (agent, _, notice) => {
         if (notice.kind === 'offered') return
@@ -64,7 +72,9 @@ export const serveResuming = (daemon: Daemon): Resuming => {
     for (const { agent } of board.states()) void resumer.stateOf(agent)
   })
   const started = ready.then(resumer.start)
-  const drained = followTurns({ daemon, resumer, host, ready, warn })
+  const onEnd = (agent: string, end: TurnEnd): void =>
+    listeners.forEach(({ turnEnded }) => turnEnded(agent, end))
+  const drained = followTurns({ daemon, resumer, host, ready, warn, onEnd })
 
   daemon.stream(watchBoard, (stream) =>
     detach(Promise.all([started, daemon.connected]).then(() => board.watch(stream))),
@@ -82,5 +92,5 @@ export const serveResuming = (daemon: Daemon): Resuming => {
     await within(CLOSING_MS, drained())
     await resumer.close()
   }
-  return { ready, resumer, host, board, say, close }
+  return { ready, resumer, host, board, say, close, listen: (each) => void listeners.push(each) }
 }

@@ -1,5 +1,5 @@
 // Tells the resumer what agents do: live from hooks, and from snapshots for what the hooks missed.
-import { isResuming, turnEndFormat } from '../../../../core/index.ts'
+import { isResuming, turnEndFormat, type TurnEnd } from '../../../../core/index.ts'
 import { mailboxes, shelfOf, type Resumer } from '../../../../ports/index.ts'
 import { fileStore, systemClock as clock } from '../../../node/index.ts'
 import type { Agent } from '../daemon/agent.ts'
@@ -14,6 +14,7 @@ interface Parts {
   readonly host: Host
   readonly ready: Promise<unknown>
   readonly warn: (agent: string, problem: string) => void
+  readonly onEnd: (agent: string, end: TurnEnd) => void
 }
 
 /** Returns a function that resolves when all that was heard so far is dealt with. */
@@ -23,6 +24,7 @@ export const followTurns = ({
   host,
   ready,
   warn,
+  onEnd,
 }: Parts): (() => Promise<unknown>) => {
   const { roster } = daemon
   // Each agent's last verdict, since a restart makes a failed or interrupted turn look silent.
@@ -52,6 +54,7 @@ export const followTurns = ({
     const { end, progressed } = await judge(daemon.paseo(), agent, { outcome, at })
     if (progressed) await resumer.tell(id, { kind: 'progressed', at })
     if (running.has(id)) return
+    onEnd(id, end)
     await resumer.tell(id, { kind: 'ended', end })
     await verdicts.save(id, end)
   }

@@ -1,0 +1,82 @@
+import { SettingsCard, SettingsRow, SettingsSection } from '@getpaseo/plugin/client/ui'
+import type { FC } from 'react'
+import { recapModelName, recapRoutes, type RecapSettings } from '../../../../core/index.ts'
+import { listModels, recapSettings, type Catalogue } from '../../shared/recap.ts'
+import type { Client, Theme } from '../api.ts'
+import { Failure, Note } from '../ui/controls.tsx'
+import { useLoaded } from '../ui/loaded.ts'
+import { SettingsForm, type Section } from '../ui/settings.tsx'
+
+const TIMING: Section<keyof RecapSettings> = {
+  title: 'When',
+  fields: [
+    {
+      key: 'automatic',
+      label: 'Generate recaps automatically',
+      hint: 'Each spends a little of your allowance. The pill and /paseo-recap work either way.',
+    },
+    { key: 'everyTurns', label: 'Every N turns', hint: 'Finished turns from one to the next.' },
+    {
+      key: 'quietSeconds',
+      label: 'Wait after a turn (seconds)',
+      hint: 'If you reply sooner, that turn gets none.',
+    },
+    { key: 'startAfter', label: 'Start after', hint: 'Your messages before the first recap.' },
+    { key: 'subagents', label: 'Recap subagents', hint: 'Agents that another agent started.' },
+    {
+      key: 'waitForSubagents',
+      label: 'Wait for subagents',
+      hint: 'Holds a parent’s recap while they run, for ten minutes at most.',
+    },
+  ],
+}
+
+const CHOICES = [
+  { label: 'Same as agent', value: 'same-as-agent' },
+  { label: 'Metadata model', value: 'metadata' },
+  { label: 'None (local recaps)', value: 'local' },
+]
+
+const writing = (names: readonly string[]): Section<keyof RecapSettings> => ({
+  title: 'Writing',
+  fields: [
+    {
+      key: 'exchanges',
+      label: 'Recent exchanges to read',
+      hint: 'Your messages and their replies. Tool output is never read.',
+    },
+    {
+      key: 'model',
+      label: 'Recap model',
+      hint: 'A model that you name here gets the text of every agent.',
+      options: [...CHOICES, ...names.map((name) => ({ label: name, value: name }))],
+    },
+    {
+      key: 'fallback',
+      label: 'Fall back to other providers',
+      hint: 'With Same as agent, lets the text go to providers that you did not name.',
+    },
+  ],
+})
+
+const Routes: FC<{ values: RecapSettings; catalogue: Catalogue }> = ({ values, catalogue }) => (
+  <SettingsCard>
+    {recapRoutes(values, catalogue).map(({ agents, models }, index) => {
+      const label = agents ? `Agents on ${agents}` : index > 0 ? 'Other agents' : 'Every agent'
+      return <SettingsRow key={label} label={label} hint={[...models, 'local recap'].join(' → ')} />
+    })}
+  </SettingsCard>
+)
+
+export const RecapSettingsPage: FC<{ theme: Theme; client: Client }> = ({ theme, client }) => {
+  const { value: catalogue, error, retry } = useLoaded(() => client.rpc(listModels, {}))
+  const sections = [TIMING, writing(catalogue?.nameable.map(recapModelName) ?? [])]
+  const preview = (values: RecapSettings) => (
+    <SettingsSection title="Who receives the text, in order">
+      {catalogue && <Routes {...{ values, catalogue }} />}
+      {error !== null && <Failure theme={theme} error={error} onRetry={retry} />}
+      {!catalogue && error === null && <Note theme={theme}>Looking for models…</Note>}
+    </SettingsSection>
+  )
+  return <SettingsForm {...{ theme, sections, preview }} settings={recapSettings} />
+}

@@ -1,0 +1,46 @@
+import type { Absence, Conversation } from '../../../../core/index.ts'
+import { PARENT_LABEL } from '../daemon/agent.ts'
+import type { Daemon } from '../daemon/daemon.ts'
+import { readTimeline, type Entry } from '../daemon/timeline.ts'
+
+/** Enough rows for most recaps. */
+const FIRST_PAGE = 200
+
+interface Reading {
+  /** How many of the user's messages are needed. */
+  readonly messages: number
+  readonly isOurs: (entry: Entry) => boolean
+  readonly absences: readonly Absence[]
+}
+
+/** An agent as it is now. Our resume prompts are left out, as the user did not write them. */
+export const readConversation = async (
+  { paseo, roster }: Daemon,
+  id: string,
+  { messages, isOurs, absences }: Reading,
+): Promise<Conversation> => {
+  const agent = await roster.refresh(id)
+  if (agent === null) throw new Error('the agent is archived or deleted')
+
+  const isUsers = (entry: Entry): boolean => entry.item.kind === 'user' && !isOurs(entry)
+  const isEnough = (tail: readonly Entry[]): boolean => tail.filter(isUsers).length >= messages
+  const entries = await readTimeline(paseo(), id, FIRST_PAGE, isEnough)
+  const leftAt = entries.findLast(isUsers)?.at ?? 0
+  const children = roster.all().filter(({ labels }) => labels[PARENT_LABEL] === id)
+
+  const { provider, model, cwd, title, awaitingUser, background } = agent
+  return {
+    provider,
+    model,
+    cwd,
+    title,
+    awaitingUser,
+    background,
+    items: entries.filter((entry) => !isOurs(entry)).map(({ item }) => item),
+    away: absences.filter(({ wentOnAt }) => wentOnAt >= leftAt),
+    running: agent.status === 'running',
+    compacting: entries.at(-1)?.loading,
+    subagent: PARENT_LABEL in agent.labels,
+    subagentsRunning: children.some(({ status }) => status === 'running' || status === 'opening'),
+  }
+}

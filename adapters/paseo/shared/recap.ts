@@ -1,0 +1,88 @@
+import { defineRpc, defineSettings, defineSubscription } from '@getpaseo/plugin'
+import { z } from 'zod'
+import { RECAP_DEFAULTS, RECAP_RANGES } from '../../../core/index.ts'
+import { feedOf, wholeNumber } from './schemas.ts'
+
+/** One recap, as every app shows it. */
+const ShownRecap = z.object({
+  at: z.number(),
+  /** The model that wrote it. Null marks a local recap. */
+  writer: z.string().nullable(),
+  away: z.string().nullable(),
+  summary: z.string(),
+  next: z.string().nullable(),
+})
+export type ShownRecap = z.infer<typeof ShownRecap>
+
+/** What an agent's pill shows. */
+const RecapCard = z.object({
+  agentId: z.string(),
+  workspaceId: z.string().nullable(),
+  latest: ShownRecap.nullable(),
+  /** How many came before it. They are sent only on request. */
+  earlier: z.number(),
+  status: z.enum(['idle', 'waiting', 'skipped', 'queued', 'writing', 'failed']),
+  message: z.string().nullable(),
+  notes: z.array(z.string()).readonly(),
+  /** The model that falling back to other providers would allow. */
+  heldBack: z.string().nullable(),
+})
+export type RecapCard = z.infer<typeof RecapCard>
+
+export const watchRecaps = defineSubscription({
+  name: 'recap.watch',
+  input: z.object({}),
+  event: feedOf(RecapCard),
+})
+
+/** Returns at once, as a recap can outlast an RPC. Its progress comes by `watchRecaps`. */
+export const generateRecap = defineRpc({
+  name: 'recap.generate',
+  input: z.object({ agentId: z.string() }),
+  output: z.object({}),
+})
+
+export const earlierRecaps = defineRpc({
+  name: 'recap.earlier',
+  input: z.object({ agentId: z.string() }),
+  output: z.array(ShownRecap),
+})
+
+const Models = z.array(z.object({ provider: z.string(), model: z.string() })).readonly()
+
+const Catalogue = z.object({
+  /** Every model that the settings can name. */
+  nameable: Models,
+  /** Those of them that may run without being named. */
+  models: Models,
+  metadata: z.array(z.object({ provider: z.string(), model: z.string().optional() })).readonly(),
+})
+export type Catalogue = z.infer<typeof Catalogue>
+
+export const listModels = defineRpc({
+  name: 'recap.models',
+  input: z.object({}),
+  output: Catalogue,
+})
+
+export const RECAP_ROW = { kind: 'recap', version: 1, schema: z.object({ text: z.string() }) }
+
+const whole = (key: keyof typeof RECAP_RANGES) =>
+  wholeNumber(RECAP_RANGES[key], RECAP_DEFAULTS[key])
+
+export const recapSettings = defineSettings({
+  id: 'recap',
+  scope: 'host',
+  version: 1,
+  schema: z.object({
+    automatic: z.boolean().default(true),
+    everyTurns: whole('everyTurns'),
+    quietSeconds: whole('quietSeconds'),
+    startAfter: whole('startAfter'),
+    exchanges: whole('exchanges'),
+    subagents: z.boolean().default(RECAP_DEFAULTS.subagents),
+    waitForSubagents: z.boolean().default(RECAP_DEFAULTS.waitForSubagents),
+    model: z.string().default(RECAP_DEFAULTS.model),
+    fallback: z.boolean().default(RECAP_DEFAULTS.fallback),
+  }),
+})
