@@ -67,7 +67,34 @@ await daemon.restart()
 await daemon.pass(14 * HOUR)
 const once = agents.filter(({ received }) => received.length === 1).length
 console.log(`  timers: ${timers}; timelines fetched at start-up: ${fetched}; resumed once: ${once}`)
-assert.deepEqual([timers, fetched, once], [1, 0, 1000])
+assert.deepEqual([timers, fetched, once], [2, 0, 1000])
+
+/** A recap on request, up to its last write, by a scripted CLI that answers at once. */
+const recap = (daemon, agent) => async () => {
+  await daemon.socket.rpc('recap.generate', { agentId: agent.id })
+  await quiet()
+}
+
+function chatOf(daemon, exchanges) {
+  const agent = daemon.agents.add()
+  const call = { type: 'tool_call', name: 'Bash', status: 'completed', detail: { type: 'shell' } }
+  const reply = { type: 'assistant_message', text: 'The cart now rounds its total. '.repeat(20) }
+  for (let count = 0; count < exchanges; count++)
+    agent.write({ type: 'user_message', text: 'Fix the next test' }, ...Array(20).fill(call), reply)
+  return agent
+}
+
+for (const each of [some, many])
+  await quiet(each.daemon.socket.subscribe('recap.watch', {}, () => {}))
+const chats = [chatOf(some.daemon, 20), chatOf(some.daemon, 200), chatOf(daemon, 20)]
+const perRecap = await medians({
+  usual: recap(some.daemon, chats[0]),
+  long: recap(some.daemon, chats[1]),
+  crowded: recap(daemon, chats[2]),
+})
+for (const chat of chats) assert.match(chat.recaps().join('\n'), /^(Recap: .*\n?){21}$/)
+report('a recap of a chat of 200 exchanges / of 20', perRecap.long, perRecap.usual)
+report('a recap among 1,000 agents / among 100', perRecap.crowded, perRecap.usual)
 
 const size = transformSync(plugin.client, { minify: true }).code.length
 report('the client as Paseo compiles it, minified / its budget', size / 1000, 60, 'KB')

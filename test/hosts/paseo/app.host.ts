@@ -1,10 +1,6 @@
 import { expect, test, vi } from 'vitest'
 import { DAY, edits, LIMIT, NOON, says, scene, SECOND } from '../../paseo/scene.ts'
-import { openPage } from './browser.ts'
-
-const LOOKS = ['light', 'dark'].flatMap((scheme) =>
-  ['phone', 'desktop'].map((device) => [scheme, device]),
-)
+import { LOOKS, openPage } from './browser.ts'
 
 const eventually = (check) => vi.waitFor(check, 30_000)
 

@@ -24,6 +24,10 @@ const { outputFiles } = await build({
 
 const VIEWPORTS = { phone: { width: 360, height: 860 }, desktop: { width: 900, height: 820 } }
 
+export const LOOKS = ['light', 'dark'].flatMap((scheme) =>
+  ['phone', 'desktop'].map((device) => [scheme, device]),
+)
+
 /** Opens an app on one agent's chat. Any error or React warning in the page fails the test. */
 export async function openPage(daemon, agent, scheme = 'light', device = 'desktop') {
   const page = await browser.newPage({

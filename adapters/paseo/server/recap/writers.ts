@@ -26,7 +26,7 @@ export const readCatalogue = async (paseo: Paseo): Promise<Catalogue> => {
   const [profiles, metadata, entries] = await Promise.all([
     readProfiles(paseo),
     readMetadataModels(paseo),
-    discoverProviders(paseo),
+    discoverProviders(paseo).catch(() => []),
   ])
   const entryOf = (cli: string) => entries.find(({ provider }) => provider === cli)
   const enabled = CLIS.filter((cli) => profiles(cli).enabled)

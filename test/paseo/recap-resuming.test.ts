@@ -1,0 +1,68 @@
+// Recaps beside resuming and handing over.
+import { expect, test } from 'vitest'
+import { AUTOMATIC, DUE, LIMIT, MINUTE, QUIET, RECAP, says, scene, SECOND } from './scene.ts'
+
+const EAGER = { ...AUTOMATIC, recap: { startAfter: 1 } }
+
+test('the recap after an unattended resume says what happened, until the user writes', async () => {
+  const { daemon, limited, exchange, until } = await scene(EAGER)
+  const agent = await limited()
+  await until(DUE + MINUTE)
+  agent.finish(says('Fixed'))
+  await daemon.pass(QUIET)
+  await exchange(agent)
+  await daemon.pass(QUIET)
+  const away = /^Recap: While you were away: stopped at .+ on a usage limit; resumed at .+\. The/
+  expect(agent.recaps()).toEqual([expect.stringMatching(away), RECAP])
+  expect(daemon.programs.asked[0].prompt.match(/"from":"user"/g)).toHaveLength(1)
+})
+
+test('our prompt does not count as a message from the user', async () => {
+  const { daemon, limited, until } = await scene({ ...AUTOMATIC, recap: { startAfter: 2 } })
+  const agent = await limited()
+  await until(DUE + MINUTE)
+  agent.finish(says('Fixed'))
+  await daemon.pass(QUIET)
+  expect([agent.received.length, agent.recaps()]).toEqual([1, []])
+})
+
+test('the brief carries the latest recap, and the heir’s recap tells of the handover', async () => {
+  const { daemon, connect, chatted } = await scene({ recap: { startAfter: 1 } })
+  const source = await chatted()
+  await daemon.pass(QUIET)
+  source.hear('Go on')
+  await daemon.pass(SECOND)
+  source.fail(LIMIT)
+  await daemon.pass(MINUTE)
+  await (await (await connect()).popover(source, 'Handover')).press('Send')
+  const [{ agent, prompt }] = daemon.created
+  expect(prompt).toContain('The checkout tests pass. Next: Open a pull request.')
+
+  await daemon.pass(SECOND)
+  agent.finish(says('Taken over'))
+  await daemon.pass(QUIET)
+  expect(agent.recaps()).toEqual([expect.stringMatching(/usage limit; handed over to Codex at/)])
+})
+
+test('fifty agents that finish at once run two CLIs at most, and delay no resume', async () => {
+  const { daemon, limited, until } = await scene(EAGER)
+  const { programs } = daemon
+  const waiting = await limited()
+  await until(DUE - 2 * QUIET)
+
+  let release
+  const slow = new Promise((resolve) => (release = resolve))
+  programs.answer = () => slow
+  const crowd = Array.from({ length: 50 }, () => daemon.agents.add())
+  for (const agent of crowd) agent.hear('Tidy up')
+  await daemon.pass(SECOND)
+  for (const agent of crowd) agent.finish(says('Tidied'))
+  await until(DUE)
+  expect(waiting.received).toMatchObject([{ at: DUE }])
+  expect(programs.running).toBe(2)
+
+  release({ reply: 'Tidy.' })
+  await daemon.pass(SECOND)
+  expect(crowd.flatMap((agent) => agent.recaps())).toEqual(Array(50).fill('Recap: Tidy.'))
+  expect(programs.mostAtOnce).toBe(2)
+})
