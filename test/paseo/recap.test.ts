@@ -41,6 +41,7 @@ test.for([
   ['is compacting', (agent) => agent.write({ type: 'compaction', status: 'loading' })],
   ['another agent started', (agent) => agent.change({ labels: { [PARENT]: 'other' } })],
   ['a background agent', (agent) => agent.change({ background: true })],
+  ['this is a background', (agent) => agent.change({ workspaceId: 'background' })],
 ])('a skip is explained: %s', async ([words, act]) => {
   const { daemon, connect, chatted } = await scene()
   const agent = await chatted()

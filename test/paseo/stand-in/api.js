@@ -5,6 +5,9 @@ import { check, ID, overTheWire } from './sdk.js'
 
 const isLoaded = ({ snapshot }) => snapshot.status !== 'closed'
 
+/** The workspace named `background` is a background one. */
+const isHidden = ({ background, workspaceId }) => background || workspaceId === 'background'
+
 function page(entries, { direction, limit, wholeTurns }) {
   check(direction === 'tail', 'Only the tail is supported here')
   let start = limit === 0 ? 0 : Math.max(0, entries.length - limit)
@@ -48,6 +51,8 @@ export function createApi(daemon, observers) {
     const fitting = [...agents.all.values()]
       .map(({ snapshot }) => ({ agent: snapshot }))
       .filter(({ agent }) => filter.includeArchived || !agent.archivedAt)
+      .filter(({ agent }) => filter.includeBackground || !isHidden(agent))
+      .filter(({ agent }) => filter.statuses?.includes(agent.status) ?? true)
       .filter(({ agent }) => labels.every(([name, value]) => agent.labels[name] === value))
     const end = Number(cursor) + limit
     const pageInfo = { hasMore: end < fitting.length, nextCursor: String(end) }

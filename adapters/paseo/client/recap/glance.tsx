@@ -15,7 +15,7 @@ export const glanceOf = (recaps: Recaps): Detail =>
 
     const quoted = { paddingLeft: 12, borderLeftWidth: 2, borderColor: theme.colors.border }
     return (
-      <View style={{ ...quoted, gap: 4, marginTop: 8 }}>
+      <View style={{ ...(card.latest && quoted), gap: 4, marginTop: 8 }}>
         {card.latest ? (
           <RecapText theme={theme} recap={card.latest} now={now} />
         ) : (

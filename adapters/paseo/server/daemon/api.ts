@@ -17,7 +17,12 @@ export interface Row {
 }
 
 export interface ListOptions {
-  readonly filter: { includeBackground: true; includeArchived?: true; labels?: Labels }
+  readonly filter: {
+    includeBackground: boolean
+    includeArchived?: true
+    labels?: Labels
+    statuses?: readonly string[]
+  }
   readonly page: { limit: number; cursor?: string }
   readonly subscribe?: object
 }

@@ -1,6 +1,7 @@
 import type { Absence, Conversation } from '../../../../core/index.ts'
-import { PARENT_LABEL } from '../daemon/agent.ts'
+import { PARENT_LABEL, type Agent } from '../daemon/agent.ts'
 import type { Daemon } from '../daemon/daemon.ts'
+import type { Roster } from '../daemon/roster.ts'
 import { readTimeline, type Entry } from '../daemon/timeline.ts'
 
 /** Enough rows for most recaps. */
@@ -11,6 +12,13 @@ interface Reading {
   readonly messages: number
   readonly isOurs: (entry: Entry) => boolean
   readonly absences: readonly Absence[]
+}
+
+/** Its workspace can hide an agent too, which only a listing shows. Few agents are open at once. */
+const isHidden = async (roster: Roster, { id, status, background }: Agent): Promise<boolean> => {
+  if (background || status !== 'idle') return background
+  const shown = await roster.list({ includeBackground: false, statuses: ['idle', 'error'] })
+  return !shown.some((agent) => agent.id === id)
 }
 
 /** An agent as it is now. Our resume prompts are left out, as the user did not write them. */
@@ -28,14 +36,14 @@ export const readConversation = async (
   const leftAt = entries.findLast(isUsers)?.at ?? 0
   const children = roster.all().filter(({ labels }) => labels[PARENT_LABEL] === id)
 
-  const { provider, model, cwd, title, awaitingUser, background } = agent
+  const { provider, model, cwd, title, awaitingUser } = agent
   return {
     provider,
     model,
     cwd,
     title,
     awaitingUser,
-    background,
+    background: await isHidden(roster, agent),
     items: entries.filter((entry) => !isOurs(entry)).map(({ item }) => item),
     away: absences.filter(({ wentOnAt }) => wentOnAt >= leftAt),
     running: agent.status === 'running',
