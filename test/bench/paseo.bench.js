@@ -63,12 +63,6 @@ report('start-up for each of 1,000 agents / of 100', perAgent.many, perAgent.som
 const fetched = daemon.calls.refetch - refetch
 const timers = daemon.plugin.timers.size
 
-await daemon.restart()
-await daemon.pass(14 * HOUR)
-const once = agents.filter(({ received }) => received.length === 1).length
-console.log(`  timers: ${timers}; timelines fetched at start-up: ${fetched}; resumed once: ${once}`)
-assert.deepEqual([timers, fetched, once], [2, 0, 1000])
-
 /** A recap on request, up to its last write, by a scripted CLI that answers at once. */
 const recap = (daemon, agent) => async () => {
   await daemon.socket.rpc('recap.generate', { agentId: agent.id })
@@ -94,7 +88,13 @@ const perRecap = await medians({
 })
 for (const chat of chats) assert.match(chat.recaps().join('\n'), /^(Recap: .*\n?){21}$/)
 report('a recap of a chat of 200 exchanges / of 20', perRecap.long, perRecap.usual)
-report('a recap among 1,000 agents / among 100', perRecap.crowded, perRecap.usual)
+report('a recap among 1,000 open agents / among 100', perRecap.crowded, perRecap.usual)
+
+await daemon.restart()
+await daemon.pass(14 * HOUR)
+const once = agents.filter(({ received }) => received.length === 1).length
+console.log(`  timers: ${timers}; timelines fetched at start-up: ${fetched}; resumed once: ${once}`)
+assert.deepEqual([timers, fetched, once], [2, 0, 1000])
 
 const size = transformSync(plugin.client, { minify: true }).code.length
 report('the client as Paseo compiles it, minified / its budget', size / 1000, 60, 'KB')
