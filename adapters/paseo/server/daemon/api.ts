@@ -17,7 +17,12 @@ export interface Row {
 }
 
 export interface ListOptions {
-  readonly filter: { includeBackground: true; includeArchived?: true; labels?: Labels }
+  readonly filter: {
+    includeBackground: boolean
+    includeArchived?: true
+    labels?: Labels
+    statuses?: readonly string[]
+  }
   readonly page: { limit: number; cursor?: string }
   readonly subscribe?: object
 }
@@ -47,8 +52,8 @@ export interface Paseo {
     ref(id: string): { agents: { create(agent: NewAgent): Promise<{ id: string }> } }
   }
   readonly providers: {
-    waitForReady(options: { cwd: string; timeoutMs: number }): Promise<unknown>
-    snapshot(options: { cwd: string }): Promise<unknown>
+    waitForReady(options: { cwd?: string; timeoutMs: number }): Promise<unknown>
+    snapshot(options: { cwd?: string }): Promise<unknown>
     listModels(provider: string, options: { cwd: string }): Promise<unknown>
     listModes(provider: string, options: { cwd: string }): Promise<unknown>
     listUsage(): Promise<unknown>
