@@ -16,11 +16,20 @@ export interface Standing {
   readonly renewal: { readonly at: number; readonly actions: readonly Action[] } | null
 }
 
-/** Null when there is nothing to show: the agent is at work, finished, or handed over. */
-export const standingOf = ({ phase }: ResumeState, now: number): Standing | null => {
+/**
+ * Null when there is nothing to show: the agent is at work, finished, or handed over.
+ * `model` is the one that the agent is on now, if the user may have changed it.
+ */
+export const standingOf = (
+  { phase }: ResumeState,
+  now: number,
+  model?: string,
+): Standing | null => {
   if (phase.kind === 'idle' || phase.kind === 'resumed') return null
   const { end } = phase
-  const offers = offersFor(end.ending, now)
+  // The limit may be on the old model alone.
+  const switched = model !== undefined && model !== end.model
+  const offers = offersFor(end.ending, switched ? Infinity : now)
   const handover = offers.filter((offer) => offer === 'handover')
   const plain = { end, until: null, renewal: null }
 
@@ -35,7 +44,7 @@ export const standingOf = ({ phase }: ResumeState, now: number): Standing | null
     return { ...plain, status: 'handing-over', actions: handover }
 
   const at = renewalOf(end.ending)?.at ?? now
-  const renewal = at > now ? { at, actions: offersFor(end.ending, at) } : null
+  const renewal = at > now && !switched ? { at, actions: offersFor(end.ending, at) } : null
   return { ...plain, status: 'stopped', actions: offers, renewal }
 }
 

@@ -1,5 +1,5 @@
 export { noticeText } from './notices.ts'
 export { plainLine } from './plain.ts'
 export { countdownOf, statusLine, type Countdown } from './status.ts'
-export { promptText, type Wording } from './templates.ts'
+export { isPromptText, promptText, type Wording } from './templates.ts'
 export { formatDuration, formatTime } from './time.ts'

@@ -59,3 +59,15 @@ export const promptText = (end: TurnEnd, wait: Wait | null, wording: Wording): s
   // Placeholders can leave a template blank, and providers refuse an empty message.
   return render(name, end, wait, wording).trim() || 'Continue.'
 }
+
+const LONGEST_VALUE = 60
+
+/** Whether a message could be one of our prompts, for a host that does not mark them. */
+export const isPromptText = (text: string, templates: Templates): boolean =>
+  [templates.resuming, templates.retrying, templates.continuing].some((template) => {
+    const [first = '', ...rest] = template.trim().split(/\{\w+\}/)
+    if (rest.length === 0) return text === first
+    const fixed = [first, ...rest].join('')
+    const fits = text.startsWith(first) && text.endsWith(rest.at(-1) ?? '')
+    return fits && fixed.trim() !== '' && text.length <= fixed.length + LONGEST_VALUE * rest.length
+  })

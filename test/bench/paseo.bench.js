@@ -88,7 +88,7 @@ await daemon.restart()
 await daemon.pass(14 * HOUR)
 const once = agents.filter(({ received }) => received.length === 1).length
 console.log(`  timers: ${timers}; timelines fetched at start-up: ${fetched}; resumed once: ${once}`)
-assert.deepEqual([timers, fetched, once], [2, 0, 1000])
+assert.deepEqual([timers, fetched, once], [1, 0, 1000])
 
 const size = transformSync(plugin.client, { minify: true }).code.length
 report('the client as Paseo compiles it, minified / its budget', size / 1000, 60, 'KB')

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest'
-import { RECAP_DEFAULTS, recapRoutes, usageOf } from '../../core/index.ts'
+import { defaultRecapSettings, recapRoutes, usageOf } from '../../core/index.ts'
 
 const models = [
   { provider: 'claude', model: 'haiku' },
@@ -8,12 +8,12 @@ const models = [
 ]
 
 test('a provider or vendor has a route of its own only where its models differ', () => {
-  expect(recapRoutes(RECAP_DEFAULTS, { models })).toEqual([
+  expect(recapRoutes(defaultRecapSettings, { models })).toEqual([
     { agents: 'claude', models: ['claude/haiku'] },
     { agents: 'opencode/openai', models: ['opencode/openai/gpt-6-luna'] },
     { agents: null, models: [] },
   ])
-  expect(recapRoutes({ ...RECAP_DEFAULTS, model: 'metadata' }, { models })).toEqual([
+  expect(recapRoutes({ ...defaultRecapSettings, model: 'metadata' }, { models })).toEqual([
     { agents: null, models: ['claude/haiku', 'opencode/openai/gpt-6-luna'] },
   ])
 })

@@ -29,7 +29,7 @@ test('a limit is offered, armed, counted down and resumed once', async () => {
   ])
   expect(app.labels(agent)).toEqual([])
   expect(agent.notices()).toEqual([WAITING, 'Resumed'])
-  expect(daemon.plugin.timers.size).toBe(1) // The one that prunes recaps.
+  expect(daemon.plugin.timers.size).toBe(0)
 })
 
 test('unarmed, nothing is sent, and the pill becomes Continue at the renewal', async () => {

@@ -1,6 +1,6 @@
 import { defineRpc, defineSettings, defineSubscription } from '@getpaseo/plugin'
 import { z } from 'zod'
-import { RECAP_DEFAULTS, RECAP_RANGES } from '../../../core/index.ts'
+import { defaultRecapSettings, RECAP_RANGES } from '../../../core/index.ts'
 import { feedOf, wholeNumber } from './schemas.ts'
 
 /** One recap, as every app shows it. */
@@ -68,7 +68,7 @@ export const listModels = defineRpc({
 export const RECAP_ROW = { kind: 'recap', version: 1, schema: z.object({ text: z.string() }) }
 
 const whole = (key: keyof typeof RECAP_RANGES) =>
-  wholeNumber(RECAP_RANGES[key], RECAP_DEFAULTS[key])
+  wholeNumber(RECAP_RANGES[key], defaultRecapSettings[key])
 
 export const recapSettings = defineSettings({
   id: 'recap',
@@ -80,9 +80,9 @@ export const recapSettings = defineSettings({
     quietSeconds: whole('quietSeconds'),
     startAfter: whole('startAfter'),
     exchanges: whole('exchanges'),
-    subagents: z.boolean().default(RECAP_DEFAULTS.subagents),
-    waitForSubagents: z.boolean().default(RECAP_DEFAULTS.waitForSubagents),
-    model: z.string().default(RECAP_DEFAULTS.model),
-    fallback: z.boolean().default(RECAP_DEFAULTS.fallback),
+    subagents: z.boolean().default(defaultRecapSettings.subagents),
+    waitForSubagents: z.boolean().default(defaultRecapSettings.waitForSubagents),
+    model: z.string().default(defaultRecapSettings.model),
+    fallback: z.boolean().default(defaultRecapSettings.fallback),
   }),
 })

@@ -1,5 +1,6 @@
 import type { ModelHint } from '../../../../core/index.ts'
 import type { Paseo } from './api.ts'
+import { log } from './calls.ts'
 import { fields, records, text, texts, type Fields } from './fields.ts'
 
 /** How the user has set a provider up. */
@@ -18,10 +19,10 @@ export type Profiles = (provider: string) => Profile
 const readConfig = async (paseo: Paseo): Promise<Fields> =>
   fields(fields(await paseo.config.get()).config)
 
-export const readProfiles = async (paseo: Paseo): Promise<Profiles> => {
-  const providers = fields((await readConfig(paseo)).providers)
-  return (provider) => {
-    const entry = fields(providers[provider])
+const profilesIn =
+  ({ providers }: Fields): Profiles =>
+  (provider) => {
+    const entry = fields(fields(providers)[provider])
     return {
       family: text(entry.extends) ?? provider,
       env: texts(entry.env),
@@ -29,6 +30,18 @@ export const readProfiles = async (paseo: Paseo): Promise<Profiles> => {
       hasCommand: Boolean(entry.command),
     }
   }
+
+export const readProfiles = async (paseo: Paseo): Promise<Profiles> =>
+  profilesIn(await readConfig(paseo))
+
+/** For work that can do without them. Every provider is then taken to be as Paseo ships it. */
+export const readProfilesIfAny = async (paseo: Paseo): Promise<Profiles> =>
+  profilesIn((await readConfig(paseo).catch(log)) ?? {})
+
+/** Whose usage report covers a provider: one that only renames a built-in shares its login. */
+export const accountOf = (provider: string, profiles: Profiles): string => {
+  const { family, env, hasCommand } = profiles(provider)
+  return hasCommand || Object.keys(env).length > 0 ? provider : family
 }
 
 /** The models that the user has named for Paseo's titles and the like, in order. */

@@ -10,7 +10,7 @@ const SOURCE_LABEL = 'chat-resume.source-agent'
 const LONGEST_TITLE = 60
 
 /** After these, the daemon may still be creating the agent. */
-const UNSETTLED = /outcome_unknown|time(d ?)?out|connect|closed/i
+const UNSETTLED = /outcome_unknown|time(d ?)?out|connection|disconnected|socket|transport/i
 
 /** The dropped labels would make the new agent a subagent, or claim the old one's tabs. */
 const labelsFor = ({ id, labels }: Agent): Labels => {

@@ -7,7 +7,7 @@ import type { Daemon } from '../daemon/daemon.ts'
 import type { Recaps } from '../recap/index.ts'
 import type { Resuming } from '../resume/index.ts'
 import { createTarget } from './create.ts'
-import { briefFor, targetsFor } from './proposal.ts'
+import { briefFor, targetsIn } from './proposal.ts'
 
 /** An agent's subagents, and theirs. */
 const descendants = (root: string, agents: readonly Agent[]): readonly string[] => {
@@ -29,7 +29,7 @@ export const serveHandovers = (daemon: Daemon, resuming: Resuming, recaps: Recap
 
   const handOver = async (id: string, turn: string, choice: HandoverChoice): Promise<string> => {
     const source = await sourceOf(id)
-    const targets = await targetsFor(daemon, resuming, source)
+    const targets = (await targetsIn(daemon, resuming, source.cwd))(source)
     const problem = choiceProblem(targets, choice)
     if (problem !== null) throw new Error(problem)
 
@@ -48,10 +48,13 @@ export const serveHandovers = (daemon: Daemon, resuming: Resuming, recaps: Recap
   }
 
   daemon.answer(prepareHandover, async ({ agentId }) => {
-    const recap = await recaps.latest(agentId)
-    const brief = await briefFor(daemon, resuming, await sourceOf(agentId), recap)
+    const [source, recap] = await Promise.all([sourceOf(agentId), recaps.latest(agentId)])
+    const [brief, targetsFor] = await Promise.all([
+      briefFor(daemon, resuming, source, recap),
+      targetsIn(daemon, resuming, source.cwd),
+    ])
     // Reading the chat opened the agent, and only an open one shows all of its mode.
-    return { brief, targets: await targetsFor(daemon, resuming, await sourceOf(agentId)) }
+    return { brief, targets: targetsFor(await sourceOf(agentId)) }
   })
 
   daemon.answer(startHandover, ({ agentId, turn, choice }) => {

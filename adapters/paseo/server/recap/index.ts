@@ -1,5 +1,10 @@
 // Joins the daemon to the recapper.
-import { readRecapSettings, RECAP_DEFAULTS, recapLine, usageOf } from '../../../../core/index.ts'
+import {
+  readRecapSettings,
+  defaultRecapSettings,
+  recapLine,
+  usageOf,
+} from '../../../../core/index.ts'
 import type { ModelOffer, Recap } from '../../../../core/index.ts'
 import { createRecapper } from '../../../../ports/index.ts'
 import { fileStore, systemClock as clock } from '../../../node/index.ts'
@@ -27,7 +32,7 @@ const NO_CLI =
 export const serveRecaps = (daemon: Daemon, resuming: Resuming): Recaps => {
   const { paseo, roster } = daemon
   // Settings that cannot be read may have forbidden a provider, so until then nothing is sent.
-  let settings = { ...RECAP_DEFAULTS, model: 'local' }
+  let settings = { ...defaultRecapSettings, model: 'local' }
   const absences = createAbsences(roster)
   const cards = createCards(roster, (id) => recapper.view(id))
 
@@ -37,10 +42,11 @@ export const serveRecaps = (daemon: Daemon, resuming: Resuming): Recaps => {
     return { ...catalogue, usage: usageOf(accounts, clock.now()) }
   }
 
+  const store = fileStore(daemon.folder('recaps'))
   const recapper = createRecapper({
     clock,
     complete: completionOf(paseo),
-    store: fileStore(daemon.folder('recaps')),
+    store,
     host: {
       settings: () => settings,
       models,
@@ -52,6 +58,7 @@ export const serveRecaps = (daemon: Daemon, resuming: Resuming): Recaps => {
         }),
       onChange: cards.show,
       onRecap: (id, recap) => {
+        retention.watch()
         const { kind, version } = contract.RECAP_ROW
         daemon.addRow(id, { kind, version, data: { text: recapLine(recap) } })
       },
@@ -71,7 +78,7 @@ export const serveRecaps = (daemon: Daemon, resuming: Resuming): Recaps => {
       detach(ready.then(() => recapper.turnEnded(id, end.id, end.ending.kind))),
   })
   daemon.on('agent.turn.before', (id) => ready.then(() => recapper.turnStarted(id)))
-  const stopPruning = keepPruned(daemon, recapper, cards.reload)
+  const retention = keepPruned(daemon, recapper, store, cards.reload)
 
   daemon.stream(contract.watchRecaps, (stream) =>
     detach(Promise.all([ready, daemon.connected]).then(() => cards.watch(stream))),
@@ -89,7 +96,7 @@ export const serveRecaps = (daemon: Daemon, resuming: Resuming): Recaps => {
     handedOver: absences.handedOver,
     latest: async (id) => (await recapper.view(id)).history[0],
     close: () => {
-      stopPruning()
+      retention.stop()
       return within(CLOSING_MS, recapper.stop())
     },
   }

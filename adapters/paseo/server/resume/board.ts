@@ -12,9 +12,9 @@ export interface Board extends Pick<Feed<Card>, 'warn' | 'watch'> {
 }
 
 const cardOf = (state: ResumeState | undefined, agent: Agent | undefined): Card | null => {
-  const standing = state && standingOf(state, clock.now())
+  const standing = state && standingOf(state, clock.now(), agent?.model)
   if (!standing || !agent) return null
-  if (standing.status === 'stopped' && agent.status === 'running') return null
+  if (agent.status === 'running' && standing.status !== 'handing-over') return null
   const { end, ...rest } = standing
   return {
     ...rest,

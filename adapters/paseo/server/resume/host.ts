@@ -1,4 +1,4 @@
-import type { Look, Templates } from '../../../../core/index.ts'
+import { isPromptText, type Look, type Templates } from '../../../../core/index.ts'
 import type { AgentHost } from '../../../../ports/index.ts'
 import type { Agent } from '../daemon/agent.ts'
 import { inspectByCli, sendByCli } from '../daemon/cli.ts'
@@ -26,10 +26,9 @@ export const hostOf = (daemon: Daemon, templates: () => Templates): Host => {
 
   // The command sends no id, and a restart may drop one.
   const isOurs = ({ item, messageId }: Entry): boolean => {
-    const { resuming, retrying, continuing } = templates()
     if (item.kind !== 'user') return false
     if (messageId?.startsWith('turnkeeper:')) return true
-    return [resuming, retrying, continuing].some((prompt) => prompt.trim() === item.text)
+    return isPromptText(item.text, templates())
   }
 
   const since: Host['since'] = async (agent, at) => {

@@ -34,6 +34,8 @@ const EVENTS = { continue: 'continue', 'resume-when-renewed': 'arm', cancel: 'ca
 export const serveResuming = (daemon: Daemon): Resuming => {
   let settings = resumeSettingsFrom(RESUME_DEFAULTS)
   const listeners: Listener[] = []
+  /** Whoever pressed Continue on an agent, until they have heard how it went. */
+  const pressed = new Map<string, (failure: string | null) => void>()
   const board = createBoard(daemon.roster)
   const host = hostOf(daemon, () => settings.templates)
 
@@ -61,6 +63,7 @@ export const serveResuming = (daemon: Daemon): Resuming => {
         if (notice.kind === 'offered') return
         const sentence = noticeSentence(notice)
         say(agent, sentence)
+        pressed.get(agent)?.(notice.kind === 'gave-up' ? sentence.text : null)
         // Rows do not outlive the daemon, and an archived agent gets none.
         if (notice.kind !== 'waiting') log(`${agent}: ${sentence.text}`)
       },
@@ -83,8 +86,19 @@ export const serveResuming = (daemon: Daemon): Resuming => {
     await ready
     const { phase } = await resumer.stateOf(agentId)
     // A tap on a turn that another app has since dealt with must not act on the next one.
-    if ('end' in phase && phase.end.id === turn)
-      await within(RPC_PATIENCE_MS, resumer.tell(agentId, { kind: EVENTS[action] }))
+    if (!('end' in phase) || phase.end.id !== turn) return {}
+
+    const heard = new Promise<string | null>((resolve) => {
+      if (!pressed.has(agentId)) pressed.set(agentId, resolve)
+      else resolve(null)
+    })
+    const done = resumer
+      .tell(agentId, { kind: EVENTS[action] })
+      .then((state) => (state.phase.kind === 'sending' ? heard : Promise.race([heard, null])))
+      .finally(() => pressed.delete(agentId))
+    // A closed agent shows no rows, so a failure has to reach the user as the pill's own.
+    const failure = await within(RPC_PATIENCE_MS, done)
+    if (failure) throw new Error(failure)
     return {}
   })
 

@@ -5,6 +5,7 @@ import { systemClock as clock } from '../../../node/index.ts'
 import type { Agent } from '../daemon/agent.ts'
 import type { Paseo } from '../daemon/api.ts'
 import { log } from '../daemon/calls.ts'
+import { accountOf, readProfilesIfAny } from '../daemon/config.ts'
 import { fields, text } from '../daemon/fields.ts'
 import { readLastTurn, type Entry } from '../daemon/timeline.ts'
 import { readRecordedTurn } from '../daemon/transcript.ts'
@@ -47,10 +48,12 @@ const endTimeOf = (entries: readonly Entry[], { spokenAt }: Agent): number =>
     ? Math.max(spokenAt, entries.at(-1)?.at ?? 0)
     : spokenAt
 
-const withAccount = async (paseo: Paseo, agent: Agent, ending: Ending): Promise<Ending> =>
-  ending.kind === 'stopped' && ending.stop.kind === 'limit'
-    ? withUsage(ending, exhaustedUntil(await readAccounts(paseo), agent, clock.now()))
-    : ending
+const withAccount = async (paseo: Paseo, agent: Agent, ending: Ending): Promise<Ending> => {
+  if (ending.kind !== 'stopped' || ending.stop.kind !== 'limit') return ending
+  const [accounts, profiles] = await Promise.all([readAccounts(paseo), readProfilesIfAny(paseo)])
+  const user = { provider: accountOf(agent.provider, profiles), model: agent.model }
+  return withUsage(ending, exhaustedUntil(accounts, user, clock.now()))
+}
 
 /** `heard` is what the hook said and when. A turn that ended while we were not running has none. */
 export const judge = async (

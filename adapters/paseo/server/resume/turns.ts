@@ -1,6 +1,6 @@
 // Tells the resumer what agents do: live from hooks, and from snapshots for what the hooks missed.
 import { isResuming, turnEndFormat, type TurnEnd } from '../../../../core/index.ts'
-import { mailboxes, shelfOf, type Resumer } from '../../../../ports/index.ts'
+import { agendaOf, mailboxes, shelfOf, type Resumer } from '../../../../ports/index.ts'
 import { fileStore, systemClock as clock } from '../../../node/index.ts'
 import type { Agent } from '../daemon/agent.ts'
 import { detach, log } from '../daemon/calls.ts'
@@ -17,7 +17,10 @@ interface Parts {
   readonly onEnd: (agent: string, end: TurnEnd) => void
 }
 
-/** Returns a function that resolves when all that was heard so far is dealt with. */
+/** How long a turn's hook may trail its snapshot before it is taken to be lost. */
+const HOOK_MS = 5000
+
+/** Returns a function that stops, and resolves when all that was heard so far is dealt with. */
 export const followTurns = ({
   daemon,
   resumer,
@@ -34,6 +37,7 @@ export const followTurns = ({
   /** Opening an agent erases its error. */
   const closedErrors = new Map<string, string | undefined>()
   const mail = mailboxes()
+  const agenda = agendaOf(clock)
   const inTurn = (id: string, job: () => Promise<unknown>) => mail(id, () => ready.then(job))
 
   const wentOn = async (id: string, at: number): Promise<void> => {
@@ -45,7 +49,8 @@ export const followTurns = ({
       .then((agent) => agent && host.since(agent, last))
       .catch(log)
     if (since === 'other') await resumer.tell(id, { kind: 'spoke', at })
-    else if (!isResuming(state)) await resumer.tell(id, { kind: 'progressed', at })
+    // Paseo prompts a parent by itself. That turn may meet the same limit, so a wait stays.
+    else if (state.phase.kind === 'offered') await resumer.tell(id, { kind: 'progressed', at })
   }
 
   const ended = async (id: string, outcome: unknown, at: number): Promise<void> => {
@@ -57,6 +62,16 @@ export const followTurns = ({
     onEnd(id, end)
     await resumer.tell(id, { kind: 'ended', end })
     await verdicts.save(id, end)
+    agenda.set(id, null, () => undefined)
+  }
+
+  /** Hooks are best effort, and can come in either order. */
+  const endedUnheard = async (id: string, at: number): Promise<void> => {
+    const agent = roster.get(id)
+    const saved = await verdicts.load(id)
+    if (agent?.status !== 'idle' || (saved && saved.at >= agent.spokenAt)) return
+    running.delete(id)
+    await ended(id, undefined, at)
   }
 
   const opened = async (agent: Agent, lastError: string | undefined): Promise<void> => {
@@ -72,10 +87,15 @@ export const followTurns = ({
     if (!isCurrent) await verdicts.save(id, end)
   }
 
-  const catchUp = async ({ id, spokenAt }: Agent): Promise<void> => {
-    const { phase } = await resumer.stateOf(id)
+  /** The time of a message can be recorded after its turn has begun, or while we were off. */
+  const catchUp = async (agent: Agent, before: Agent | undefined): Promise<void> => {
+    const { id, spokenAt } = agent
+    const { phase, counts, handedOver } = await resumer.stateOf(id)
     const stopped = phase.kind === 'offered' || phase.kind === 'waiting'
-    if (stopped && spokenAt > phase.end.at) await wentOn(id, spokenAt)
+    if (stopped && spokenAt > phase.end.at) return wentOn(id, spokenAt)
+    const matters = !stopped && before && (counts.resumes > 0 || handedOver)
+    if (matters && (await host.since(agent, before.spokenAt)) === 'other')
+      await resumer.tell(id, { kind: 'spoke', at: spokenAt })
   }
 
   const gone = (id: string): Promise<unknown> => {
@@ -100,7 +120,11 @@ export const followTurns = ({
 
   const seen = (agent: Agent, before: Agent | undefined): void => {
     const { id } = agent
-    if (agent.spokenAt !== before?.spokenAt) detach(inTurn(id, () => catchUp(agent)))
+    if (agent.spokenAt !== before?.spokenAt) detach(inTurn(id, () => catchUp(agent, before)))
+    if (before?.status === 'running' && agent.status === 'idle') {
+      const at = clock.now()
+      agenda.set(id, at + HOOK_MS, () => detach(inTurn(id, () => endedUnheard(id, at))))
+    }
     if (agent.status === 'closed') {
       running.delete(id)
       closedErrors.set(id, agent.lastError)
@@ -118,5 +142,5 @@ export const followTurns = ({
   }
   detach(daemon.connected.then(dropArchived))
 
-  return mail.drained
+  return () => mail.drained().finally(agenda.clear)
 }
