@@ -1,5 +1,6 @@
 // The built Paseo server on the stand-in daemon, with real files: 1,000 waiting agents against 10.
 import assert from 'node:assert/strict'
+import { transformSync } from 'esbuild'
 import { fakeClock } from 'turnkeeper/testing'
 import { compile } from '../paseo/stand-in/compiler.js'
 import { createDaemon, quiet } from '../paseo/stand-in/daemon.js'

@@ -1,4 +1,5 @@
 // Joins the daemon to the resumer.
+import { EventEmitter } from 'node:events'
 import { noticeSentence, RESUME_DEFAULTS, resumeSettingsFrom } from '../../../../core/index.ts'
 import type { ResumeState, Sentence, TurnEnd } from '../../../../core/index.ts'
 import { createResumer, type Resumer } from '../../../../ports/index.ts'
@@ -34,8 +35,7 @@ const EVENTS = { continue: 'continue', 'resume-when-renewed': 'arm', cancel: 'ca
 export const serveResuming = (daemon: Daemon): Resuming => {
   let settings = resumeSettingsFrom(RESUME_DEFAULTS)
   const listeners: Listener[] = []
-  /** Whoever pressed Continue on an agent, until they have heard how it went. */
-  const pressed = new Map<string, (failure: string | null) => void>()
+  const notices = new EventEmitter<Record<string, [failure: string | null]>>()
   const board = createBoard(daemon.roster)
   const host = hostOf(daemon, () => settings.templates)
 
@@ -63,7 +63,7 @@ export const serveResuming = (daemon: Daemon): Resuming => {
         if (notice.kind === 'offered') return
         const sentence = noticeSentence(notice)
         say(agent, sentence)
-        pressed.get(agent)?.(notice.kind === 'gave-up' ? sentence.text : null)
+        notices.emit(`of ${agent}`, notice.kind === 'gave-up' ? sentence.text : null)
         // Rows do not outlive the daemon, and an archived agent gets none.
         if (notice.kind !== 'waiting') log(`${agent}: ${sentence.text}`)
       },
@@ -79,6 +79,20 @@ export const serveResuming = (daemon: Daemon): Resuming => {
     listeners.forEach(({ turnEnded }) => turnEnded(agent, end))
   const drained = followTurns({ daemon, resumer, host, ready, warn, onEnd })
 
+  /** Resolves to what went wrong, if the press began a send and that failed. */
+  const press = async (
+    agent: string,
+    kind: 'continue' | 'arm' | 'cancel',
+  ): Promise<string | null> => {
+    let failure: string | null = null
+    const heard = new Promise((resolve) =>
+      notices.once(`of ${agent}`, (text) => resolve((failure = text))),
+    )
+    const { phase } = await resumer.tell(agent, { kind })
+    if (phase.kind === 'sending') await heard
+    return failure
+  }
+
   daemon.stream(watchBoard, (stream) =>
     detach(Promise.all([started, daemon.connected]).then(() => board.watch(stream))),
   )
@@ -87,17 +101,8 @@ export const serveResuming = (daemon: Daemon): Resuming => {
     const { phase } = await resumer.stateOf(agentId)
     // A tap on a turn that another app has since dealt with must not act on the next one.
     if (!('end' in phase) || phase.end.id !== turn) return {}
-
-    const heard = new Promise<string | null>((resolve) => {
-      if (!pressed.has(agentId)) pressed.set(agentId, resolve)
-      else resolve(null)
-    })
-    const done = resumer
-      .tell(agentId, { kind: EVENTS[action] })
-      .then((state) => (state.phase.kind === 'sending' ? heard : Promise.race([heard, null])))
-      .finally(() => pressed.delete(agentId))
     // A closed agent shows no rows, so a failure has to reach the user as the pill's own.
-    const failure = await within(RPC_PATIENCE_MS, done)
+    const failure = await within(RPC_PATIENCE_MS, press(agentId, EVENTS[action]))
     if (failure) throw new Error(failure)
     return {}
   })
