@@ -5,6 +5,7 @@ import type { Item } from '../turn/turn.ts'
 
 const LONGEST = 8000
 const EARLIER_MESSAGES = 5
+const MOST_ENTRIES = 200
 
 /** What a brief is made from. */
 export interface BriefInput {
@@ -29,7 +30,7 @@ const fitting = (entries: readonly string[], room: number): readonly string[] =>
 
 const list = (entries: readonly string[], room: number): string => {
   const kept = fitting(
-    entries.map((entry) => `- ${line(entry, 200)}`),
+    entries.slice(0, MOST_ENTRIES).map((entry) => `- ${line(entry, 200)}`),
     room,
   )
   const more = entries.length - kept.length
@@ -77,7 +78,11 @@ export const handoverBrief = (input: BriefInput): string => {
     `You are taking over from another agent (${line(input.provider, 60)}), which stopped in this workspace. ` +
     'Check the state of the workspace, then finish its work.'
   const closing = stateOfWork(input)
-  const messages = input.items.flatMap((item) => (item.kind === 'user' ? [clean(item.text)] : []))
+  const all = input.items.flatMap((item) =>
+    item.kind === 'user' && item.text.trim() ? [item.text] : [],
+  )
+  // Redaction is the costly part, so only the messages that can be quoted go through it.
+  const messages = [...all.slice(0, 1), ...all.slice(1).slice(-1 - EARLIER_MESSAGES)].map(clean)
   const room = LONGEST - HEADINGS - opening.length - closing.length
   return opening + requests(messages.filter(Boolean), room) + closing
 }

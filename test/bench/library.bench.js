@@ -19,7 +19,7 @@ const imports = await medians({
 report('import turnkeeper / budget', imports.core, 100)
 report('import turnkeeper/ports / budget', imports.ports, 100)
 
-const stdin = { contents: "export { classifyStop } from './dist/core/public.js'", resolveDir: root }
+const stdin = { contents: "export { classifyStop } from 'turnkeeper'", resolveDir: root }
 const { outputFiles } = await bundle({ stdin, write: false })
 report('classifyStop alone, minified / budget', outputFiles[0].contents.length / 1000, 60, 'KB')
 
