@@ -5,7 +5,7 @@ import { tmpdir } from 'node:os'
 import path from 'node:path'
 import { pathToFileURL } from 'node:url'
 import { promisify } from 'node:util'
-import { expect, onTestFinished, test } from 'vitest'
+import { beforeAll, expect, onTestFinished, test } from 'vitest'
 import { compiler, root } from '../../scripts/project.js'
 import { compile } from '../paseo/stand-in/compiler.js'
 
@@ -23,17 +23,18 @@ function newProject() {
   return folder
 }
 
-/** Packs from a fresh clone, so that nothing uncommitted or left from a build can help. */
-async function tarballOf(workspace, project) {
-  const clone = path.join(project, 'clone')
-  await run(project, 'git', 'clone', root, clone)
+/** Tarballs come from a fresh clone, so that nothing uncommitted or left from a build can help. */
+const clone = fs.mkdtempSync(path.join(tmpdir(), 'turnkeeper-clone-'))
+beforeAll(async () => {
+  await run(clone, 'git', 'clone', root, '.')
   await run(clone, 'npm', 'ci')
+  return () => fs.rmSync(clone, { recursive: true })
+}, 300_000)
+
+async function tarballOf(workspace, project) {
   await run(path.join(clone, workspace), 'npm', 'pack', '--pack-destination', project)
-  fs.rmSync(clone, { recursive: true })
-  return path.join(
-    project,
-    fs.readdirSync(project).find((file) => file.endsWith('.tgz')),
-  )
+  const tarball = fs.readdirSync(project).find((file) => file.endsWith('.tgz'))
+  return path.join(project, tarball)
 }
 
 async function expectToRun(project, code, output) {
