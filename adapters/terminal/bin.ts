@@ -3,7 +3,7 @@ import { styleText } from 'node:util'
 import { systemClock } from '../node/index.ts'
 import { main } from './main.ts'
 
-const { stdout, env } = process
+const { stdout, stderr, env } = process
 
 // A reader that leaves early, as `head` does, is not a failure.
 stdout.on('error', (error: NodeJS.ErrnoException) => {
@@ -11,6 +11,9 @@ stdout.on('error', (error: NodeJS.ErrnoException) => {
   console.error(`turnkeeper: cannot write the output: ${error.message}`)
   process.exit(1)
 })
+
+// With nowhere left to complain, the work must still go on.
+stderr.on('error', () => undefined)
 
 // Node exits when nothing is pending, and a command that never settled has not succeeded.
 process.exitCode = 1

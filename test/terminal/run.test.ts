@@ -126,6 +126,12 @@ test('a reader that leaves closes the output of the CLI', async () => {
   expect((await done).code).toBe(9)
 })
 
+test('the work goes on when nobody reads our own lines', async () => {
+  const { child, done } = await waiting(codex(SHORT, SHORT, 'echo last'))
+  child.stderr.destroy()
+  expect(await done).toMatchObject({ code: 0, out: 'last\n' })
+})
+
 test('a terminal shows a countdown, which is cleared before the next line', async () => {
   const { env } = codex(stops('Rate limit reached. Try again in 3s.'), 'true')
   const command = `'${process.execPath}' '${BIN}' run -- codex exec x < /dev/null`
