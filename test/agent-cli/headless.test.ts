@@ -17,6 +17,7 @@ test.each([
   ],
   ['/opt/codex -a never e -mgpt go -i a.png b.png', '-a never e -mgpt resume ID -'],
   ['codex exec -s read-only resume --last -m gpt go', 'exec -s read-only -m gpt resume ID -'],
+  ['codex exec -o /dev/fd/1 -i /dev/fd/63', 'exec -o /dev/fd/1 resume ID -'],
   ['codex exec -- review', 'exec resume ID -'],
   ['opencode run --auto false go -f a b', 'run --auto false --session=ID'],
 ])('%s resumes as %s', (command, expected) => {
@@ -30,6 +31,8 @@ test.each([
   ['claude -p --continue', 'does not name its session'],
   ['claude -p --resume my-work', 'does not name its session'],
   ['claude -p --new-flag word', 'not known what --new-flag takes'],
+  ['claude -p --mcp-config a.json /dev/fd/63', '/dev/fd/63 can be used only once'],
+  ['codex exec --output-schema=/dev/stdin go', 'only once'],
   ['codex exec review --uncommitted', 'review'],
   ['codex exec --worktree', 'folder of its own'],
   ['opencode run -s ses_1 --fork', 'does not name its session'],

@@ -11,6 +11,9 @@ const DRIVERS = new Map<string, Driver>([
   ['opencode', opencodeHeadless],
 ])
 
+/** A shell's `<(...)`, or standard input by name. The first launch drains it. */
+const PIPE = /(^|=)\/(dev\/stdin|(dev|proc\/self)\/fd\/(?![12]$)\d+)$/
+
 /** What can be done about a command. */
 export type HeadlessPlan =
   | { readonly kind: 'resumable'; readonly run: ResumableRun }
@@ -31,5 +34,9 @@ export const planHeadless = (args: readonly string[], context: RunContext): Head
     line.doubtful &&
     `it is not known what ${line.doubtful} takes; use --name=value, and put the prompt after --`
   const run = obstacle ?? doubt ?? driver.plan(line, context)
-  return typeof run === 'string' ? { kind: 'one-shot', why: run } : { kind: 'resumable', run }
+  if (typeof run === 'string') return { kind: 'one-shot', why: run }
+
+  const pipe = run.resumeArgs('').find((word) => PIPE.test(word))
+  if (pipe) return { kind: 'one-shot', why: `${pipe} can be used only once; name a file instead` }
+  return { kind: 'resumable', run }
 }
