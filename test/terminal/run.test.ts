@@ -31,8 +31,8 @@ const codex = (...launches: string[]) => {
   return userWith({ codex: script }, { [ROLLOUT]: '' })
 }
 
-const waiting = async (user) => {
-  const running = start(user, ['run', ...CODEX])
+const waiting = async (user, ...options: string[]) => {
+  const running = start(user, ['run', ...options, ...CODEX])
   await vi.waitFor(() => expect(running.seen.err).toContain('limit hit'), 60_000)
   return running
 }
@@ -89,6 +89,12 @@ test('a signal during the wait prints the command that resumes', async () => {
   child.kill('SIGTERM')
   const err = expect.stringContaining(`to resume: echo Continue. | codex ${RESUME}\n`)
   expect(await done).toEqual({ code: 143, out: 'failed\n', err })
+})
+
+test('a reset more than a week off is waited for, if --max-wait allows', async () => {
+  const user = codex(stops('Usage limit reached. Try again in 10 days.'))
+  const { seen } = await waiting(user, '--max-wait=30d')
+  expect(seen.err).toContain('limit hit · resume')
 })
 
 test('that command holds no secret or control character, and quotes its words', async () => {

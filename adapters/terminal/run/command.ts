@@ -27,7 +27,8 @@ const OPTIONS = { 'max-wait': { type: 'string' } } as const
 const settingsFor = (maxHold: string | undefined): ResumeSettings => {
   const { settings, problems } = readAutoresume({ autoresume: { maxHold } })
   if (problems[0]) throw new UsageError(problems[0].replace('autoresume.maxHold', '--max-wait'))
-  return settings
+  // `--max-wait` is the only bound, so a reset within it is waited for, however distant.
+  return { ...settings, maxWait: Infinity }
 }
 
 const start = (
