@@ -159,3 +159,8 @@ test.each([
   expect(result).toEqual({ code, out: '', err: expect.stringContaining(cause) })
   expect(result.err.trimEnd()).not.toContain('\n')
 })
+
+test('a CLI that cannot be run is reported as a shell would', async () => {
+  const result = await invoke(userWith({}, { claude: '' }), ['run', '--', './claude', '-p'])
+  expect(result).toEqual({ code: 126, out: '', err: 'turnkeeper: ./claude: permission denied\n' })
+})

@@ -18,9 +18,13 @@ go to standard error.
 Options:
   --max-wait TIME  The most to wait in all, such as 90m or 2d (default: 6h)
 
-Exits 2 on misuse, and 127 if the CLI is not found.`
+Exits 2 on misuse, 126 if the CLI cannot be run, and 127 if it is not found.`
 
-const NOT_FOUND = 127
+/** How a shell reports a program that it cannot start. */
+const UNSTARTED = [
+  { error: /^spawn .* ENOENT$/, why: 'command not found', code: 127 },
+  { error: /^spawn .* EACCES$/, why: 'permission denied', code: 126 },
+]
 
 const OPTIONS = { 'max-wait': { type: 'string' } } as const
 
@@ -54,9 +58,6 @@ const start = (
   }
 }
 
-const isMissing = (error: unknown): boolean =>
-  error instanceof Error && /^spawn .* ENOENT$/.test(error.message)
-
 /** `turnkeeper run`. */
 export const run: Command = {
   help: HELP,
@@ -69,9 +70,11 @@ export const run: Command = {
     try {
       return await start(command, settingsFor(values['max-wait']), terminal)
     } catch (error) {
-      if (!isMissing(error)) throw error
-      terminal.warn(`turnkeeper: ${plainLine(command[0])}: command not found`)
-      return NOT_FOUND
+      const message = error instanceof Error ? error.message : ''
+      const unstarted = UNSTARTED.find((each) => each.error.test(message))
+      if (!unstarted) throw error
+      terminal.warn(`turnkeeper: ${plainLine(command[0])}: ${unstarted.why}`)
+      return unstarted.code
     }
   },
 }
