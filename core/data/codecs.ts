@@ -1,13 +1,16 @@
 import * as t from 'io-ts'
 
-/** A number that survives JSON: `t.number` admits NaN and the infinities. */
+/** The furthest epoch millisecond that a `Date` can hold. */
+const LARGEST = 8.64e15
+
+const isInRange = (value: unknown): value is number =>
+  typeof value === 'number' && Math.abs(value) <= LARGEST
+
+/** A number that survives JSON, sums and `Date`. `t.number` admits NaN and the infinities. */
 export const Finite = new t.Type<number>(
   'finite number',
-  (value): value is number => Number.isFinite(value),
-  (value, context) =>
-    typeof value === 'number' && Number.isFinite(value)
-      ? t.success(value)
-      : t.failure(value, context),
+  isInRange,
+  (value, context) => (isInRange(value) ? t.success(value) : t.failure(value, context)),
   t.identity,
 )
 

@@ -1,5 +1,5 @@
 import * as t from 'io-ts'
-import { firstOf, fromSeconds, maybe, tagged, when } from '../transcripts/decode.ts'
+import { Amount, firstOf, fromSeconds, maybe, tagged, when } from '../transcripts/decode.ts'
 import { failed, stands, type Entry } from '../transcripts/entry.ts'
 
 const Result = tagged('result', {
@@ -14,7 +14,7 @@ const Result = tagged('result', {
 
 const Retry = tagged('system', {
   subtype: t.literal('api_retry'),
-  retry_delay_ms: t.number,
+  retry_delay_ms: Amount,
   error: maybe(t.string),
   error_status: maybe(t.number),
   usage_limit: t.unknown,
@@ -23,8 +23,8 @@ const Retry = tagged('system', {
 const RateLimit = tagged('rate_limit_event', {
   rate_limit_info: t.type({
     rateLimitType: maybe(t.string),
-    utilization: maybe(t.number),
-    resetsAt: maybe(t.number),
+    utilization: maybe(Amount),
+    resetsAt: maybe(Amount),
   }),
 })
 

@@ -1,5 +1,13 @@
 import * as t from 'io-ts'
-import { firstOf, maybe, tagged, textsOf, when, type Translate } from '../transcripts/decode.ts'
+import {
+  Amount,
+  firstOf,
+  maybe,
+  tagged,
+  textsOf,
+  when,
+  type Translate,
+} from '../transcripts/decode.ts'
 import { failed, noted, said, stands, type Entry } from '../transcripts/entry.ts'
 import { typedText } from './transcript-prompt.ts'
 import { taskCreated, toolCall, toolResult } from './transcript-tools.ts'
@@ -32,7 +40,7 @@ const Assistant = tagged('assistant', {
 const Retry = tagged('system', {
   subtype: t.literal('api_error'),
   error: t.UnknownRecord,
-  retryInMs: t.number,
+  retryInMs: Amount,
 })
 
 const STOP_REASONS = new Map([

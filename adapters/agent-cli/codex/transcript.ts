@@ -1,13 +1,21 @@
 import * as t from 'io-ts'
-import { firstOf, fromSeconds, maybe, tagged, textsOf, when } from '../transcripts/decode.ts'
+import {
+  Amount,
+  firstOf,
+  fromSeconds,
+  maybe,
+  tagged,
+  textsOf,
+  when,
+} from '../transcripts/decode.ts'
 import type { Translate } from '../transcripts/decode.ts'
 import { failed, noted, said, stands, type Entry } from '../transcripts/entry.ts'
 import { toolItem } from './transcript-tools.ts'
 
 const Window = t.type({
-  used_percent: t.number,
-  window_minutes: maybe(t.number),
-  resets_at: maybe(t.number),
+  used_percent: Amount,
+  window_minutes: maybe(Amount),
+  resets_at: maybe(Amount),
 })
 
 const TokenCount = tagged('token_count', {

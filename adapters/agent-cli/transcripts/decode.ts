@@ -51,6 +51,20 @@ export const maybe = <A>(codec: t.Type<A, unknown>): t.Type<A | undefined, unkno
     t.identity,
   )
 
+/** The furthest epoch second that a `Date` can hold. */
+const LARGEST = 8.64e12
+
+const isAmount = (value: unknown): value is number =>
+  typeof value === 'number' && Math.abs(value) <= LARGEST
+
+/** A time, delay or share that can be added to and shown. */
+export const Amount = new t.Type<number>(
+  'amount',
+  isAmount,
+  (value, context) => (isAmount(value) ? t.success(value) : t.failure(value, context)),
+  t.identity,
+)
+
 const Block = t.type({ text: t.string })
 
 /** The texts of a message's content, which is either a string or a list of blocks. */
