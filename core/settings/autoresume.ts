@@ -21,10 +21,10 @@ const FIELDS = {
 }
 
 const TEMPLATES = {
-  waiting: field.text,
-  waiting_backoff: field.text,
-  waiting_retry: field.text,
-  exhausted: field.text,
+  waiting: field.line,
+  waiting_backoff: field.line,
+  waiting_retry: field.line,
+  exhausted: field.line,
   resuming: field.filledText,
   retrying: field.filledText,
   continuing: field.filledText,

@@ -18,7 +18,9 @@ export interface Reading<A> {
 
 export const flag: Field<boolean> = E.fromPredicate(t.boolean.is, () => 'true or false')
 
-export const text: Field<string> = E.fromPredicate(t.string.is, () => 'text')
+/** Text to be shown. A project's settings can come from a stranger, so it loses any escapes. */
+export const line: Field<string> = (value) =>
+  typeof value === 'string' ? E.right(plainLine(value)) : E.left('text')
 
 export const filledText: Field<string> = (value) =>
   typeof value === 'string' && value.trim() !== '' ? E.right(value) : E.left('text, not blank')

@@ -76,3 +76,8 @@ test.for([
     problems: [],
   })
 })
+
+test('a notice loses its control characters, and a prompt keeps its lines', () => {
+  const { settings } = read({ templates: { waiting: 'a\u001b\u202eb\n', resuming: 'a\nb' } })
+  expect(settings.templates).toMatchObject({ waiting: 'a b', resuming: 'a\nb' })
+})
