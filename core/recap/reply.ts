@@ -1,6 +1,6 @@
 import * as E from 'fp-ts/lib/Either.js'
 import * as t from 'io-ts'
-import { clean, clip, line } from './prose.ts'
+import { clean, clip, line, mended } from './prose.ts'
 import type { Gist } from './recap.ts'
 
 const MOST_WORDS = 60
@@ -47,8 +47,8 @@ const shortened = (summary: string): string => {
 export const readRecapReply = (reply: string): Gist | null => {
   const text = withoutMarkup(clean(withoutThoughts(reply)).slice(0, READ_LENGTH)).trim()
   const [said = '', step = ''] = text.startsWith('{') ? fromJson(text) : text.split(NEXT_LABEL)
-  const summary = shortened(line(said, READ_LENGTH))
-  const next = line(step, NEXT_LENGTH)
+  const summary = shortened(line(mended(said), READ_LENGTH))
+  const next = line(mended(step), NEXT_LENGTH)
   const hasWords = (part: string): boolean => /[\p{L}\p{N}]/u.test(part)
   if (!hasWords(summary)) return null
   return { summary, next: hasWords(next) && !NO_STEP.test(next) ? next : null }

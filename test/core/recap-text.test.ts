@@ -118,3 +118,8 @@ test('the away note tells of handovers and repeated stops, in the user’s zone'
     'While you were away: stopped 2 times, first at 03:00 on a temporary fault at the provider; last resumed at 06:00.',
   )
 })
+
+test('half a character in a reply is dropped', () => {
+  const reply = String.raw`{"summary":"Fixed it\ud83d.","next":"Merge\ude00"}`
+  expect(readRecapReply(reply)).toEqual({ summary: 'Fixed it.', next: 'Merge' })
+})
