@@ -31,8 +31,8 @@ const codex = (...launches: string[]) => {
   return userWith({ codex: script }, { [ROLLOUT]: '' })
 }
 
-const waiting = async (user) => {
-  const running = start(user, ['run', ...CODEX])
+const waiting = async (user, ...options: string[]) => {
+  const running = start(user, ['run', ...options, ...CODEX])
   await vi.waitFor(() => expect(running.seen.err).toContain('limit hit'), 60_000)
   return running
 }
@@ -91,6 +91,12 @@ test('a signal during the wait prints the command that resumes', async () => {
   expect(await done).toEqual({ code: 143, out: 'failed\n', err })
 })
 
+test('a reset more than a week off is waited for, if --max-wait allows', async () => {
+  const user = codex(stops('Usage limit reached. Try again in 10 days.'))
+  const { seen } = await waiting(user, '--max-wait=30d')
+  expect(seen.err).toContain('limit hit · resume')
+})
+
 test('that command holds no secret or control character, and quotes its words', async () => {
   const options = ['-c', "a='$(b)'\x1b\r", '-c', `key=sk-ant-api03-${'x7'.repeat(20)}`]
   const { err } = await invoke(codex(stops('Bad request')), ['run', ...CODEX, ...options])
@@ -126,6 +132,12 @@ test('a reader that leaves closes the output of the CLI', async () => {
   expect((await done).code).toBe(9)
 })
 
+test('the work goes on when nobody reads our own lines', async () => {
+  const { child, done } = await waiting(codex(SHORT, SHORT, 'echo last'))
+  child.stderr.destroy()
+  expect(await done).toMatchObject({ code: 0, out: 'last\n' })
+})
+
 test('a terminal shows a countdown, which is cleared before the next line', async () => {
   const { env } = codex(stops('Rate limit reached. Try again in 3s.'), 'true')
   const command = `'${process.execPath}' '${BIN}' run -- codex exec x < /dev/null`
@@ -146,4 +158,9 @@ test.each([
   const result = await invoke(codex(), ['run', ...args])
   expect(result).toEqual({ code, out: '', err: expect.stringContaining(cause) })
   expect(result.err.trimEnd()).not.toContain('\n')
+})
+
+test('a CLI that cannot be run is reported as a shell would', async () => {
+  const result = await invoke(userWith({}, { claude: '' }), ['run', '--', './claude', '-p'])
+  expect(result).toEqual({ code: 126, out: '', err: 'turnkeeper: ./claude: permission denied\n' })
 })
