@@ -1,3 +1,4 @@
+import { plainLine } from '../text/plain.ts'
 import type { Eligibility, RecapSkip } from './eligibility.ts'
 import { nameOf, type RecapModel } from './models.ts'
 import { line } from './prose.ts'
@@ -77,7 +78,7 @@ const SETBACKS: Readonly<Record<Setback['kind'], readonly [string, string]>> = {
 
 const noteOf = ({ model, kind, detail }: Setback): string => {
   const [what, remedy] = SETBACKS[kind]
-  return `${line(nameOf(model), 100)} ${what}${detail && ` (${detail})`}. ${remedy}.`
+  return `${line(nameOf(model), 100)} ${what}${detail && ` (${plainLine(detail)})`}. ${remedy}.`
 }
 
 const NO_MODEL =
@@ -105,6 +106,8 @@ export const recapView = (
 
 /** A recap as one line of plain text. A local recap is marked as such. */
 export const recapLine = ({ writer, away, summary, next }: Recap): string =>
-  [writer ? 'Recap:' : 'Recap (local):', away, summary, next && `Next: ${next}`]
-    .filter(Boolean)
-    .join(' ')
+  plainLine(
+    [writer ? 'Recap:' : 'Recap (local):', away, summary, next && `Next: ${next}`]
+      .filter(Boolean)
+      .join(' '),
+  )

@@ -20,9 +20,13 @@ export const andThen = (
 
 export const notify = (notice: Notice): ResumeEffect => ({ kind: 'notify', notice })
 
+/** Unlike `encodeURIComponent`, this takes any string. */
+const escaped = (id: string): string =>
+  id.replace(/[^\w-]/g, (unit) => `%${unit.charCodeAt(0).toString(16)}.`)
+
 /** Names the claim, and the message, for the current turn's next send. */
 export const sendId = (state: ResumeState, end: TurnEnd): string =>
-  `turnkeeper:${encodeURIComponent(state.agent)}:${encodeURIComponent(end.id)}:${state.round}`
+  `turnkeeper:${escaped(state.agent)}:${escaped(end.id)}:${state.round}`
 
 /** Ends a wait and leaves the turn to the user, whose own Continue then needs a fresh claim. */
 export const handBack = (state: ResumeState, reason: Reason, notice: Notice): Transition =>

@@ -150,7 +150,7 @@ export function createWorld({ deduplicates = false, crashAt = -1, settings = SET
   }
 
   world.endTurn = (name, ending, model = 'model') => {
-    const id = `turn ${world.reported.length}`
+    const id = `turn-${world.reported.length}`
     const end = { id, at: clock.now(), ending, provider: 'provider', model }
     Object.assign(world.agent(name), { status: 'idle', end, since: 'nothing', asked: null })
     return world.report(name, { kind: 'ended', end })

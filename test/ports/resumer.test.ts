@@ -182,3 +182,11 @@ test('after a handover, neither the source nor a running subagent arms until the
   await world.endTurn('a', stopped('limit'))
   expect(await phaseOf(world)).toMatchObject({ kind: 'waiting' })
 })
+
+test('an agent’s id may be any string', async () => {
+  const world = createWorld()
+  await world.launch()
+  await world.endTurn('half \ud83d', stopped('limit'))
+  await world.clock.advance(60_000)
+  expect(world.deliveries).toHaveLength(1)
+})
