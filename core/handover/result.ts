@@ -12,7 +12,7 @@ export type HandoverResult =
 
 const REFUSALS = {
   'under-way': 'A handover of this work is already under way.',
-  'moved-on': 'The agent has moved on, so there is nothing to hand over.',
+  'moved-on': 'The agent has moved on, or did not stop, so there is nothing to hand over.',
   busy: 'The agent or one of its subagents is busy. Try again in a moment.',
   unsaved: 'The wait could not be put aside on disk, so no agent was started.',
 }

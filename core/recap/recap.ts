@@ -31,9 +31,15 @@ export interface Recap extends Gist {
   readonly heldBack: RecapModel | null
 }
 
+/** Asking again while no model answers must not push out the recaps that one wrote. */
+const repeats = (newer: Recap | undefined, { writer, turn, summary }: Recap): boolean =>
+  writer === null && newer?.writer === null && newer.turn === turn && newer.summary === summary
+
 /** Of recaps listed newest first, the five latest that are under 30 days old. */
 export const keptRecaps = (recaps: readonly Recap[], now: number): readonly Recap[] =>
-  recaps.filter(({ at }) => now - at < RETENTION).slice(0, KEPT)
+  recaps
+    .filter((recap, index) => now - recap.at < RETENTION && !repeats(recaps[index - 1], recap))
+    .slice(0, KEPT)
 
 const Model = t.type({ provider: t.string, model: t.string })
 

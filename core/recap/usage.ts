@@ -25,14 +25,16 @@ const fullest = ({ windows }: Account, now: number): number =>
       .map(({ usedPercent }) => usedPercent),
   )
 
-/** Each provider's usage, from 0 to 100. Of several accounts, a recap may use the emptiest. */
+/** Each provider's usage, from 0 to 100. Of the accounts that report any, the emptiest counts. */
 export const usageOf = (
   accounts: readonly Account[],
   now: number,
-): Readonly<Record<string, number>> =>
-  Object.fromEntries(
-    accounts.map(({ provider }) => {
-      const own = accounts.filter((account) => account.provider === provider)
+): Readonly<Record<string, number>> => {
+  const known = accounts.filter(({ windows }) => windows.length > 0)
+  return Object.fromEntries(
+    known.map(({ provider }) => {
+      const own = known.filter((account) => account.provider === provider)
       return [provider, Math.min(...own.map((account) => fullest(account, now)))]
     }),
   )
+}

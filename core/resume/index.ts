@@ -11,7 +11,15 @@ export type {
   Transition,
 } from './events.ts'
 export { resumeFormat, turnEndFormat } from './format.ts'
-export { offersFor, planFor, type Offer, type Plan, type Relief, type Terms } from './policy.ts'
+export {
+  causeOf,
+  offersFor,
+  planFor,
+  type Offer,
+  type Plan,
+  type Relief,
+  type Terms,
+} from './policy.ts'
 export {
   RESUME_DEFAULTS,
   RESUME_RANGES,

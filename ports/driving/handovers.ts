@@ -1,4 +1,5 @@
 import * as E from 'fp-ts/lib/Either.js'
+import * as t from 'io-ts'
 import { resumeFormat } from '../../core/index.ts'
 import type { Creation, HandoverResult, ResumeEvent, ResumeState } from '../../core/index.ts'
 import type { AgentHost } from '../driven/agent-host.ts'
@@ -17,6 +18,10 @@ export interface Handover {
 }
 
 type Tell = (agent: string, event: ResumeEvent) => Promise<ResumeState>
+
+/** A host written in plain JavaScript can resolve to anything. */
+const HasKind = t.type({ kind: t.keyof({ created: null, failed: null, unknown: null }) })
+const NO_ANSWER: Creation = { kind: 'unknown', error: '`create` did not resolve to a Creation' }
 
 const refused = (why: Extract<HandoverResult, { why: unknown }>['why']): HandoverResult => ({
   kind: 'refused',
@@ -54,7 +59,8 @@ export const handoversOf = (
     if (look.right.status !== 'idle') return refused('busy')
 
     const creation = await attempt(() => create(`turnkeeper:${source}:${turn}:${state.round}`))
-    return E.isRight(creation) ? creation.right : { kind: 'unknown', error: creation.left }
+    if (E.isLeft(creation)) return { kind: 'unknown', error: creation.left }
+    return HasKind.is(creation.right) ? creation.right : NO_ANSWER
   }
 
   return async (handover) => {

@@ -133,3 +133,27 @@ test('changing model after a limit offers Continue', async () => {
   await daemon.pass(SECOND)
   expect(app.labels(agent)).toEqual(['Continue', 'Handover'])
 })
+
+test('a hook that comes twice brings one recap', async () => {
+  const { daemon, chatted } = await scene()
+  const agent = await chatted()
+  await daemon.pass(MINUTE)
+  daemon.plugin.emit('agent.turn.after', {
+    agent: { id: agent.id },
+    outcome: { kind: 'completed' },
+  })
+  await daemon.pass(MINUTE)
+  expect(agent.recaps()).toHaveLength(1)
+})
+
+test('neither an unrelated variable nor an unreadable account lifts the 90% guard', async () => {
+  const { daemon, chatted } = await scene()
+  daemon.config = { providers: { claude: { env: { MAX_THINKING_TOKENS: '1' } } } }
+  daemon.usage = [
+    { providerId: 'claude', status: 'available', windows: [{ id: 'weekly', usedPct: 99 }] },
+    { providerId: 'claude', status: 'error', windows: [] },
+  ]
+  const agent = await chatted()
+  await daemon.pass(MINUTE)
+  expect(agent.recaps()).toEqual([expect.stringMatching(/^Recap \(local\)/)])
+})

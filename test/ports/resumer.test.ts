@@ -190,3 +190,14 @@ test('an agent’s id may be any string', async () => {
   await world.clock.advance(60_000)
   expect(world.deliveries).toHaveLength(1)
 })
+
+test('a `create` that resolves to nothing leaves the outcome unknown', async () => {
+  const world = await limited()
+  const handover = {
+    source: 'a',
+    turn: world.agent('a').end.id,
+    subagents: [],
+    create: async () => {},
+  }
+  expect(await world.living()[0].resumer.handOver(handover)).toMatchObject({ kind: 'unknown' })
+})

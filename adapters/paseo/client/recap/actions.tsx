@@ -36,6 +36,10 @@ const AllowFallback: FC<{ theme: Theme; model: string; onAllowed: () => void }> 
         disabled={saved.saving}
         onPress={() => void allow()}
       />
+      <Note theme={theme}>
+        This turns the fallback on for every agent. If {model} fails, other providers’ small models
+        follow.
+      </Note>
       {saved.saveError !== null && (
         <Note theme={theme} tone="danger">
           {saved.saveError}

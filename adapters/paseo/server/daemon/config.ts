@@ -38,10 +38,14 @@ export const readProfiles = async (paseo: Paseo): Promise<Profiles> =>
 export const readProfilesIfAny = async (paseo: Paseo): Promise<Profiles> =>
   profilesIn((await readConfig(paseo).catch(log)) ?? {})
 
+/** Whether its variables give it a login or an endpoint other than the one that Paseo measures. */
+export const hasOwnLogin = ({ env }: Profile): boolean =>
+  Object.keys(env).some((name) => /(KEY|TOKEN|URL|HOME|CONFIG_DIR)$|BEDROCK|VERTEX/.test(name))
+
 /** Whose usage report covers a provider: one that only renames a built-in shares its login. */
 export const accountOf = (provider: string, profiles: Profiles): string => {
-  const { family, env, hasCommand } = profiles(provider)
-  return hasCommand || Object.keys(env).length > 0 ? provider : family
+  const profile = profiles(provider)
+  return profile.hasCommand || hasOwnLogin(profile) ? provider : profile.family
 }
 
 /** The models that the user has named for Paseo's titles and the like, in order. */

@@ -1,7 +1,7 @@
 import type { Account } from '../../../../core/index.ts'
 import type { Paseo } from './api.ts'
 import { within } from './calls.ts'
-import { readProfiles } from './config.ts'
+import { hasOwnLogin, readProfiles } from './config.ts'
 import { fields, instant, records, text, type Fields } from './fields.ts'
 
 const PATIENCE_MS = 5000
@@ -9,9 +9,6 @@ const PATIENCE_MS = 5000
 /** Without these words, a window's id is empty or names what it covers, as `weekly_model_opus`. */
 const PERIOD =
   /^(five|seven|\d+[hd]?|hour|day|daily|weekly|monthly|session|primary|secondary|model)$/
-
-/** Variables that give a provider a login or an endpoint other than the one Paseo measures. */
-const OTHER_LOGIN = /KEY|TOKEN|URL|HOME|CONFIG_DIR|BEDROCK|VERTEX/
 
 const windowsOf = ({ id, usedPct, remainingPct, resetsAt }: Fields): Account['windows'] => {
   const words = (text(id) ?? '').toLowerCase().split(/[\s_-]+/)
@@ -29,9 +26,7 @@ const accountsOf = async (paseo: Paseo): Promise<readonly Account[]> => {
       provider: text(providerId) ?? '',
       windows: status === 'available' ? records(windows).flatMap(windowsOf) : [],
     }))
-    .filter(
-      ({ provider }) => !Object.keys(profiles(provider).env).some((name) => OTHER_LOGIN.test(name)),
-    )
+    .filter(({ provider }) => !hasOwnLogin(profiles(provider)))
 }
 
 /** Every account's usage. Empty when Paseo cannot say, or is slow to. */

@@ -42,6 +42,12 @@ export const serveRecaps = (daemon: Daemon, resuming: Resuming): Recaps => {
     return { ...catalogue, usage: usageOf(accounts, clock.now()) }
   }
 
+  const noModels = (error: unknown): ModelOffer => {
+    log(error)
+    cards.warn('Paseo’s config could not be read, so recaps are local. See the plugin’s log.')
+    return { models: [] }
+  }
+
   const store = fileStore(daemon.folder('recaps'))
   const recapper = createRecapper({
     clock,
@@ -49,7 +55,7 @@ export const serveRecaps = (daemon: Daemon, resuming: Resuming): Recaps => {
     store,
     host: {
       settings: () => settings,
-      models,
+      models: () => models().catch(noModels),
       conversation: (id) =>
         readConversation(daemon, id, {
           messages: Math.max(settings.exchanges, settings.startAfter),

@@ -1,5 +1,5 @@
 // Tells the resumer what agents do: live from hooks, and from snapshots for what the hooks missed.
-import { isResuming, turnEndFormat, type TurnEnd } from '../../../../core/index.ts'
+import { causeOf, isResuming, turnEndFormat, type TurnEnd } from '../../../../core/index.ts'
 import { agendaOf, mailboxes, shelfOf, type Resumer } from '../../../../ports/index.ts'
 import { fileStore, systemClock as clock } from '../../../node/index.ts'
 import type { Agent } from '../daemon/agent.ts'
@@ -57,6 +57,9 @@ export const followTurns = ({
     const agent = await roster.refresh(id).catch(() => roster.get(id))
     if (!agent) return
     const { end, progressed } = await judge(daemon.paseo(), agent, { outcome, at })
+    // A new turn erases the saved verdict, so one that is still there was of this turn.
+    const saved = await verdicts.load(id)
+    if (saved && saved.at >= agent.spokenAt && causeOf(saved.ending) === causeOf(end.ending)) return
     if (progressed) await resumer.tell(id, { kind: 'progressed', at })
     if (running.has(id)) return
     onEnd(id, end)
