@@ -1,0 +1,16 @@
+// Paths are from the project's root. For one folder: npm run test:mutation -- -m 'core/turn/*.ts'
+export default {
+  mutate: ['core/{resume,turn,handover,recap}/**/*.ts'],
+  thresholds: { high: 95, low: 90, break: 90 },
+  testRunner: 'vitest',
+  // Stryker knows which tests reach a mutant, so vitest need not trace imports for each one.
+  vitest: { configFile: 'test/mutation/vitest.config.js', related: false },
+  concurrency: 2,
+  reporters: ['progress', 'clear-text', 'html', 'json'],
+  clearTextReporter: { reportTests: false, reportMutants: false },
+  htmlReporter: { fileName: 'coverage/mutation.html' },
+  jsonReporter: { fileName: 'coverage/mutation.json' },
+  incrementalFile: 'coverage/mutation-incremental.json',
+  tempDirName: 'coverage/stryker',
+  ignorePatterns: ['dist', 'coverage', 'test/hosts'],
+}
