@@ -4,10 +4,12 @@ import { play, story } from './support/stories.ts'
 import { SETTINGS } from './support/world.ts'
 
 test('law 4: nothing is sent unasked before a reset within maxWait, or where waiting cannot help', async () => {
+  const met = new Set()
   let timed = 0
   await fc.assert(
     fc.asyncProperty(story({ rivals: true }), async (told) => {
-      const { sends } = await play(told)
+      const { sends, reported } = await play(told)
+      for (const [, { end }] of reported) if (end?.ending.stop) met.add(end.ending.stop.kind)
       for (const { at, end } of sends.filter(({ asked }) => asked !== 'continue')) {
         expect(['limit', 'transient']).toContain(end.ending.stop?.kind)
         const { reset } = end.ending.stop
@@ -19,4 +21,5 @@ test('law 4: nothing is sent unasked before a reset within maxWait, or where wai
     { seed: 4, numRuns: 300 },
   )
   expect(timed).toBeGreaterThan(100)
+  expect(met).toEqual(new Set(['limit', 'transient', 'billing', 'auth', 'context', 'other']))
 })

@@ -21,7 +21,7 @@ const provider = fc.constantFrom(...Object.keys(ALLOWS)).chain((family) =>
 )
 
 test('law 10: a handover never silently widens permissions', () => {
-  const met = new Set()
+  const reached = { silent: 0, refused: 0, stricter: 0, unknown: 0 }
   fc.assert(
     fc.property(provider, provider, (from, to) => {
       const mode = from.modes[0] ?? null
@@ -35,14 +35,16 @@ test('law 10: a handover never silently widens permissions', () => {
         const choice = { provider: 'target', model: 'model', mode: id, effort: null, brief: 'Go' }
         const silent = choiceProblem(targets, { ...choice, confirmed: false }) === null
         if (silent) expect(allows(id)).toBeLessThanOrEqual(had ?? 0)
-        met.add(silent)
+        if (id !== null && id !== 'unlisted') reached[silent ? 'silent' : 'refused']++
       }
       const safe = to.modes.map(({ id }) => allows(id)).filter((level) => level <= (had ?? -1))
       if (safe.length > 0) expect(allows(targets[0].mode)).toBe(Math.max(...safe))
+      if (safe.length > 0 && !safe.includes(had)) reached.stricter++
+      if (had === null) reached.unknown++
     }),
     { seed: 10, numRuns: 1000 },
   )
-  expect(met).toEqual(new Set([true, false]))
+  expect(Math.min(...Object.values(reached))).toBeGreaterThan(50)
 })
 
 /** Only the user's own request may continue a turn that a new agent has taken over. */

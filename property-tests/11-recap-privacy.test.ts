@@ -34,7 +34,7 @@ const item = fc.oneof(
   text.map((text) => ({ kind: 'todos', todos: [{ text, status: 'in-progress' }] })),
 )
 
-test('a recap prompt holds no tool output, file content, reasoning or recognised secret', async () => {
+test('law 11: a recap prompt holds no tool output, file content, reasoning or recognised secret', async () => {
   let redacted = 0
   const law = fc.asyncProperty(fc.array(item), text, text, async (items, title, reply) => {
     const world = recapWorld({ model: 'local' })
@@ -76,7 +76,7 @@ const situation = fc.record({
   failure: fc.constantFrom('failed', 'limited', 'not-installed', 'timed-out'),
 })
 
-test('a recap prompt goes only to an allowed provider, however many models fail', async () => {
+test('law 11: a recap prompt goes only to an allowed provider, however many models fail', async () => {
   const grounds = { named: 0, own: 0, metadata: 0, fallback: 0 }
   const law = fc.asyncProperty(situation, async (given) => {
     const { agent, models, metadata, choice, fallback, failure } = given

@@ -21,7 +21,7 @@ const step = fc.record({
   seconds: fc.constantFrom(0, 4, 10, 20),
 })
 
-test('an automatic recap runs only when eligible, at most once a turn, and a newer turn discards one in flight', async () => {
+test('law 12: an automatic recap runs only when eligible, at most once a turn, and a newer turn discards one in flight', async () => {
   const reached = { shown: 0, discarded: 0, repeated: 0, skipped: 0 }
 
   const law = fc.asyncProperty(
