@@ -1,0 +1,31 @@
+import { expect, test } from 'vitest'
+import { RESUME_DEFAULTS, resumeSettingsFrom } from '../../core/index.ts'
+import { DAY, MINUTE } from './resume-stories.ts'
+
+test('by default nothing is sent unasked, the grace is 2 minutes and the longest wait 7 days', () => {
+  expect(resumeSettingsFrom(RESUME_DEFAULTS)).toMatchObject({
+    automatic: false,
+    grace: 2 * MINUTE,
+    maxWait: 7 * DAY,
+    maxResumes: 20,
+  })
+})
+
+test('the default prompts say what stopped the turn', () => {
+  expect(resumeSettingsFrom(RESUME_DEFAULTS).templates).toMatchObject({
+    resuming: expect.stringContaining('usage limit'),
+    retrying: expect.stringContaining('provider error'),
+    continuing: expect.stringContaining('before it was finished'),
+  })
+})
+
+test('each preference reaches its setting', () => {
+  const templates = { resuming: 'Resume', retrying: 'Retry', continuing: 'Continue' }
+  const preferences = { automatic: true, graceMinutes: 5, maxWaitDays: 30, ...templates }
+  expect(resumeSettingsFrom(preferences)).toMatchObject({
+    automatic: true,
+    grace: 5 * MINUTE,
+    maxWait: 30 * DAY,
+    templates,
+  })
+})

@@ -1,0 +1,60 @@
+import { describe, expect, test } from 'vitest'
+import { dueAt } from '../../core/index.ts'
+import { ended, handover, outcomes, play, restored, spoke, stop } from './resume-stories.ts'
+import { CLAIMED, DUE, OFFERED, SUSPENDED, WAITING } from './resume-stories.ts'
+
+const UNDER_WAY = 'offered handing-over'
+const IN_DOUBT = ['offered handover-unconfirmed', 'gave-up handover']
+const CREATED = [...SUSPENDED, handover('created')]
+const UNARMED = [...OFFERED, 'suspend']
+
+describe('a handover that begins', () => {
+  outcomes([
+    ['takes a wait’s claim, so that no rival keeps it', SUSPENDED, UNDER_WAY, 'claim'],
+    ['needs no claim for an offer', UNARMED, UNDER_WAY],
+    ['cannot take a send', [...CLAIMED, 'suspend'], 'sending claimed'],
+    ['cannot take work that was handed over', [...CREATED, 'suspend'], 'offered handed-over'],
+  ])
+})
+
+describe('during a handover', () => {
+  outcomes([
+    ['Continue does nothing', [...SUSPENDED, 'continue'], UNDER_WAY],
+    ['nor does arming', [...SUSPENDED, 'arm'], UNDER_WAY],
+    ['the wait can be cancelled', [...SUSPENDED, 'cancel'], UNDER_WAY, 'cancelled asked'],
+    ['a message ends the wait', [...SUSPENDED, spoke()], 'idle', 'cancelled spoke'],
+    ['a stop arms nothing', [...UNARMED, 'on', ended(stop('limit'))], 'offered not-armed'],
+    ['a crash leaves it in doubt', [...SUSPENDED, restored()], ...IN_DOUBT],
+  ])
+})
+
+describe('a handover that ends', () => {
+  const WAITING_ANEW = [...SUSPENDED, spoke(), ended(stop('limit'))]
+  outcomes([
+    ['in a new agent ends the wait', CREATED, 'offered handed-over', 'cancelled handed-over'],
+    ['in doubt does not bring it back', [...SUSPENDED, handover('unknown')], ...IN_DOUBT],
+    ['in failure brings back an offer', [...UNARMED, handover('failed')], 'offered not-armed'],
+    ['in failure leaves a later wait', [...WAITING_ANEW, handover('failed')], 'waiting'],
+    [
+      'in a new agent ends a later wait too',
+      [...WAITING_ANEW, handover('created')],
+      'offered cancelled',
+      'claim',
+      'cancelled handed-over',
+    ],
+  ])
+
+  test('in failure brings back the wait, at its old time', () => {
+    expect(dueAt(play([...WAITING, 'suspend', handover('failed')]).state)).toBe(DUE)
+  })
+})
+
+describe('a later limit arms by itself', () => {
+  const LATER = ended(stop('limit'))
+  outcomes([
+    ['not after a handover', [...CREATED, LATER], 'offered not-armed'],
+    ['nor after one in doubt', [...SUSPENDED, handover('unknown'), LATER], 'offered not-armed'],
+    ['but after one that failed', [...SUSPENDED, handover('failed'), LATER], 'waiting', 'waiting'],
+    ['or once the user has spoken', [...CREATED, spoke(), LATER], 'waiting', 'waiting'],
+  ])
+})

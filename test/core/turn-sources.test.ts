@@ -1,0 +1,48 @@
+// Which account of a turn is believed: a reply or a failure, the host's or the transcript's.
+import { expect, test } from 'vitest'
+import { endingOf, weighTurns } from '../../core/index.ts'
+
+const NOTICE = "You've hit your limit · resets 5pm (UTC)"
+
+const user = { kind: 'user', text: 'Fix it' }
+const says = (text) => ({ kind: 'assistant', text })
+const turn = (kind, ...items) => ({ items: [user, ...items], outcome: { kind }, endedAt: 0 })
+const failed = (text, ...items) => ({
+  ...turn('failed', ...items),
+  outcome: { kind: 'failed', failure: { text } },
+})
+
+const inUtc = (turn) => ({ ...turn, zone: 'UTC' })
+const wordFor = ({ kind, stop }) => (stop?.reset ? `timed ${stop.kind}` : (stop?.kind ?? kind))
+
+const DONE = turn('completed', says('Done.'))
+const DIED = failed('exit code 1')
+const LIMIT = failed('Usage limit reached')
+const TIMED = failed(NOTICE)
+const FAULT = failed('Overloaded')
+const RUNNING = { kind: 'tool', name: 'sh', status: 'running' }
+
+test.for([
+  ['a model’s own reply', { ...turn('completed', says(NOTICE)), modelReplied: true }, 'finished'],
+  ['a failure with a cause, over a reply', failed('Overloaded', says(NOTICE)), 'transient'],
+  ['a bare failure after prose', failed('exit code 1', says('Working.')), 'other'],
+  ['a bare failure in a running call', failed('exit code 1', RUNNING), 'cut-off'],
+])('%s', ([, told, expected]) => {
+  expect(wordFor(endingOf(inUtc(told)))).toBe(expected)
+})
+
+test.for([
+  ['the transcript decides where the host has no record', turn('unknown'), DONE, 'finished'],
+  ['unless the host shows a stop', turn('unknown', says(NOTICE)), DONE, 'timed limit'],
+  ['it names the cause of a bare failure', DIED, LIMIT, 'limit'],
+  ['or of a turn that looked finished', DONE, FAULT, 'transient'],
+  ['it adds a reset', LIMIT, TIMED, 'timed limit'],
+  ['it wins a tie', FAULT, LIMIT, 'limit'],
+  ['it does not take a reset away', TIMED, LIMIT, 'timed limit'],
+  ['nor a cause', FAULT, DIED, 'transient'],
+  ['its bare failure does not undo a clean end', DONE, DIED, 'finished'],
+  ['a cancel by the user stands', turn('cancelled'), TIMED, 'interrupted'],
+  ['as does a pending permission', { ...DONE, awaitingUser: true }, FAULT, 'awaiting-user'],
+])('%s', ([, host, transcript, expected]) => {
+  expect(wordFor(weighTurns(inUtc(host), inUtc(transcript)))).toBe(expected)
+})
