@@ -1,0 +1,58 @@
+import { expect, test } from 'vitest'
+import { handoverBrief } from '../../core/index.ts'
+
+const user = (text) => ({ kind: 'user', text })
+const briefOf = (items, rest) => handoverBrief({ provider: 'claude', items, commands: [], ...rest })
+
+/** The body of each section, by its heading. */
+const sectionsOf = (...args) => {
+  const [, ...sections] = briefOf(...args).split('\n\n## ')
+  return Object.fromEntries(sections.map((section) => section.split(/\n(.*)/s)))
+}
+
+const FIRST = 'The first request'
+const LATER = 'Later messages from the user'
+const LAST = 'The request that it did not finish'
+
+test('a brief with nothing to quote only says who stopped and what to do', () => {
+  expect(briefOf([])).toMatch(/^You are taking over .* \(claude\).* finish its work\.$/)
+})
+
+test('a lone request is quoted once, and blank messages do not count', () => {
+  expect(sectionsOf([user(' '), user('Fix it'), { kind: 'tool' }])).toEqual({ [LAST]: 'Fix it' })
+})
+
+test('the five messages before the last are quoted, in order', () => {
+  expect(sectionsOf([...'abcdefghi'].map(user))).toEqual({
+    [FIRST]: 'a',
+    [LATER]: 'd\n\ne\n\nf\n\ng\n\nh',
+    [LAST]: 'i',
+  })
+})
+
+test('where room is short, the latest of them are kept, whole', () => {
+  const [b, c, d] = [...'bcd'].map((letter) => letter.repeat(3000))
+  expect(sectionsOf(['a', b, c, d, 'e'].map(user))[LATER]).toBe(`${c}\n\n${d}`)
+})
+
+test.for([
+  ['two long ones share the room', 9000, 9000, 3800, 3800],
+  ['a long first one takes what the last leaves', 9000, 100, 7600, 100],
+  ['a long last one takes what the first leaves', 100, 9000, 100, 7600],
+])('of the first and last requests, %s', ([, first, last, leastFirst, leastLast]) => {
+  const sections = sectionsOf([user('a'.repeat(first)), user('z'.repeat(last))])
+  expect(sections[FIRST].length).toBeGreaterThanOrEqual(leastFirst)
+  expect(sections[LAST].length).toBeGreaterThanOrEqual(leastLast)
+})
+
+test('a list that is too long says how much is missing', () => {
+  const files = Array.from({ length: 100 }, (_, n) => `src/module-${100 + n}.ts`)
+  const lines = sectionsOf([{ kind: 'tool', files }])['Files touched, latest first'].split('\n')
+  expect(lines[0]).toBe('- src/module-199.ts')
+  expect(lines.at(-1)).toBe(`- and ${100 - (lines.length - 1)} more`)
+})
+
+test('a recap with no next step is quoted alone', () => {
+  const recap = { summary: 'It works.', next: null }
+  expect(sectionsOf([], { recap })).toEqual({ 'Latest recap': 'It works.' })
+})
