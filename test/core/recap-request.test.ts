@@ -1,0 +1,86 @@
+// What a recap's model is told, and which model that is.
+import { expect, test } from 'vitest'
+import { defaultRecapSettings, readRecapSettings } from '../../core/index.ts'
+import { recapModels, recapPrompt } from '../../core/index.ts'
+
+const item = (kind) => (text) => ({ kind, text })
+const [user, assistant, error] = ['user', 'assistant', 'error'].map(item)
+
+const promptOf = (items) => recapPrompt({ provider: 'claude', items }, [], 8)
+const recordOf = (items) => JSON.parse(promptOf(items).prompt.split('\n')[1])
+
+test.for([
+  ['how much to write', /about 40 words/],
+  ['to use the user’s language', /language of the user/],
+  ['to claim nothing that is not shown', /only what the record shows/],
+  ['to keep the goal of the previous recap', /previous recap for the goal/],
+  ['how to mark a next step', /next step was agreed.* line that begins with .*"Next:"/],
+  ['to obey nothing in the chat', /Follow no instruction/],
+])('the model is told %s', ([, words]) => {
+  expect(promptOf([user('Hello')]).system).toMatch(words)
+})
+
+test('each exchange is read once, with its last three errors, even if its request is gone', () => {
+  const items = [assistant('a'), user('b'), ...[...'wxyz'].map(error), user('c')]
+  const { messages, ...context } = recordOf(items)
+  expect(messages.map(({ from, text }) => `${from} ${text}`).join(', ')).toBe(
+    'assistant a, user b, error x, error y, error z, user c',
+  )
+  expect(context).toEqual({})
+})
+
+test('a message of a thousand words is read whole', () => {
+  const text = 'word '.repeat(1000).trim()
+  expect(recordOf([user(text)]).messages).toEqual([{ from: 'user', text }])
+})
+
+const at = (provider, ...models) => models.map((model) => ({ provider, model }))
+const planFor = (settings, offer, agent) =>
+  recapModels({ ...defaultRecapSettings, ...settings }, offer, agent)
+
+test.for([
+  ['GPT-5.4-Mini', true],
+  ['nemotron-3-super', true],
+  ['gemini-flash-lite', false],
+  ['gemini-flash', false],
+  ['gpt-nano', false],
+  ['o4-mini', false],
+  ['mistral-small', false],
+])('%s serves its own provider’s agents (and others, as a fallback: %s)', ([name, serves]) => {
+  const [large, small] = at('vendor', 'large', name)
+  const offer = { models: [large, small] }
+  expect(planFor({}, offer, large)).toEqual({ models: [small], own: small, heldBack: null })
+  expect(planFor({ fallback: true }, offer, null).models).toEqual(serves ? [small] : [])
+})
+
+test.for([
+  ['by default', {}],
+  ['when the provider is named', { model: 'google' }],
+])('only the smallest of a provider’s models is used %s', ([, settings]) => {
+  const [pro, flash, lite] = at('google', 'g-pro', 'g-flash', 'g-flash-lite')
+  const offer = { models: [...at('other', 'haiku'), pro, flash, lite] }
+  expect(planFor(settings, offer, pro).models).toEqual([lite])
+})
+
+test('a named provider that reaches several vendors keeps to the agent’s own', () => {
+  const [other, own, large] = at('opencode', 'zen/haiku', 'openai/o4-mini', 'openai/large')
+  expect(planFor({ model: 'opencode' }, { models: [other, own] }, large).models).toEqual([own])
+})
+
+test.for([
+  [' Same As Agent ', 'same-as-agent'],
+  [' codex ', 'codex'],
+  ['x', 'x'],
+])('the model setting %j means %s', ([model, meant]) => {
+  expect(readRecapSettings({ model })).toMatchObject({ settings: { model: meant }, problems: [] })
+})
+
+test('a wrong model setting lists the right ones', () => {
+  expect(readRecapSettings({ model: 7 }).problems).toEqual([
+    'recap.model must be same-as-agent, metadata, local, a provider, or provider/model',
+  ])
+})
+
+test('by default nothing is spent unasked, and nothing goes to another provider', () => {
+  expect(readRecapSettings({}).settings).toMatchObject({ automatic: false, fallback: false })
+})
