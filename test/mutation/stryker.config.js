@@ -6,6 +6,8 @@ export default {
   // Stryker knows which tests reach a mutant, so vitest need not trace imports for each one.
   vitest: { configFile: 'test/mutation/vitest.config.js', related: false },
   concurrency: 2,
+  // A timeout counts as a kill, so a busy machine must not cause one.
+  timeoutMS: 20_000,
   reporters: ['progress', 'clear-text', 'html', 'json'],
   clearTextReporter: { reportTests: false, reportMutants: false },
   htmlReporter: { fileName: 'coverage/mutation.html' },
