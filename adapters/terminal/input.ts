@@ -6,7 +6,7 @@ import { UsageError, type Terminal } from './command.ts'
 
 /** A file or a stream that the user named. */
 export interface Input {
-  /** Its lines, last first. */
+  /** Its lines, last first. They can be read more than once. */
   readonly lines: AsyncIterable<string> | Iterable<string>
   /** All of it, if it is small enough to have been pasted. */
   readonly text: () => Promise<string | undefined>
@@ -20,7 +20,7 @@ const LARGEST_TEXT = MB
 const LARGEST_STREAM = 256 * MB
 
 const CAUSES = new Map([
-  ['ENOENT', 'no such file or session'],
+  ['ENOENT', 'no such file or session; text goes on standard input'],
   ['ENOTDIR', 'no such file or session'],
   ['ENAMETOOLONG', 'no such file; give an error message on standard input'],
   ['EISDIR', 'is a folder, not a file'],
@@ -52,7 +52,7 @@ const fromFile = async (file: string): Promise<Input> => {
   const stats = await stat(file)
   if (!stats.isFile()) return fromStream(createReadStream(file))
   return {
-    lines: linesFromEnd(file),
+    lines: { [Symbol.asyncIterator]: () => linesFromEnd(file) },
     text: async () => (stats.size > LARGEST_TEXT ? undefined : textOf(createReadStream(file))),
     writtenAt: Math.floor(stats.mtimeMs),
   }

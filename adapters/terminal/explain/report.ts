@@ -1,16 +1,14 @@
-import { stripVTControlCharacters } from 'node:util'
 import {
   defaultResumeSettings,
   formatDuration,
   formatTime,
   offersFor,
-  plainLine,
   planFor,
 } from '../../../core/index.ts'
 import type { Ending, Stop } from '../../../core/index.ts'
 import type { UsageWindow } from '../../agent-cli/index.ts'
+import { CLIS, headlineOf, OFFERS, quote, SOURCES } from '../wording.ts'
 import type { Verdict } from './verdict.ts'
-import { CLIS, HEADLINES, OFFERS, SOURCES } from './wording.ts'
 
 /** Where and when a report is read. */
 export interface View {
@@ -19,19 +17,11 @@ export interface View {
   readonly bold: (text: string) => string
 }
 
-const LONGEST_QUOTE = 300
 const MINUTE = 60_000
 
 const when = (at: number, { now, zone }: View): string => {
   const distance = formatDuration(Math.abs(at - now))
   return `${formatTime(at, now, zone)} (${at > now ? `in ${distance}` : `${distance} ago`})`
-}
-
-/** A long message keeps both ends, since its cause may be at either. */
-const quote = (text: string): string => {
-  const line = plainLine(stripVTControlCharacters(text))
-  const half = LONGEST_QUOTE / 2
-  return line.length > LONGEST_QUOTE ? `${line.slice(0, half)} … ${line.slice(-half)}` : line
 }
 
 const resetText = ({ kind, reset }: Stop, view: View): string | undefined => {
@@ -50,12 +40,6 @@ const planText = (ending: Ending, view: View): string => {
   return `${basis === 'backoff' ? 'try again' : 'resume'} at ${when(until, view)}`
 }
 
-/** Says that the CLI is waiting by itself, if it is. */
-export const retryNote = ({ transcript }: Verdict, view: View): string | undefined =>
-  transcript?.retryAt === undefined
-    ? undefined
-    : `${CLIS[transcript.cli]} is itself waiting to retry at ${when(transcript.retryAt, view)}`
-
 /** Says that the verdict rests on an incomplete record, if it does. */
 export const damageNote = ({ transcript }: Verdict): string | undefined =>
   transcript?.damaged
@@ -66,7 +50,10 @@ export const damageNote = ({ transcript }: Verdict): string | undefined =>
 export const reportOn = (verdict: Verdict, view: View): string => {
   const { ending, turn, transcript } = verdict
   const stop = ending.kind === 'stopped' ? ending.stop : undefined
-  const waiting = retryNote(verdict, view)
+  const waiting =
+    transcript &&
+    turn.retryAt !== undefined &&
+    `${CLIS[transcript.cli]} is itself waiting to retry at ${when(turn.retryAt, view)}`
   const offers = offersFor(ending, view.now).map((offer) => OFFERS[offer])
 
   const rows = Object.entries({
@@ -82,6 +69,5 @@ export const reportOn = (verdict: Verdict, view: View): string => {
     Offers: waiting ? undefined : offers.join(', '),
   }).flatMap(([label, value]) => (value ? [`  ${label.padEnd(9)}${value}`] : []))
 
-  const cause = ending.kind === 'stopped' ? ending.stop.kind : ending.kind
-  return [view.bold(HEADLINES[cause]), ...rows].join('\n')
+  return [view.bold(headlineOf(ending)), ...rows].join('\n')
 }
