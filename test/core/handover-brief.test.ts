@@ -19,7 +19,7 @@ test('a brief with nothing to quote only says who stopped and what to do', () =>
 })
 
 test('a lone request is quoted once, and blank messages do not count', () => {
-  expect(sectionsOf([user(' '), user('Fix it'), { kind: 'tool' }])).toEqual({ [LAST]: 'Fix it' })
+  expect(sectionsOf([user('Fix it'), user(' '), { kind: 'tool' }])).toEqual({ [LAST]: 'Fix it' })
 })
 
 test('the five messages before the last are quoted, in order', () => {

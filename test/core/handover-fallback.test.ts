@@ -49,6 +49,7 @@ describe('when the user’s own model stops', () => {
     ['ten minutes are sat out', atHome(), limitFor(10 * MINUTE), BOTH, null],
     ['so is a first backoff', atHome(), stop('limit'), BOTH, null],
     ['a reset beyond the longest wait is not', atHome(), limitFor(30 * DAY), BOTH, SPARE],
+    ['nor is a fault’s long delay', atHome(), stop('transient', NOW + HOUR), BOTH, SPARE],
     ['a bad login is left to the user', atHome(), stop('auth'), BOTH, null],
     ['a model must exist and fit', atHome(), LONG, ['x/gone', TINY, SPARE], SPARE],
     ['a free model beats a limited one', atHome(known(SPARE, HOUR)), LONG, BOTH, THIRD],

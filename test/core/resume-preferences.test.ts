@@ -1,6 +1,7 @@
 import { expect, test } from 'vitest'
+import { defaultResumeSettings, noticeText, promptText } from '../../core/index.ts'
 import { RESUME_DEFAULTS, resumeSettingsFrom } from '../../core/index.ts'
-import { DAY, MINUTE } from './resume-stories.ts'
+import { DAY, ended, HOUR, MINUTE, play, stop } from './resume-stories.ts'
 
 test('by default nothing is sent unasked, the grace is 2 minutes and the longest wait 7 days', () => {
   expect(resumeSettingsFrom(RESUME_DEFAULTS)).toMatchObject({
@@ -28,4 +29,23 @@ test('each preference reaches its setting', () => {
     maxWait: 30 * DAY,
     templates,
   })
+})
+
+test.for([
+  [
+    stop('limit', HOUR),
+    '◦ limit hit · resume 01:00 · [autoresume]',
+    '▶ resuming after limit reset',
+  ],
+  [stop('limit'), '◦ limit hit · retry in 5m · [autoresume 1/5]', '▶ resuming after limit reset'],
+  [
+    stop('transient'),
+    '◦ provider error · retry in 5m · [autoresume]',
+    '▶ resuming after a provider error',
+  ],
+])('the library’s own notice and prompt for %j', ([ending, notice, prompt]) => {
+  const wording = { settings: defaultResumeSettings, now: 0, zone: 'UTC' }
+  const { end, wait } = play([ended(ending)]).state.phase
+  expect(noticeText({ kind: 'waiting', end, wait }, wording)).toBe(notice)
+  expect(promptText(end, wait, wording)).toBe(prompt)
 })

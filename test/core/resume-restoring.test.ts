@@ -7,6 +7,7 @@ import { turn } from './resume-stories.ts'
 
 const START = restored()
 const FORK = restored('fork')
+const MANUAL = { settings: { automatic: false } }
 const HELD = { settings: { maxHold: DAY } }
 const GIVEN_UP = ['offered unconfirmed', 'gave-up unconfirmed']
 
@@ -58,6 +59,12 @@ describe('at start-up, a send', () => {
 
 describe('a fork', () => {
   outcomes([
+    [
+      'is offered a wait, whatever its own settings',
+      [...WAITING, MANUAL, FORK],
+      'offered copy',
+      'expired copy',
+    ],
     ['keeps an offer', [...OFFERED, FORK], 'offered not-armed'],
     ['forgets a send that was made', [...SENT, FORK], 'idle'],
     ['is offered one that was not', [...CLAIMED, FORK], 'offered copy', 'expired copy'],
@@ -122,6 +129,7 @@ describe('what is stored', () => {
 
   test.for([
     ['mode', WAITING],
+    ['id', ['on']],
     ['attempts', WAITING],
     ['until', WAITING],
     ['via', [{ ...WAITING[0], relief: { model: 'codex/sol', until: 0, basis: 'text' } }]],

@@ -6,6 +6,7 @@ import { DAY, DUE, LIMITED, LOST, SECOND, SUSPENDED, WAITING, WON } from './resu
 
 const IDLE = looked('idle')
 const BUSY = looked('running')
+const MANUAL = { settings: { automatic: false } }
 const UNCONFIRMED = 'offered unconfirmed'
 
 describe('a send', () => {
@@ -94,6 +95,7 @@ describe('an answer is ignored', () => {
 test.for([
   ['the first', CLAIMING, 0],
   ['one after a cancel', [...WAITING, 'cancel', 'continue'], 1],
+  ['one after the settings stopped a send', [...CLAIMED, MANUAL, 'continue'], 1],
   ['one after a rival’s', [...ASKED, LOST, IDLE], 1],
   ['one after a failed handover', [...SUSPENDED, handover('failed'), 'continue'], 1],
 ])('every process gives a claim the same name: %s', ([, story, round]) => {

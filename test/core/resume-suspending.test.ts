@@ -22,6 +22,7 @@ describe('during a handover', () => {
     ['Continue does nothing', [...SUSPENDED, 'continue'], UNDER_WAY],
     ['nor does arming', [...SUSPENDED, 'arm'], UNDER_WAY],
     ['the wait can be cancelled', [...SUSPENDED, 'cancel'], UNDER_WAY, 'cancelled asked'],
+    ['there may be none to cancel', [...UNARMED, 'cancel'], UNDER_WAY],
     ['a message ends the wait', [...SUSPENDED, spoke()], 'idle', 'cancelled spoke'],
     ['a stop arms nothing', [...UNARMED, 'on', ended(stop('limit'))], 'offered not-armed'],
     ['a crash leaves it in doubt', [...SUSPENDED, restored()], ...IN_DOUBT],

@@ -7,6 +7,7 @@ import { DAY, DUE, HOUR, LIMITED, MINUTE, SECOND, WON } from './resume-stories.t
 const set = (settings) => ({ settings })
 const MANUAL = set({ automatic: false })
 const AGAIN = ended(stop('limit', 3 * HOUR))
+const RETRYING = ended({ ...stop('limit', HOUR), retryAt: HOUR })
 const FAULT = ended(stop('transient'))
 
 describe('a turn that ends', () => {
@@ -21,9 +22,11 @@ describe('a turn that ends', () => {
     ],
     ['is not if that switch is off', ['off', LIMITED], 'offered not-armed'],
     ['or resuming is disabled', [set({ enabled: false }), 'on', LIMITED], 'offered not-armed'],
+    ['or the agent will retry by itself', [RETRYING], 'offered not-armed'],
     ['in silence is announced', [ended('silent')], 'offered not-armed', 'offered'],
     ['on a bad login is left alone', [ended(stop('auth'))], 'idle'],
     ['past the cap', [set({ maxResumes: 0 }), LIMITED], 'offered gave-up', 'gave-up resumes'],
+    ['within the hold', [set({ maxHold: HOUR }), HOUR / 2, LIMITED], 'waiting', 'waiting'],
     ['past the hold', [set({ maxHold: MINUTE }), LIMITED], 'offered too-long', 'gave-up too-long'],
   ])
 })
@@ -51,6 +54,12 @@ describe('a wait ends when', () => {
     ['a later turn finishes', [...WAITING, ended('finished')], 'idle', 'cancelled went-on'],
     ['the agent is archived', [...WAITING, 'archived'], 'idle', 'cancelled archived'],
     ['the settings turn it off', [...QUEUED, MANUAL, 'tick'], 'offered cancelled', 'cancelled off'],
+    [
+      'they do so as its turn comes',
+      [...QUEUED, MANUAL, 'admitted'],
+      'offered cancelled',
+      'cancelled off',
+    ],
     ['they do so in mid-send', [...CLAIMED, MANUAL, 'tick'], 'offered cancelled', 'cancelled off'],
   ])
 })

@@ -46,3 +46,11 @@ test.for([
 ])('%s', ([, host, transcript, expected]) => {
   expect(wordFor(weighTurns(inUtc(host), inUtc(transcript)))).toBe(expected)
 })
+
+test.for([
+  ['a limit', LIMIT],
+  ['a fault', FAULT],
+])('%s says when the agent will retry by itself, if it will', ([, told]) => {
+  expect(endingOf(inUtc({ ...told, retryAt: 5000 })).retryAt).toBe(5000)
+  expect(endingOf(inUtc(told))).not.toHaveProperty('retryAt')
+})
