@@ -22,7 +22,8 @@ test.for([
   'Wrote the summary: it is short.',
   'Moved a - b > c into #4.',
   '-1 is now refused.',
-  'Recaps work.',
+  'Recaps work. Tests pass.',
+  'Guarded rows[i].',
   '42',
 ])('%j is left as it is', (reply) => {
   expect(readRecapReply(reply).summary).toBe(reply)

@@ -29,8 +29,8 @@ test('each exchange is read once, with its last three errors, even if its reques
   expect(context).toEqual({})
 })
 
-test('a message of a thousand words is read whole', () => {
-  const text = 'word '.repeat(1000).trim()
+test('a message of 1,200 words is read whole', () => {
+  const text = 'word '.repeat(1200).trim()
   expect(recordOf([user(text)]).messages).toEqual([{ from: 'user', text }])
 })
 
@@ -60,6 +60,11 @@ test.for([
   const [pro, flash, lite] = at('google', 'g-pro', 'g-flash', 'g-flash-lite')
   const offer = { models: [...at('other', 'haiku'), pro, flash, lite] }
   expect(planFor(settings, offer, pro).models).toEqual([lite])
+})
+
+test('a named provider’s small model is found though another provider has its like', () => {
+  const models = [...at('bedrock', 'haiku'), ...at('claude', 'haiku')]
+  expect(planFor({ model: 'claude' }, { models }, null).models).toEqual(at('claude', 'haiku'))
 })
 
 test('a named provider that reaches several vendors keeps to the agent’s own', () => {

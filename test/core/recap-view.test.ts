@@ -52,6 +52,12 @@ test.for([
   expect(viewOf(latest).notes).toEqual([expect.stringMatching(words)])
 })
 
+test('a setback quotes the provider, and no recap has no notes', () => {
+  const setbacks = [{ model: HAIKU, kind: 'failed', detail: 'HTTP 500', at: 0 }]
+  expect(viewOf({ setbacks }).notes[0]).toMatch(/^claude\/haiku failed \(HTTP 500\)\./)
+  expect(recapView(defaultRecapSettings, [], IDLE, null).notes).toEqual([])
+})
+
 test.for([
   ['a summary', { summary: 1 }],
   ['a writer', { writer: {} }],
