@@ -50,3 +50,13 @@ test('only a resume by a wait ends an absence', () => {
   expect(absence([...ASKED, ...SENDS])).toBeNull()
   expect(absence(WAITING)).toBeNull()
 })
+
+test.for([
+  ['a limit', WAITING, 'limit'],
+  ['a turn that was cut off', [ended('cut-off')], 'cut-off'],
+  ['a silent turn', [ended('silent')], 'silent'],
+  ['finished work', [ended('finished')], null],
+])('the absence that ends when %s is handed over', ([, story, cause]) => {
+  const absence = cause && { stoppedAt: 0, cause, wentOnAt: DUE, handedTo: 'codex' }
+  expect(absenceOf(play(story).state, DUE, 'codex')).toEqual(absence)
+})
