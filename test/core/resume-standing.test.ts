@@ -60,3 +60,9 @@ test.for([
   const absence = cause && { stoppedAt: 0, cause, wentOnAt: DUE, handedTo: 'codex' }
   expect(absenceOf(play(story).state, DUE, 'codex')).toEqual(absence)
 })
+
+test('once the user has changed model, a limit need not be waited out', () => {
+  const on = (model) => standingOf(play(OFFERED).state, 0, model)
+  expect(on('haiku')).toMatchObject({ actions: ['continue', 'handover'], renewal: null })
+  expect(on('opus').actions).toEqual(['resume-when-renewed', 'handover'])
+})
