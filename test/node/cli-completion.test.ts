@@ -81,3 +81,17 @@ test('a CLI and its child that ignore SIGTERM are killed', async () => {
   for (const pid of read('ids').split(' ').map(Number))
     await vi.waitFor(() => expect(() => process.kill(pid, 0)).toThrow(), 30_000)
 })
+
+test.each([
+  ['.config/opencode/opencode.json', '{ "plugin": ["gateway"] }', 'other-endpoint'],
+  ['.config/opencode/plugins/gateway.js', '', 'other-endpoint'],
+  ['app/.opencode/plugin/gateway.ts', '', 'other-endpoint'],
+  ['app/opencode.json', '{ "plugin": [] }', 'not-installed'],
+])(
+  'an OpenCode agent with %s holding “%s” gets %s, unless the model is named',
+  async (file, text, kind) => {
+    const { ask, home } = standIn('opencode', null, { [file]: text })
+    expect((await ask({ cwd: path.join(home, 'app/src') })).kind).toBe(kind)
+    expect((await ask()).kind).toBe('not-installed')
+  },
+)

@@ -31,7 +31,7 @@ export const settingsIn = (
   return Object.fromEntries(Object.entries(config.right).filter(([key]) => keys.includes(key)))
 }
 
-const foldersUp = (folder: string, home: string): readonly string[] => {
+export const foldersUp = (folder: string, home: string): readonly string[] => {
   const parent = path.dirname(folder)
   if (folder === home) return []
   return parent === folder ? [folder] : [folder, ...foldersUp(parent, home)]

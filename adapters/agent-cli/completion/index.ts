@@ -42,7 +42,10 @@ const askIsolated = async (
   env: Env,
 ): Promise<Answer> => {
   const { provider, model, system, cwd, signal } = request
-  if (cwd !== undefined) await refuseRerouted(recipe.project, cwd, userOf(env).home)
+  if (cwd !== undefined) {
+    await refuseRerouted(recipe.project, cwd, userOf(env).home)
+    await recipe.refuseOther?.(userOf(env), cwd)
+  }
   return inBooth(provider, env, signal, (booth) =>
     recipe.ask({ ...booth, model, system, prompt: inert(request.prompt) }),
   )

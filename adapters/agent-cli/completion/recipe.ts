@@ -47,6 +47,8 @@ export interface Recipe {
   readonly ask: (job: Job) => Promise<Answer>
   /** The CLI's settings files in a project, and the keys in them that change endpoint or login. */
   readonly project: { readonly files: readonly string[]; readonly reroutes: RegExp }
+  /** Throws `Abandoned` if something else may give an agent in this folder another endpoint. */
+  readonly refuseOther?: (user: User, cwd: string) => Promise<void>
 }
 
 /** Ends a job from any depth. It leaves the adapter as data. */

@@ -10,7 +10,7 @@ const ROUTING = ['provider', 'providers', 'enabled_providers', 'disabled_provide
 export const CONFIG_NAMES = ['opencode.json', 'opencode.jsonc']
 
 /** The user's config files, weakest first. */
-const filesOf = ({ env, home }: User): readonly string[] => {
+export const filesOf = ({ env, home }: User): readonly string[] => {
   const within = (folder: string): string[] => CONFIG_NAMES.map((name) => path.join(folder, name))
   const global = path.join(env.XDG_CONFIG_HOME || path.join(home, '.config'), 'opencode')
   return [

@@ -2,6 +2,7 @@ import { randomBytes } from 'node:crypto'
 import * as t from 'io-ts'
 import { eventsIn, unanswered, versionIn } from '../completion/output.ts'
 import type { Answer, Booth, Env, Job, Output, Recipe } from '../completion/recipe.ts'
+import { refusePlugins } from './completion-plugins.ts'
 import { CONFIG_NAMES, opencodeRoute } from './completion-route.ts'
 import { failureOf, Fault } from './failure.ts'
 
@@ -89,6 +90,7 @@ export const opencode: Recipe = {
     files: CONFIG_NAMES.flatMap((name) => [name, `.opencode/${name}`]),
     reroutes: /"(?:baseURL|apiKey|api)"\s*:/,
   },
+  refuseOther: refusePlugins,
   ask: async (job) => {
     const env = await environmentOf(job, job.system)
     const [major] = versionIn(await job.run(['--version'], { env }))
