@@ -1,4 +1,6 @@
+export { guarded } from './data/codecs.ts'
 export type { Format } from './data/format.ts'
+export { jsonIn } from './data/json.ts'
 export * from './handover/index.ts'
 export * from './recap/index.ts'
 export * from './resume/index.ts'

@@ -1,5 +1,6 @@
 import * as E from 'fp-ts/lib/Either.js'
 import * as t from 'io-ts'
+import { jsonIn } from './json.ts'
 
 /** How one kind of value is stored: as JSON text that states its version. */
 export interface Format<A> {
@@ -13,9 +14,9 @@ const Envelope = t.type({ version: t.Int, value: t.unknown })
 export const storedFormat = <A>(version: number, codec: t.Type<A>): Format<A> => ({
   write: (value) => JSON.stringify({ version, value }),
   read: (text) => {
-    const json = E.tryCatch((): unknown => JSON.parse(text), String)
-    if (E.isLeft(json) || !Envelope.is(json.right)) return E.left('it is damaged')
-    if (json.right.version > version) return E.left('a newer turnkeeper wrote it')
-    return codec.is(json.right.value) ? E.right(json.right.value) : E.left('it is damaged')
+    const json = jsonIn(text)
+    if (!Envelope.is(json)) return E.left('it is damaged')
+    if (json.version > version) return E.left('a newer turnkeeper wrote it')
+    return codec.is(json.value) ? E.right(json.value) : E.left('it is damaged')
   },
 })

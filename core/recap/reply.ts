@@ -1,5 +1,5 @@
-import * as E from 'fp-ts/lib/Either.js'
 import * as t from 'io-ts'
+import { jsonIn } from '../data/json.ts'
 import { clean, clip, line, mended } from './prose.ts'
 import type { Gist } from './recap.ts'
 
@@ -27,8 +27,8 @@ const withoutMarkup = (text: string): string =>
     .replace(/^(?:here(?: is|['’]s) [\w ]{0,20})?(?:recap|summary) *(?:[:：]|\n)/i, '')
 
 const fromJson = (text: string): readonly [string, string] => {
-  const json = E.tryCatch((): unknown => JSON.parse(text), String)
-  const fields = E.isRight(json) && t.UnknownRecord.is(json.right) ? json.right : {}
+  const json = jsonIn(text)
+  const fields = t.UnknownRecord.is(json) ? json : {}
   const first = (...keys: readonly string[]): string =>
     keys.map((key) => fields[key]).find(t.string.is) ?? ''
   return [first('summary', 'recap'), first('next', 'next_step', 'nextStep')]

@@ -14,6 +14,7 @@ interface Appointment {
 export interface Agenda {
   /** Replaces the key's appointment. Null cancels it. */
   readonly set: (key: string, at: number | null, wake: () => void) => void
+  readonly cancel: (key: string) => void
   readonly clear: () => void
 }
 
@@ -62,6 +63,9 @@ export const agendaOf = (clock: Clock): Agenda => {
         soonest.push(appointment)
       }
       wind()
+    },
+    cancel: (key) => {
+      if (current.delete(key)) wind()
     },
     clear: () => {
       current.clear()

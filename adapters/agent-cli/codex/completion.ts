@@ -1,7 +1,8 @@
 import { writeFile } from 'node:fs/promises'
 import path from 'node:path'
 import * as t from 'io-ts'
-import { eventsIn, jsonIn, unanswered, versionIn } from '../completion/output.ts'
+import { jsonIn } from '../../../core/index.ts'
+import { eventsIn, unanswered, versionIn } from '../completion/output.ts'
 import { Abandoned, type Job, type Recipe } from '../completion/recipe.ts'
 import { codexRoute } from './completion-route.ts'
 

@@ -1,5 +1,6 @@
 import * as t from 'io-ts'
-import { firstOf, parsed, tagged, textsOf, todoStatus, when } from '../transcripts/decode.ts'
+import { jsonIn } from '../../../core/index.ts'
+import { firstOf, tagged, textsOf, todoStatus, when } from '../transcripts/decode.ts'
 import { stands, type Entry, type Tool } from '../transcripts/entry.ts'
 
 const Plan = t.type({ plan: t.array(t.type({ step: t.string, status: t.string })) })
@@ -39,7 +40,7 @@ const plan = when(Plan, ({ plan: steps }) => {
 })
 
 const call = (id: string, name: string, input: string): readonly Entry[] => {
-  const todos = name === 'update_plan' ? plan(parsed(input)) : undefined
+  const todos = name === 'update_plan' ? plan(jsonIn(input)) : undefined
   const files = filesIn(input)
   const asks = name === 'request_user_input'
   return [...(todos ?? [{ kind: 'call', id, name, files, asks }]), stands('open')]

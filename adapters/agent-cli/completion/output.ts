@@ -1,11 +1,5 @@
-import * as E from 'fp-ts/lib/Either.js'
+import { jsonIn } from '../../../core/index.ts'
 import type { Answer, Output } from './recipe.ts'
-
-/** Undefined for text that is not JSON. */
-export const jsonIn = (text: string): unknown => {
-  const json = E.tryCatch((): unknown => JSON.parse(text), String)
-  return E.isRight(json) ? json.right : undefined
-}
 
 /** The JSON on each line, without the noise between. A verbose Claude prints all in one array. */
 export const eventsIn = ({ stdout }: Output): readonly unknown[] =>

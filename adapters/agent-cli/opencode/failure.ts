@@ -1,6 +1,5 @@
 import * as t from 'io-ts'
-import type { Failure } from '../../../core/index.ts'
-import { jsonIn } from '../completion/output.ts'
+import { jsonIn, type Failure } from '../../../core/index.ts'
 
 /** An error, as OpenCode prints and stores it. */
 export const Fault = t.partial({

@@ -1,7 +1,7 @@
 // OpenCode keeps its sessions in a database, so they are read by asking OpenCode.
 import * as t from 'io-ts'
-import type { Outcome } from '../../../core/index.ts'
-import { jsonIn, versionIn } from '../completion/output.ts'
+import { jsonIn, type Outcome } from '../../../core/index.ts'
+import { versionIn } from '../completion/output.ts'
 import type { Output } from '../completion/recipe.ts'
 import type { SessionEnd } from '../headless/driver.ts'
 import { decoded, maybe } from '../transcripts/decode.ts'

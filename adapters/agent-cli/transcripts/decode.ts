@@ -1,6 +1,6 @@
 import * as E from 'fp-ts/lib/Either.js'
 import * as t from 'io-ts'
-import type { Todo } from '../../../core/index.ts'
+import { guarded, type Todo } from '../../../core/index.ts'
 import type { Entry } from './entry.ts'
 
 /** Translates a record, or a part of one. Undefined means that its shape is unknown. */
@@ -11,15 +11,6 @@ export const decoded = <A>(codec: t.Decoder<unknown, A>, value: unknown): A | un
   const result = codec.decode(value)
   return E.isRight(result) ? result.right : undefined
 }
-
-/** The value of some JSON, unless it is damaged. */
-export const parsed = (json: string): unknown =>
-  E.toUnion(
-    E.tryCatch(
-      (): unknown => JSON.parse(json),
-      () => undefined,
-    ),
-  )
 
 /** Translates values of one shape. */
 export const when =
@@ -58,12 +49,7 @@ const isAmount = (value: unknown): value is number =>
   typeof value === 'number' && Math.abs(value) <= LARGEST
 
 /** A time, delay or share that can be added to and shown. */
-export const Amount = new t.Type<number>(
-  'amount',
-  isAmount,
-  (value, context) => (isAmount(value) ? t.success(value) : t.failure(value, context)),
-  t.identity,
-)
+export const Amount = guarded('amount', isAmount)
 
 const Block = t.type({ text: t.string })
 

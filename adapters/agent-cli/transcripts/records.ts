@@ -1,9 +1,10 @@
 import * as t from 'io-ts'
+import { jsonIn } from '../../../core/index.ts'
 import { claudeOutput } from '../claude/transcript-output.ts'
 import { claudeTranscript } from '../claude/transcript.ts'
 import { codexOutput } from '../codex/transcript-output.ts'
 import { codexRollout } from '../codex/transcript.ts'
-import { decoded, firstOf, maybe, parsed, type Translate } from './decode.ts'
+import { decoded, firstOf, maybe, type Translate } from './decode.ts'
 import type { Dated, TranscriptCli } from './entry.ts'
 
 /** Lines, last first. */
@@ -48,7 +49,7 @@ export async function* recordsIn(lines: Lines): AsyncGenerator<Translated, void>
   let damaged = 0
   for await (const raw of lines) {
     const line = raw.trim()
-    const json = line.startsWith('{') ? parsed(line) : null
+    const json = line.startsWith('{') ? jsonIn(line) : null
     if (json === undefined) damaged++
     const record = json ? translated(json) : undefined
     foreign = record ? 0 : foreign + 1

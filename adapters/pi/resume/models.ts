@@ -51,9 +51,8 @@ export const modelsOf = (
     const model = ctx.modelRegistry.getAvailable().find((each) => nameOf(each) === name)
     if (name === from) return keep(core.endDetour(before))
 
-    switching = true
+    switching = model !== undefined
     const accepted = model && (await pi.setModel(model).finally(() => (switching = false)))
-    switching = false
     if (!accepted) throw new Error(`pi has no credentials for ${name}`)
     // pi lowers the level for a model that lacks it, and would not raise it again.
     pi.setThinkingLevel(effort)

@@ -3,8 +3,8 @@
 import { randomUUID } from 'node:crypto'
 import { existsSync } from 'node:fs'
 import { appendFile } from 'node:fs/promises'
-import * as E from 'fp-ts/lib/Either.js'
 import * as t from 'io-ts'
+import { jsonIn } from '../../../core/index.ts'
 import { linesFromEnd } from '../../node/index.ts'
 import { ENTRY } from '../names.ts'
 import type { SessionManager } from '../pi.ts'
@@ -26,7 +26,7 @@ export const findRival = async (session: SessionManager): Promise<Rival | null> 
   let leaf: string | undefined
   let wrote: Rival['wrote'] = 'notes'
   for await (const line of linesFromEnd(file)) {
-    const entry = E.toUnion(E.tryCatch((): unknown => JSON.parse(line), String))
+    const entry = jsonIn(line)
     // The header, which bears the session's id, is not an entry.
     if (!Stored.is(entry) || entry.id === session.getSessionId()) continue
     const foreign = session.getEntry(entry.id) === undefined

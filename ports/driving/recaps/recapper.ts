@@ -130,7 +130,7 @@ export const createRecapper = (ports: RecapperPorts): Recapper => {
 
   const dropAutomatic = (agent: Agent): void => {
     if (agent.latest?.turn) agent.latest.control.abort()
-    agenda.set(agent.id, null, () => undefined)
+    agenda.cancel(agent.id)
   }
 
   const begin = (agent: Agent, turn: Run['turn']): Run => {

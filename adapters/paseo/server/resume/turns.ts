@@ -65,7 +65,7 @@ export const followTurns = ({
     onEnd(id, end)
     await resumer.tell(id, { kind: 'ended', end })
     await verdicts.save(id, end)
-    agenda.set(id, null, () => undefined)
+    agenda.cancel(id)
   }
 
   /** Hooks are best effort, and can come in either order. */
