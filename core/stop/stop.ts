@@ -33,4 +33,9 @@ export interface Stop {
   readonly rule: string
   /** Null when no time was stated, and on every kind but `limit` and `transient`. */
   readonly reset: Reset | null
+  /**
+   * The allowance that ran out, in words that fit before " limit": `5-hour`, `weekly Opus`,
+   * `per-minute`. Only on a `limit`, and absent when not known.
+   */
+  readonly window?: string
 }
