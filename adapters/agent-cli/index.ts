@@ -1,5 +1,6 @@
 export type { TranscriptCli, UsageWindow } from './transcripts/entry.ts'
-export { findTranscript } from './transcripts/find.ts'
+export { findTranscript, transcriptLines } from './transcripts/find.ts'
+export type { Tail } from './transcripts/tail.ts'
 export { readTranscript, type Transcript, type TranscriptOptions } from './transcripts/read.ts'
 export { reachesOwnEndpoint } from './completion/endpoint.ts'
 export { CLI_MODELS, cliCompletion, opencodeModels, type CliOptions } from './completion/index.ts'

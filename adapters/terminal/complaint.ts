@@ -1,9 +1,9 @@
-import { plainLine } from '../../core/index.ts'
+import { plainLine, redact } from '../../core/index.ts'
 import type { Terminal } from './command.ts'
 
 /** Reports a command's failure in one line, and gives its exit code. */
 export const complain = (error: unknown, terminal: Terminal): number => {
-  const message = plainLine(error instanceof Error ? error.message : String(error))
+  const message = redact(plainLine(error instanceof Error ? error.message : String(error)))
   // By name, as each bundle has its own copy of the class.
   const misuse = error instanceof Error && error.name === 'UsageError'
   terminal.warn(`turnkeeper: ${message}${misuse ? ' (see --help)' : ''}`)

@@ -1,21 +1,18 @@
 import { createReadStream } from 'node:fs'
 import { stat } from 'node:fs/promises'
-import { findTranscript } from '../agent-cli/index.ts'
+import { findTranscript, transcriptLines } from '../agent-cli/index.ts'
 import { linesFromEnd } from '../node/index.ts'
 import { UsageError, type Terminal } from './command.ts'
 
 /** A file or a stream that the user named. */
 export interface Input {
   /** Its lines, last first. They can be read more than once. */
-  readonly lines: AsyncIterable<string> | Iterable<string>
-  /** All of it, if it is small enough to have been pasted. */
-  readonly text: () => Promise<string | undefined>
+  readonly lines: AsyncIterable<string>
   /** When it was last written, in epoch milliseconds. Undefined for a stream. */
   readonly writtenAt: number | undefined
 }
 
 const MB = 2 ** 20
-const LARGEST_TEXT = MB
 /** A stream cannot be read from its end, so all of it is held. */
 const LARGEST_STREAM = 256 * MB
 
@@ -27,7 +24,7 @@ const CAUSES = new Map([
   ['EACCES', 'permission denied'],
 ])
 
-const textOf = async (stream: AsyncIterable<Buffer>): Promise<string> => {
+const fromStream = async (stream: AsyncIterable<Buffer>): Promise<Input> => {
   const chunks: Buffer[] = []
   let size = 0
   for await (const chunk of stream) {
@@ -36,24 +33,15 @@ const textOf = async (stream: AsyncIterable<Buffer>): Promise<string> => {
       throw new Error(`a pipe may hold ${LARGEST_STREAM / MB} MB at most; name the file instead`)
     chunks.push(chunk)
   }
-  return new TextDecoder().decode(Buffer.concat(chunks))
-}
-
-const fromStream = async (stream: AsyncIterable<Buffer>): Promise<Input> => {
-  const text = await textOf(stream)
-  return {
-    lines: text.split('\n').reverse(),
-    text: () => Promise.resolve(text.length > LARGEST_TEXT ? undefined : text),
-    writtenAt: undefined,
-  }
+  const bytes = Buffer.concat(chunks)
+  return { lines: { [Symbol.asyncIterator]: () => linesFromEnd(bytes) }, writtenAt: undefined }
 }
 
 const fromFile = async (file: string): Promise<Input> => {
   const stats = await stat(file)
   if (!stats.isFile()) return fromStream(createReadStream(file))
   return {
-    lines: { [Symbol.asyncIterator]: () => linesFromEnd(file) },
-    text: async () => (stats.size > LARGEST_TEXT ? undefined : textOf(createReadStream(file))),
+    lines: { [Symbol.asyncIterator]: () => transcriptLines(file) },
     writtenAt: Math.floor(stats.mtimeMs),
   }
 }

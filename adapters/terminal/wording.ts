@@ -1,5 +1,12 @@
 import { stripVTControlCharacters } from 'node:util'
-import { plainLine, type Ending, type Offer, type Reset, type Stop } from '../../core/index.ts'
+import {
+  plainLine,
+  redact,
+  type Ending,
+  type Offer,
+  type Reset,
+  type Stop,
+} from '../../core/index.ts'
 import type { TranscriptCli } from '../agent-cli/index.ts'
 
 const HEADLINES: Record<Exclude<Ending['kind'], 'stopped'> | Stop['kind'], string> = {
@@ -22,9 +29,9 @@ export const headlineOf = (ending: Ending): string =>
 
 const LONGEST_QUOTE = 300
 
-/** A long message keeps both ends, since its cause may be at either. */
+/** A message without its secrets. A long one keeps both ends, since its cause may be at either. */
 export const quote = (text: string): string => {
-  const line = plainLine(stripVTControlCharacters(text))
+  const line = redact(plainLine(stripVTControlCharacters(text)))
   const half = LONGEST_QUOTE / 2
   return line.length > LONGEST_QUOTE ? `${line.slice(0, half)} … ${line.slice(-half)}` : line
 }

@@ -10,6 +10,9 @@ const READINGS: readonly (readonly [name: string, kind: string, reset?: number])
   ['claude/auth-401', 'auth'],
   ['claude/context-overflow', 'context'],
   ['claude/credit-balance-low', 'billing'],
+  ['claude/interactive-grace', 'limit', 1799073540],
+  ['claude/interactive-rewound', 'finished'],
+  ['claude/interactive-wait-cancelled', 'limit', 1799076862],
   ['claude/limit-5h', 'limit', 1798908600],
   ['claude/limit-5h-v2.1.150', 'limit', 1798908600],
   ['claude/limit-5h.stdout', 'limit', 1798908600],
@@ -65,7 +68,7 @@ test.for(READINGS)('%s is %s', async ([name, kind, reset]) => {
   expect(cli).toBe(name.split('/')[0])
   expect((stop ?? ending).kind).toBe(kind)
   expect(stop?.reset?.at).toBe(reset && reset * 1000)
-  expect(turn.retryAt !== undefined).toBe(name.includes('watchdog'))
+  expect(turn.retryAt !== undefined).toBe(/watchdog|grace/.test(name))
   expect((await read(name, { exchanges: 8 })).turn).toEqual(turn)
 })
 

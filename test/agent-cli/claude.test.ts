@@ -1,7 +1,8 @@
+import { readFileSync } from 'node:fs'
 import { describe, expect, test } from 'vitest'
 import { readTranscript } from '../../adapters/agent-cli/index.ts'
 import { endingOf } from '../../core/index.ts'
-import { OPTIONS, read } from './records.ts'
+import { capture, OPTIONS, read } from './records.ts'
 
 const user = (content: unknown, extra = {}) => ({ type: 'user', message: { content }, ...extra })
 const assistant = (block: object, stop_reason: string | null, extra = {}) => ({
@@ -137,4 +138,60 @@ describe('the conversation', () => {
     expect((await read([user('Go'), given], 1)).title).toBe('Given')
     expect((await read([user('Go'), own, given], 1)).title).toBe('Mine')
   })
+})
+
+const linesOf = (name: string) =>
+  readFileSync(capture(`claude/${name}`), 'utf8')
+    .trim()
+    .split('\n')
+const ending = async (records: unknown[]) => endingOf((await read(records)).turn)
+
+describe("Claude Code's own wait", () => {
+  const armed = linesOf('interactive-wait-cancelled').slice(0, -1)
+  const notice = (content: string) => ({ type: 'system', subtype: 'informational', content })
+
+  test('lasts until the recorded reset', async () => {
+    const { resetsAt } = JSON.parse(armed.at(-2)!).quotaLimits
+    expect(await ending(armed)).toMatchObject({ kind: 'stopped', retryAt: resetsAt * 1000 })
+  })
+
+  test.for<[string, boolean]>([
+    ['Automatic continue cancelled · /rate-limit-options to wait again', true],
+    ['Automatic continue was turned off · this task will not resume on its own', true],
+    ['Automatic continue stopped after repeated usage-limit hits', false],
+  ])('ends with "%s"', async ([words, cancelled]) => {
+    const { turn, waitCancelled } = await read([...armed, notice(words)])
+    expect([turn.retryAt, waitCancelled]).toEqual([undefined, cancelled])
+  })
+})
+
+describe('a turn that wrapped up in the grace window', () => {
+  const lines = linesOf('interactive-grace')
+  const unattended = lines.filter((line) => !line.includes('continue automatically'))
+
+  test('stopped on the limit', async () => {
+    expect(await ending(unattended)).toMatchObject({ stop: { kind: 'limit', reset: null } })
+  })
+
+  test('takes its reset from the notice of a wait', async () => {
+    const at = Date.parse('2027-01-04T15:39+01:00')
+    expect(await ending(lines)).toMatchObject({ stop: { reset: { at } }, retryAt: at })
+  })
+
+  test.for([
+    user('Next'),
+    user('On', { origin: { kind: 'auto-continuation' } }),
+    user('Earlier usage-limit notes no longer apply.', { isMeta: true }),
+  ])('is over after %j', async (record) => {
+    expect(await ending([...unattended, record, reply('Done.')])).toEqual({ kind: 'finished' })
+  })
+})
+
+test("a subagent's own transcript is read, and a long one only at its end", async () => {
+  const own = { isSidechain: true, agentId: 'a1' }
+  expect(await ending([user('Go', own), { ...LIMIT, ...own }])).toMatchObject({ kind: 'stopped' })
+  function* endless() {
+    for (;;) yield JSON.stringify(reply('Done.', own))
+  }
+  expect((await readTranscript(endless(), OPTIONS))?.turn.outcome.kind).toBe('completed')
 })

@@ -8,8 +8,9 @@ import { scratch } from '../agent-cli/scratch.ts'
 
 const LIMIT = 'Usage limit reached. Try again at 5:44 PM.'
 const ROLLOUT = readFileSync(capture('codex/limit-5h'), 'utf8')
+const PACKED = `${capture('codex-limit-5h')}.zst`
 
-const run = async (args: string[], stdin = '', env = {}) => {
+const run = async (args: string[], stdin: string | Buffer = '', env = {}) => {
   const out: string[] = []
   const err: string[] = []
   const code = await main(args, {
@@ -23,7 +24,7 @@ const run = async (args: string[], stdin = '', env = {}) => {
   return { code, out: out.join('\n'), err: err.join('\n') }
 }
 
-const resetOf = async (args: string[], stdin = '', env = {}) => {
+const resetOf = async (args: string[], stdin: string | Buffer = '', env = {}) => {
   const { out } = await run(['explain', '--json', ...args], stdin, env)
   return new Date(JSON.parse(out).stop.reset.at).toISOString()
 }
@@ -99,6 +100,61 @@ test.for([
   })
 })
 
+test.for([ROLLOUT, LIMIT])('UTF-16 reads the same from a file and a pipe: %#', async (text) => {
+  const little = Buffer.from(`\ufeff${text}\n`.replaceAll('\n', '\r\n'), 'utf16le')
+  const at = ['--at', '2027-01-02T15:44']
+  for (const bytes of [little, Buffer.from(little).swap16()]) {
+    expect(await resetOf([...at, fileWith(bytes)])).toContain('2027-01-02T16:44')
+    expect(await resetOf(at, bytes)).toContain('2027-01-02T16:44')
+  }
+})
+
+test('a compressed rollout reads the same named, piped, or by its id', async () => {
+  const id = '01a2d6db-f3c8-7d21-bbac-a3d12f5d8c82'
+  const bytes = readFileSync(PACKED)
+  const CODEX_HOME = scratch({ [`sessions/rollout-1-${id}.jsonl.zst`]: bytes })
+  for (const source of [PACKED, '-', id, id.toUpperCase()])
+    expect(await resetOf([source], bytes, { CODEX_HOME, HOME: CODEX_HOME })).toBe(
+      '2027-01-02T16:44:27.000Z',
+    )
+})
+
+test('a wait that the user cancelled in Claude Code is not taken up', async () => {
+  const { out } = await run(['explain', capture('claude/interactive-wait-cancelled')])
+  expect(out).toMatch(/^Stopped \(limit\)[^]*Would +do nothing, as the automatic continue was/)
+})
+
+test.for([
+  '[{"role":"user","message":"Why 401?"},{"role":"assistant","message":"Invalid API key."}]',
+  '{"messages":[{"type":"user","content":"Log in"},{"type":"gemini","content":"Unauthorized"}]}',
+  'User: I get "Invalid API key"\nAssistant: Please run /login.',
+  'You said:\r\nWhat is 401 Unauthorized?\r\nChatGPT said:\r\nAuthentication failed.',
+])("another tool's chat is refused: %s", async (chat) => {
+  for (const source of [fileWith(chat), '-'])
+    expect((await run(['explain', source], chat)).err).toContain('is a chat')
+})
+
+test('an error that quotes a chat is still an error', async () => {
+  const text = '{"error":"Rate limit exceeded","sent":[{"role":"user"},{"role":"assistant"}]}'
+  expect((await run(['explain', fileWith(text)])).out).toMatch(/^Stopped \(limit\)/)
+})
+
+const KEY = `sk-ant-api03-${'Zq8x'.repeat(20)}`
+
+test.for<[string[], string]>([
+  [[], `401 Incorrect API key provided: ${KEY}`],
+  [[], `${'word '.repeat(26)}${KEY} ${'word '.repeat(60)}`],
+  [[], `Invalid key ${KEY.replace('api03-', '\x1b[1mapi03-')}`],
+  [['--json'], `You've hit your usage limit for ${KEY}. Try again later.`],
+  [[`Invalid key ${KEY}`], ''],
+  [['--at', KEY], ''],
+  [['--zone', KEY], ''],
+])('no part of a key is printed: %#', async ([args, stdin]) => {
+  const { out, err } = await run(['explain', ...args], stdin)
+  expect(out + err).not.toBe('')
+  expect(out + err).not.toContain('Zq8x')
+})
+
 test('foreign text puts no escapes on the terminal', async () => {
   const escapes = '\x1b[31m\x1b]0;title\x07\x9b2J\u202e\r'
   const { out } = await run(['explain'], `Rate limit ${escapes} exceeded`)
@@ -111,7 +167,9 @@ test('foreign text puts no escapes on the terminal', async () => {
 test.for<[string, string | Buffer, string]>([
   ['blank', ' \n', 'is empty'],
   ['binary', Buffer.from([0x1f, 0x8b, 0, 0xff]), 'is binary'],
-  ['UTF-16', Buffer.from(ROLLOUT, 'utf16le'), 'UTF-16'],
+  ['UTF-16', Buffer.from(ROLLOUT, 'utf16le'), 'no byte order mark'],
+  ['torn Zstandard', readFileSync(PACKED).subarray(0, 200), 'cannot be decompressed'],
+  ['list of notes', '[{"note":{"message":"Invalid API key"}}]', 'is neither'],
   ['Markdown', '# Limits\n\nYour usage limit resets daily.', 'is neither'],
   ['manifest', '{ "keywords": ["rate-limit"] }', 'is neither'],
   ['prose', 'Buy milk.', 'is neither'],

@@ -9,18 +9,15 @@ import {
   type Translate,
 } from '../transcripts/decode.ts'
 import { failed, noted, said, stands, type Entry } from '../transcripts/entry.ts'
-import { typedText } from './transcript-prompt.ts'
 import { taskCreated, toolCall, toolResult } from './transcript-tools.ts'
 
-/** A subagent's record, as marked on disk or on stdout. */
-const Sidechain = t.union([
-  t.type({ isSidechain: t.literal(true) }),
-  t.type({ parent_tool_use_id: t.string }),
-])
+/** A subagent's record on stdout. */
+const Delegated = t.type({ parent_tool_use_id: t.string })
 
 const User = tagged('user', {
   message: t.type({ content: t.unknown }),
   isMeta: maybe(t.boolean),
+  usageLimitNote: maybe(t.string),
   isCompactSummary: maybe(t.boolean),
   origin: maybe(t.type({ kind: t.string })),
   toolUseResult: t.unknown,
@@ -54,6 +51,49 @@ const STOP_REASONS = new Map([
 /** Prompts that Claude Code sends to itself. They start a turn, but nobody typed them. */
 const OWN_PROMPTS = ['auto-continuation', 'task-notification']
 
+/** The echo and output of commands that run locally, such as /usage or !ls, and begin no turn. */
+const LOCAL = /^<(command-name|(local-command|bash)-\w+)>/
+
+/** Context and hook output, which Claude Code files under the user. */
+const INJECTED =
+  /(?<=^|>) *<(system-reminder|task-notification|teammate-message|ide_\w+|[\w-]+-hook)\b[^<>\n]*>[^]*?(?:<\/\1>|(?![^]))/gm
+
+const inTag = (tag: string, text: string): string =>
+  text.split(`<${tag}>`, 2)[1]?.split(`</${tag}>`, 1)[0] ?? ''
+
+/** The part of a user record's text that the user typed for the model. */
+const typedText = (text: string): string => {
+  if (LOCAL.test(text)) return ''
+  return text.startsWith('<command-message>')
+    ? `${inTag('command-name', text)} ${inTag('command-args', text)}`
+    : text.replace(INJECTED, '')
+}
+
+/** What Claude Code tells the model about a limit. The words count only if no field says it. */
+const LIMIT_NOTES = [
+  [/^\[Usage limit reached\b/, 'wrap_up'],
+  [/^\[?Earlier usage-limit notes no longer apply/, 'release'],
+] as const
+
+/** No field says whether Claude Code is waiting by itself. Only these notices do. */
+const WAIT_NOTICES = [
+  [/^Automatic continue\b.{0,30}\b(cancelled|turned off)/, 'cancelled'],
+  [/^Automatic continue (stopped|did not run)|^(Your u|U)sage limit (has reset|available)/, 'over'],
+  [/^(Usage limit|Claude Code will)\b.{0,40}\bcontinu(e|ing) (automatically|shortly)/, 'armed'],
+] as const
+
+/** A choice in the limit's menu is recorded as a command's output. */
+const fromNotice = (content: string): readonly Entry[] => {
+  const text = inTag('local-command-stdout', content) || content
+  const [, state] = WAIT_NOTICES.find(([pattern]) => pattern.test(text)) ?? []
+  return state ? [{ kind: 'wait', state, until: /automatically at ([^·.]+)/.exec(text)?.[1] }] : []
+}
+
+const fromMeta = (field: string | undefined, [text = '']: readonly string[]): readonly Entry[] => {
+  const note = field ?? LIMIT_NOTES.find(([pattern]) => pattern.test(text))?.[1]
+  return note ? [{ kind: 'wrap-up', active: note === 'wrap_up' }] : []
+}
+
 const replyBlock = firstOf(
   when(tagged('text', { text: t.string }), ({ text }) => said('assistant', text)),
   when(tagged('thinking', {}), () => [{ kind: 'thought' }]),
@@ -65,10 +105,13 @@ const blocksOf = (content: unknown, translate: Translate): readonly Entry[] =>
 
 const fromUser = (record: t.TypeOf<typeof User>): readonly Entry[] => {
   const { content } = record.message
-  if (OWN_PROMPTS.includes(record.origin?.kind ?? '')) return [stands('open')]
-  if (record.isMeta || record.isCompactSummary) return []
-
   const texts = textsOf(content)
+  if (OWN_PROMPTS.includes(record.origin?.kind ?? ''))
+    return [{ kind: 'wrap-up', active: false }, stands('open')]
+  if (record.isCompactSummary) return []
+  if (record.isMeta) return fromMeta(record.usageLimitNote, texts)
+  if (texts[0]?.startsWith('<local-command-stdout>')) return fromNotice(texts[0])
+
   const results = [...blocksOf(content, toolResult), ...(taskCreated(record.toolUseResult) ?? [])]
   if (texts.some((text) => text.startsWith('[Request interrupted by user')))
     return [...results, stands('cancelled')]
@@ -102,13 +145,14 @@ const fromRetry = ({ error, retryInMs }: t.TypeOf<typeof Retry>): readonly Entry
 
 /** Translates a record of Claude Code's transcript. */
 export const claudeTranscript = firstOf(
-  when(Sidechain, () => []),
+  when(Delegated, () => []),
   when(User, fromUser),
   when(Assistant, fromAssistant),
   when(Retry, fromRetry),
   when(tagged('system', { subtype: t.literal('compact_boundary') }), () => [
     { kind: 'compaction' },
   ]),
+  when(tagged('system', { content: t.string }), ({ content }) => fromNotice(content)),
   when(tagged('custom-title', { customTitle: t.string }), (own) => noted('name', own.customTitle)),
   when(tagged('ai-title', { aiTitle: t.string }), ({ aiTitle }) => noted('title', aiTitle)),
   when(tagged('summary', { summary: t.string }), ({ summary }) => noted('title', summary)),

@@ -1,4 +1,4 @@
-import type { Item, Outcome, Todo } from '../../../core/index.ts'
+import { redact, type Item, type Outcome, type Todo } from '../../../core/index.ts'
 
 /** The CLIs whose transcripts can be read. */
 export type TranscriptCli = 'claude' | 'codex'
@@ -32,6 +32,14 @@ export type Entry =
     }
   /** How the turn stands if nothing follows. `retryIn`: the CLI means to try again by itself. */
   | { readonly kind: 'outcome'; readonly outcome: Outcome; readonly retryIn?: number }
+  /** A limit made the CLI tell the model to wrap up, or that order no longer holds. */
+  | { readonly kind: 'wrap-up'; readonly active: boolean }
+  /** The CLI's own wait for a limit to reset. `until` is in its words, such as "3:34pm". */
+  | {
+      readonly kind: 'wait'
+      readonly state: 'armed' | 'cancelled' | 'over'
+      readonly until: string | undefined
+    }
   /** `payload` is the CLI's own record, for the classifier. */
   | { readonly kind: 'usage'; readonly windows: readonly UsageWindow[]; readonly payload: object }
   | { readonly kind: 'fact'; readonly fact: Fact; readonly value: string }
@@ -49,7 +57,7 @@ export const stands = (kind: Exclude<Outcome['kind'], 'failed'>): Entry => ({
 
 /** The turn failed. The classifier gets the whole text; the conversation gets its start. */
 export const failed = (text: string, payload?: object, status?: number): readonly Entry[] => [
-  { kind: 'error', text: text.slice(0, LONGEST_ERROR) },
+  { kind: 'error', text: redact(text).slice(0, LONGEST_ERROR) },
   { kind: 'outcome', outcome: { kind: 'failed', failure: { text, status, payload } } },
 ]
 

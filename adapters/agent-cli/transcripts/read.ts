@@ -1,8 +1,9 @@
-import type { Item } from '../../../core/index.ts'
+import type { Item, Outcome } from '../../../core/index.ts'
 import type { Dated, Entry, Fact, TranscriptCli } from './entry.ts'
 import { itemsOf } from './items.ts'
 import { recordsIn, type Lines } from './records.ts'
 import { isDeed, tailOf, type Tail } from './tail.ts'
+import { standing } from './withdrawn.ts'
 
 /** How to read a transcript. */
 export interface TranscriptOptions {
@@ -32,6 +33,9 @@ export interface Transcript extends Tail {
 /** The search for earlier exchanges ends after this many characters. */
 const LONGEST_SEARCH = 256 * 2 ** 20
 
+/** A wrap-up is brief, so the order for one is looked for only this far back. */
+const LONGEST_WRAP_UP = { deeds: 100, length: 8 * 2 ** 20 }
+
 const isPrompt = ({ kind }: Entry): boolean => kind === 'user'
 
 /** Reads back as far as needed. `entries` and its end, `tail`, are oldest first. */
@@ -40,24 +44,32 @@ const gather = async (lines: Lines, exchanges: number) => {
   let cli: TranscriptCli | undefined
   let tail: readonly Dated[] | undefined
   let damaged = 0
-  const seen = { outcome: false, deed: false, prompts: 0, length: 0 }
+  let outcome: Outcome | undefined
+  /** Undefined until the start of the last turn, or an order to wrap it up, is reached. */
+  let wrappingUp: boolean | undefined
+  const seen = { deeds: 0, prompts: 0, length: 0 }
 
-  for await (const { entries, length, ...record } of recordsIn(lines)) {
+  for await (const { entries, length, ...record } of standing(recordsIn(lines))) {
     cli ??= record.cli
-    damaged = record.damaged
+    damaged = Math.max(damaged, record.damaged)
     if (entries.length > 0) records.push(entries)
-    seen.outcome ||= entries.some(({ kind }) => kind === 'outcome')
-    seen.deed ||= entries.some(isDeed)
+    outcome ??= entries.findLast((entry) => entry.kind === 'outcome')?.outcome
+    seen.deeds += entries.filter(isDeed).length
     seen.prompts += entries.filter(isPrompt).length
     seen.length += length
-    if (!seen.outcome || !seen.deed) continue
+    if (!outcome || seen.deeds === 0) continue
 
     tail ??= records.toReversed().flat()
+    const far = seen.deeds > LONGEST_WRAP_UP.deeds || seen.length > LONGEST_WRAP_UP.length
+    if (cli !== 'claude' || outcome.kind !== 'completed' || seen.prompts > 0 || far)
+      wrappingUp ??= false
+    wrappingUp ??= entries.find((entry) => entry.kind === 'wrap-up')?.active
+    if (wrappingUp === undefined) continue
     // One prompt too many, because Codex names a turn's model just before its prompt.
     if (exchanges === 0 || seen.prompts > exchanges || seen.length > LONGEST_SEARCH) break
   }
   const entries = records.toReversed().flat()
-  return { cli, damaged, entries, tail: tail ?? entries }
+  return { cli, damaged, entries, tail: tail ?? entries, wrappingUp: wrappingUp ?? false }
 }
 
 const lastExchanges = (items: readonly Item[], count: number): readonly Item[] => {
@@ -67,14 +79,14 @@ const lastExchanges = (items: readonly Item[], count: number): readonly Item[] =
 
 /**
  * Reads a Claude Code transcript, a Codex rollout or the JSON output of either, from lines given
- * last first, as by `linesFromEnd`. Takes no more lines than it needs. Null if they hold no turn.
+ * last first, as by `transcriptLines`. Takes no more lines than it needs. Null if they hold no turn.
  */
 export const readTranscript = async (
   lines: Lines,
   { zone, writtenAt, exchanges = 0 }: TranscriptOptions,
 ): Promise<Transcript | null> => {
-  const { cli, damaged, entries, tail } = await gather(lines, exchanges)
-  const end = tailOf(tail, { endedAt: writtenAt, zone, provider: cli })
+  const { cli, damaged, entries, tail, wrappingUp } = await gather(lines, exchanges)
+  const end = tailOf(tail, { endedAt: writtenAt, zone, provider: cli }, wrappingUp)
   if (!cli || !end) return null
 
   const facts = entries.filter((entry) => entry.kind === 'fact')

@@ -14,6 +14,8 @@ export type Lines = AsyncIterable<string> | Iterable<string>
 export interface Translated {
   readonly cli: TranscriptCli
   readonly entries: readonly Dated[]
+  /** The record itself. */
+  readonly json: unknown
   /** The line's length in characters. */
   readonly length: number
   /** How many of the lines after it began as a record but were not JSON. */
@@ -53,7 +55,7 @@ export async function* recordsIn(lines: Lines): AsyncGenerator<Translated, void>
     if (json === undefined) damaged++
     const record = json ? translated(json) : undefined
     foreign = record ? 0 : foreign + 1
-    if (record) yield { ...record, length: line.length, damaged }
+    if (record) yield { ...record, json, length: line.length, damaged }
     else if (foreign > MOST_FOREIGN_LINES) return
   }
 }

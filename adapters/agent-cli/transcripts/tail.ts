@@ -1,4 +1,4 @@
-import type { Item, Outcome, Turn } from '../../../core/index.ts'
+import { endingOf, type Item, type Outcome, type Turn } from '../../../core/index.ts'
 import type { Dated, Entry, UsageWindow } from './entry.ts'
 import { itemsOf } from './items.ts'
 
@@ -8,6 +8,8 @@ export interface Tail {
   readonly turn: Turn
   /** The plan's usage as the turn ended, where recorded. */
   readonly usage: readonly UsageWindow[]
+  /** The CLI's own wait for the reset was cancelled, so nothing should resume the turn unasked. */
+  readonly waitCancelled: boolean
 }
 
 /** Some versions of Codex record a limit only as a full window and a turn without a reply. */
@@ -20,7 +22,14 @@ const withPayload = (outcome: Outcome, payload: object | undefined): Outcome =>
     ? { ...outcome, failure: { ...outcome.failure, payload: [outcome.failure.payload, payload] } }
     : outcome
 
-const NO_REPLY: Outcome = { kind: 'failed', failure: { text: '' } }
+const failing = (text: string): Outcome => ({ kind: 'failed', failure: { text } })
+
+const WRAPPED_UP = 'Usage limit reached, so the agent was told to wrap up'
+
+const resetOf = (turn: Turn): number | undefined => {
+  const ending = endingOf(turn)
+  return ending.kind === 'stopped' ? ending.stop.reset?.at : undefined
+}
 
 /** Whether an entry is a message or a call. A turn's ending depends on nothing before the last. */
 export const isDeed = ({ kind }: Entry): boolean =>
@@ -30,6 +39,7 @@ export const isDeed = ({ kind }: Entry): boolean =>
 export const tailOf = (
   entries: readonly Dated[],
   context: Pick<Turn, 'endedAt' | 'zone' | 'provider'>,
+  wrappingUp: boolean,
 ): Tail | undefined => {
   const end = entries.findLast((entry) => entry.kind === 'outcome')
   if (!end) return undefined
@@ -40,11 +50,22 @@ export const tailOf = (
   // The outcome holds the failure. An error that something followed belongs to an earlier turn.
   const items = itemsOf(entries).filter(({ kind }) => kind !== 'error')
   const last = items.findLast(({ kind }) => kind === 'assistant' || kind === 'tool')
-  const refused = end.outcome.kind === 'completed' && isRefusal(last, usage, endedAt)
-  const outcome = withPayload(refused ? NO_REPLY : end.outcome, gauge?.payload)
+  const waits = entries.slice(entries.lastIndexOf(end)).filter((entry) => entry.kind === 'wait')
+  const wait = waits.at(-1)
+  const until = waits.findLast((each) => each.until)?.until
+
+  // A turn that a limit ended can still be recorded as complete.
+  const limit =
+    wrappingUp || wait?.state === 'armed'
+      ? failing(until ? `${WRAPPED_UP} · resets ${until}` : WRAPPED_UP)
+      : isRefusal(last, usage, endedAt) && failing('')
+  const recorded = end.outcome.kind === 'completed' && limit ? limit : end.outcome
+  const outcome = withPayload(recorded, gauge?.payload)
   const asking = last?.kind === 'tool' && last.asks === true && last.status === 'running'
   const awaitingUser = asking && (outcome.kind === 'open' || outcome.kind === 'unknown')
 
-  const retryAt = end.retryIn === undefined ? undefined : endedAt + end.retryIn
-  return { turn: { ...context, items, outcome, endedAt, awaitingUser, retryAt }, usage }
+  const turn = { ...context, items, outcome, endedAt, awaitingUser }
+  const retry = end.retryIn === undefined ? undefined : endedAt + end.retryIn
+  const retryAt = wait?.state === 'armed' ? (resetOf(turn) ?? endedAt) : retry
+  return { turn: { ...turn, retryAt }, usage, waitCancelled: wait?.state === 'cancelled' }
 }

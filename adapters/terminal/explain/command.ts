@@ -1,3 +1,4 @@
+import { redact } from '../../../core/index.ts'
 import { parse, timeArgument, zoneArgument } from '../arguments.ts'
 import type { Command } from '../command.ts'
 import { withInput } from '../input.ts'
@@ -25,6 +26,9 @@ const OPTIONS = {
   zone: { type: 'string' },
 } as const
 
+/** A window's name can come from the message. */
+const redacted = (_: string, value: unknown) => (typeof value === 'string' ? redact(value) : value)
+
 /** `turnkeeper explain`. */
 export const explain: Command = {
   help: HELP,
@@ -38,7 +42,7 @@ export const explain: Command = {
     )
 
     const view = { now, zone, bold: terminal.bold }
-    terminal.print(values.json ? JSON.stringify(verdict.ending) : reportOn(verdict, view))
+    terminal.print(values.json ? JSON.stringify(verdict.ending, redacted) : reportOn(verdict, view))
     // An ending has no field for this, and it must not go unsaid.
     const note = values.json && damageNote(verdict)
     if (note) terminal.warn(`turnkeeper: ${note}`)

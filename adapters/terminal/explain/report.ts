@@ -5,7 +5,7 @@ import {
   offersFor,
   planFor,
 } from '../../../core/index.ts'
-import type { Ending, Stop } from '../../../core/index.ts'
+import type { Stop } from '../../../core/index.ts'
 import type { UsageWindow } from '../../agent-cli/index.ts'
 import { CLIS, headlineOf, OFFERS, quote, SOURCES } from '../wording.ts'
 import type { Verdict } from './verdict.ts'
@@ -32,7 +32,8 @@ const resetText = ({ kind, reset }: Stop, view: View): string | undefined => {
 const usageText = ({ usedPercent, minutes }: UsageWindow): string =>
   `${Math.round(usedPercent)}% of ${minutes ? `the ${formatDuration(minutes * MINUTE)}` : 'a'} window`
 
-const planText = (ending: Ending, view: View): string => {
+const planText = ({ ending, transcript }: Verdict, view: View): string => {
+  if (transcript?.waitCancelled) return 'do nothing, as the automatic continue was cancelled'
   const plan = planFor(ending, defaultResumeSettings, view.now)
   if (plan.kind !== 'wait') return 'do nothing'
   const { until, basis } = plan.terms
@@ -61,11 +62,12 @@ export const reportOn = (verdict: Verdict, view: View): string => {
     Ended: `${when(turn.endedAt, view)}, ${view.zone} time`,
     Message: turn.outcome.kind === 'failed' ? quote(turn.outcome.failure.text) : undefined,
     Rule: stop?.rule,
+    Window: stop?.window && quote(stop.window),
     Resets: stop && resetText(stop, view),
     Usage: transcript?.usage.map(usageText).join(', '),
     Warning: damageNote(verdict),
     Waiting: waiting,
-    Would: waiting ? 'do nothing while that process lives' : planText(ending, view),
+    Would: waiting ? 'do nothing while that process lives' : planText(verdict, view),
     Offers: waiting ? undefined : offers.join(', '),
   }).flatMap(([label, value]) => (value ? [`  ${label.padEnd(9)}${value}`] : []))
 

@@ -1,4 +1,4 @@
-import { endingOf, type Ending, type Turn } from '../../../core/index.ts'
+import { endingOf, jsonIn, type Ending, type Turn } from '../../../core/index.ts'
 import { readTranscript, type Transcript, type TranscriptOptions } from '../../agent-cli/index.ts'
 import type { Input } from '../input.ts'
 
@@ -10,26 +10,68 @@ export interface Verdict {
   readonly transcript: Transcript | null
 }
 
+const LONGEST_ERROR = 2 ** 20
+
+const matches = (pattern: RegExp) => (text: string) => pattern.test(text)
+
+/** Whether JSON has a field that reports an error at its top. Deeper ones may be about anything. */
+const reportsError = (json: unknown): boolean =>
+  Array.isArray(json)
+    ? reportsError(json[0])
+    : Object.entries(json ?? {}).some(
+        ([key, value]) =>
+          (/error|^(detail|code|status|response)/i.test(key) && Boolean(value)) ||
+          (/^(message|msg)$/i.test(key) && typeof value === 'string'),
+      )
+
+const isData = (text: string): boolean => {
+  const json = jsonIn(text)
+  return typeof json === 'object' && !reportsError(json)
+}
+
+const USER = '(user|human|you|me)'
+const AGENT = '(assistant|ai|agent|model|bot|claude|chatgpt|gemini|copilot|github copilot|cursor)'
+
+/** A speaker's name as the value of a field, or at the head of a line. */
+const speaks = (name: string) =>
+  new RegExp(
+    String.raw`\b(role|type|sender|author|speaker|from|source)"?: ?"?${name}\b|^[^\w\n]{0,8}${name}( said)?[*_\]]{0,3}(:|\r?$)`,
+    'im',
+  )
+
+/** An error may quote the request, which holds a chat, but then it says that it is one first. */
+const isChat = (text: string): boolean => {
+  const [user, agent] = [text.search(speaks(USER)), text.search(speaks(AGENT))]
+  return user >= 0 && agent >= 0 && !/error["':]/i.test(text.slice(0, Math.min(user, agent)))
+}
+
 /** Text that must not be taken for an error, whatever words it happens to hold. */
-const REFUSALS: readonly (readonly [RegExp, string])[] = [
-  [/^\s*$/, 'is empty'],
-  [/\0/, 'is binary or UTF-16, not UTF-8 text'],
+const REFUSALS: readonly (readonly [(text: string) => boolean, string])[] = [
+  [matches(/^\s*$/), 'is empty'],
+  [matches(/\0/), 'is binary, or UTF-16 with no byte order mark'],
   [
-    /"session_?id"|\}\s*\n\{/i,
+    matches(/"session_?id"|\}\s*\n\{/i),
     'holds JSON records, but no turn of Claude Code or Codex with one record on each line',
   ],
+  [isChat, 'is a chat, but not a transcript that Claude Code or Codex wrote'],
 ]
 
 /** A document, or data with no error in it, can mention a limit too. */
-const isSomethingElse = (text: string): boolean =>
-  /^(#{1,6} |```)/m.test(text) ||
-  (/^\s*\{/.test(text) && !/["'](errors?|message|msg|detail|code|status\w*)["']/i.test(text))
+const isSomethingElse = (text: string): boolean => /^(#{1,6} |```)/m.test(text) || isData(text)
+
+const textOf = async ({ lines }: Input): Promise<string> => {
+  let text: string | undefined
+  for await (const line of lines) {
+    text = text === undefined ? line : `${line}\n${text}`
+    if (text.length > LONGEST_ERROR)
+      throw new Error('is not a Claude Code or Codex transcript, and is too long for an error')
+  }
+  return text ?? ''
+}
 
 const pasted = async (input: Input, { zone, writtenAt }: TranscriptOptions): Promise<Turn> => {
-  const text = await input.text()
-  if (text === undefined)
-    throw new Error('is not a Claude Code or Codex transcript, and is too long for an error')
-  const [, refusal] = REFUSALS.find(([pattern]) => pattern.test(text)) ?? []
+  const text = await textOf(input)
+  const [, refusal] = REFUSALS.find(([applies]) => applies(text)) ?? []
   if (refusal) throw new Error(refusal)
   return { items: [], outcome: { kind: 'failed', failure: { text } }, endedAt: writtenAt, zone }
 }
