@@ -4,7 +4,7 @@ import { ENTRY } from './names.ts'
 import type { Command, Events, Handler } from './pi.ts'
 import { recapsOf } from './recap/index.ts'
 import { resumingOf } from './resume/index.ts'
-import { lastTurnEnd } from './session/branch.ts'
+import { endsOnTool, lastTurnEnd } from './session/branch.ts'
 import { openJournal } from './session/journal.ts'
 import { lineView, say } from './session/lines.ts'
 import { isModelReply } from './session/messages.ts'
@@ -13,7 +13,10 @@ import type { Session } from './session/session.ts'
 
 type Heard = Exclude<
   keyof Events,
-  'after_provider_response' | 'provider_stream_event' | 'session_compact_failed'
+  | 'after_provider_response'
+  | 'provider_stream_event'
+  | 'session_compact_failed'
+  | `ui_prompt_${string}`
 >
 
 export type Keeper = { readonly [Name in Heard]: Handler<Name> } & {
@@ -36,6 +39,7 @@ export const createKeeper = (given: Omit<Session, 'agent' | 'journal'>): Keeper 
   const recaps = recapsOf(session)
   const settledEnd = (aborted: boolean): TurnEnd => lastTurnEnd(ctx, { ...clues(), aborted })
   let abortedAt = 0
+  let typed = false
 
   return {
     session_start: async ({ reason }) => {
@@ -45,26 +49,29 @@ export const createKeeper = (given: Omit<Session, 'agent' | 'journal'>): Keeper 
       reported = report
       if (reason === 'startup') await resuming.launched()
       await resuming.find()
+      if (reason !== 'reload') await resuming.opened()
     },
     session_tree: () => Promise.all([resuming.find(), recaps.branchChanged()]),
     session_shutdown: async ({ reason }) => {
       const cutOff = reason === 'quit' && Date.now() - abortedAt < SHUTDOWN_MS
-      await Promise.all([resuming.stop(reason === 'quit'), recaps.stop()])
+      await Promise.all([resuming.stop(reason), recaps.stop()])
       if (cutOff) await journal.append(ENTRY.quit, null)
       await journal.flushed()
       if (cutOff && !ctx.hasUI) await giveWay(ctx.sessionManager)
     },
 
+    // Another extension may yet handle the input, so the user has spoken only once it is a message.
     input: async ({ source }) => {
-      if (source !== 'extension') await resuming.spoke()
-      await journal.flushed()
+      typed = source !== 'extension'
+      await journal.mend()
     },
     model_select: ({ model }) => resuming.modelChosen(model),
 
     agent_start: recaps.turnStarted,
     turn_start: (_, running) => resuming.beforeRequest(running),
     message_end: async ({ message }) => {
-      const { stopReason } = message
+      const { role, stopReason } = message
+      if (role === 'user' && typed) await resuming.spoke().then(journal.flushed)
       if (stopReason === 'toolUse' || (stopReason === 'stop' && isModelReply(message)))
         await resuming.progressed()
     },
@@ -76,6 +83,7 @@ export const createKeeper = (given: Omit<Session, 'agent' | 'journal'>): Keeper 
       const end = settledEnd(aborted)
       recaps.turnEnded(end)
       await resuming.ended(end)
+      if (!aborted && endsOnTool(ctx.sessionManager)) await journal.append(ENTRY.handedBack, null)
       await journal.flushed()
       abortedAt = aborted ? Date.now() : 0
     },

@@ -8,6 +8,7 @@ export const ENTRY = {
   detour: 'turnkeeper.detour',
   line: 'turnkeeper.line',
   quit: 'turnkeeper.quit-mid-turn',
+  handedBack: 'turnkeeper.handed-back',
   gaveWay: 'turnkeeper.gave-way',
 } as const
 

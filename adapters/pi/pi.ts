@@ -1,9 +1,16 @@
-// The part of pi 1.11's extension API that we use.
+// The part of pi 1.11's extension API that we use. test/hosts/pi/types.test.ts holds it to pi's own.
 
 export interface Model {
   readonly provider: string
   readonly id: string
+  readonly api: string
   readonly contextWindow: number
+}
+
+export interface Question {
+  readonly role: 'user'
+  readonly content: string
+  readonly timestamp: number
 }
 
 export interface Reply {
@@ -20,7 +27,7 @@ export interface ModelRegistry {
   hasConfiguredAuth(model: Model): boolean
   streamSimple(
     model: Model,
-    context: { systemPrompt: string; messages: readonly unknown[] },
+    context: { systemPrompt: string; messages: Question[] },
     options: { maxTokens: number; signal: AbortSignal },
   ): { result(): Promise<Reply> }
 }
@@ -58,6 +65,8 @@ export interface Context {
     notify(text: string, level: Level): void
     select(title: string, options: string[]): Promise<string | undefined>
     setStatus(key: string, text: string | undefined): void
+    /** Hears raw input before the editor does. Returns how to stop. */
+    onTerminalInput(listener: (data: string) => undefined): () => void
   }
   isIdle(): boolean
   hasPendingMessages(): boolean
@@ -80,6 +89,8 @@ export interface Events {
   readonly session_tree: unknown
   readonly session_compact_failed: { readonly reason: string; readonly errorMessage?: string }
   readonly input: { readonly source: 'interactive' | 'rpc' | 'extension' }
+  readonly ui_prompt_start: unknown
+  readonly ui_prompt_end: unknown
   readonly model_select: { readonly model: Model }
   readonly agent_start: unknown
   readonly turn_start: unknown

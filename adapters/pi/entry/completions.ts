@@ -1,19 +1,22 @@
 import { nameOf, SUBCOMMANDS } from '../names.ts'
 import type { Completion, Context } from '../pi.ts'
 
+/** While pi shows a menu, Enter only picks from it, so a finished word must have none. */
+const unlessFinished = (typed: string, names: readonly string[]): readonly string[] =>
+  names.some((name) => name.toLowerCase() === typed) ? [] : names
+
 /** What may follow `/autoresume`. */
 export const completionsFor = (typed: string, ctx: Context | undefined): Completion[] => {
   const [word = '', model] = typed.trimStart().toLowerCase().split(/\s+/)
   if (model === undefined)
-    return SUBCOMMANDS.filter((name) => name.startsWith(word)).map((name) => ({
-      value: name,
-      label: name,
-    }))
+    return unlessFinished(word, SUBCOMMANDS)
+      .filter((name) => name.startsWith(word))
+      .map((name) => ({ value: name, label: name }))
   if (word !== 'handover' || !ctx) return []
-  return ctx.modelRegistry
+  const models = ctx.modelRegistry
     .getAvailable()
     .filter(({ provider }) => provider !== ctx.model?.provider)
-    .map(nameOf)
+  return unlessFinished(model, models.map(nameOf))
     .filter((name) => name.toLowerCase().includes(model))
     .map((name) => ({ value: `handover ${name}`, label: name }))
 }

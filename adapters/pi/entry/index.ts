@@ -5,6 +5,7 @@ import type { Component, Context, Entry, Pi } from '../pi.ts'
 import { markRunning, markSettled } from '../session/running.ts'
 import { watchClues } from './clues.ts'
 import { completionsFor } from './completions.ts'
+import { watchDialogs } from './dialogs.ts'
 import { findOwner } from './owner.ts'
 
 const hasHistory = ({ type, customType }: Entry): boolean =>
@@ -12,6 +13,7 @@ const hasHistory = ({ type, customType }: Entry): boolean =>
 
 export default function turnkeeper(pi: Pi): void {
   const clues = watchClues(pi)
+  const inDialog = watchDialogs(pi)
   const owner = findOwner()
   let started: Context | undefined
   let keeper: Keeper | undefined
@@ -19,7 +21,7 @@ export default function turnkeeper(pi: Pi): void {
 
   const load = (ctx: Context): Promise<Keeper> =>
     (loading ??= import('../keeper.ts').then(
-      ({ createKeeper }) => (keeper = createKeeper({ pi, ctx, clues, owner })),
+      ({ createKeeper }) => (keeper = createKeeper({ pi, ctx, clues, inDialog, owner })),
     ))
 
   pi.on('session_start', async (event, ctx) => {

@@ -1,7 +1,8 @@
 import { classifyStop, completionFailure, type RecapModel } from '../../../core/index.ts'
 import type { Completion } from '../../../ports/index.ts'
-import type { Context, Pi } from '../pi.ts'
+import type { Context, Pi, Question } from '../pi.ts'
 import { textOf } from '../session/items.ts'
+import { servingModel } from '../session/virtual.ts'
 
 /** Enough for a recap, and for a small model that thinks first. */
 const MAX_TOKENS = 2000
@@ -16,19 +17,18 @@ const regionOf = (id = ''): string | undefined => /^([a-z-]+)\.[a-z]+\./.exec(id
  * The models that pi has credentials for. Its catalogue keeps retired ones and special editions,
  * such as `:batch`, so the newest come first, and of those the plainest.
  */
-export const modelsOf = (ctx: Context): readonly RecapModel[] =>
-  ctx.modelRegistry
+export const modelsOf = (ctx: Context): readonly RecapModel[] => {
+  const own = servingModel(ctx)
+  return ctx.modelRegistry
     .getAvailable()
-    .filter(
-      ({ provider, id }) =>
-        provider !== ctx.model?.provider || regionOf(id) === regionOf(ctx.model.id),
-    )
+    .filter(({ provider, id }) => provider !== own?.provider || regionOf(id) === regionOf(own.id))
     .map(({ provider, id }) => ({ provider, model: id }))
     .sort(
       (a, b) =>
         versionOf(b.model).localeCompare(versionOf(a.model), 'en', { numeric: true }) ||
         a.model.length - b.model.length,
     )
+}
 
 /** Asks through pi's own registry, which supplies the endpoint and the login. */
 export const completionOf =
@@ -38,7 +38,7 @@ export const completionOf =
     if (!model) return { kind: 'failed', detail: 'pi knows no such model' }
     if (!ctx.modelRegistry.hasConfiguredAuth(model)) return { kind: 'not-logged-in' }
 
-    const messages = [{ role: 'user', content: prompt, timestamp: Date.now() }]
+    const messages: Question[] = [{ role: 'user', content: prompt, timestamp: Date.now() }]
     const { stopReason, errorMessage, content, usage } = await ctx.modelRegistry
       .streamSimple(model, { systemPrompt: system, messages }, { maxTokens: MAX_TOKENS, signal })
       .result()

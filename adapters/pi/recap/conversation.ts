@@ -5,6 +5,7 @@ import type { Context, Entry } from '../pi.ts'
 import { tailOf } from '../session/branch.ts'
 import { itemsOf } from '../session/items.ts'
 import { messageIn } from '../session/messages.ts'
+import { servingModel } from '../session/virtual.ts'
 
 const isFromUser = (entry: Entry): boolean => messageIn(entry)?.role === 'user'
 
@@ -19,9 +20,10 @@ const absencesIn = (entry: Entry): readonly Absence[] => {
 export const conversationOf = (ctx: Context, count: number): Conversation => {
   const tail = tailOf(ctx.sessionManager, count, ({ role }) => role === 'user')
   const messages = tail.flatMap((entry) => messageIn(entry) ?? [])
+  const model = servingModel(ctx)
   return {
-    provider: ctx.model?.provider ?? 'unknown',
-    model: ctx.model?.id,
+    provider: model?.provider ?? 'unknown',
+    model: model?.id,
     title: ctx.sessionManager.getSessionName(),
     items: itemsOf(messages.filter(({ role }) => role !== 'prompt')),
     away: tail.slice(tail.findLastIndex(isFromUser) + 1).flatMap(absencesIn),

@@ -34,6 +34,12 @@ const leavesOffer = (notice: Notice): boolean =>
   notice.kind === 'expired' ||
   (notice.kind === 'gave-up' && notice.why === 'unconfirmed')
 
+const lineFor = (text: string, notice: Notice): string => {
+  if (notice.kind === 'cancelled' && notice.why === 'archived')
+    return '■ not resumed · the session’s file was deleted'
+  return leavesOffer(notice) ? `${text} · ${NOW_HINT}` : text
+}
+
 export const displayOf = (
   ctx: Context,
   journal: Journal,
@@ -44,7 +50,7 @@ export const displayOf = (
   notify: (_, text, notice) => {
     // With a UI, the message that resumes is its own notice.
     if (text.trim() === '' || (notice.kind === 'resumed' && ctx.hasUI)) return
-    const line = leavesOffer(notice) ? `${text} · ${NOW_HINT}` : text
+    const line = lineFor(text, notice)
     if (notice.kind === 'offered') say(ctx, line)
     else if ('error' in notice) say(ctx, line, 'error')
     else record(ctx, journal, line)

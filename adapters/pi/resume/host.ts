@@ -3,11 +3,14 @@ import type { Look, TurnEnd } from '../../../core/index.ts'
 import type { AgentHost, Claim } from '../../../ports/index.ts'
 import { fileClaims } from '../../node/index.ts'
 import { ENTRY } from '../names.ts'
-import type { Context, Pi, SessionManager } from '../pi.ts'
+import type { Context, SessionManager } from '../pi.ts'
 import { backwards, lastTurnEnd } from '../session/branch.ts'
+import { isDeleted } from '../session/file.ts'
 import { messageIn } from '../session/messages.ts'
 import { findRival } from '../session/rival.ts'
 import { markRunning, runsElsewhere } from '../session/running.ts'
+import type { Session } from '../session/session.ts'
+import { asSelected } from '../session/virtual.ts'
 import type { Hold } from './hold.ts'
 import type { Models } from './models.ts'
 
@@ -36,26 +39,35 @@ const mustCompact = (ctx: Context): boolean => {
   return ending.kind === 'stopped' && ending.stop.kind === 'context'
 }
 
-export const hostOf = (pi: Pi, ctx: Context, hold: Hold, models: Models): AgentHost => ({
-  look: async (_, end) => {
-    const busy = runsElsewhere(ctx.sessionManager)
-    const overtaken = (await findRival(ctx.sessionManager))?.wrote === 'messages'
-    return {
-      status: !busy && (hold.active() || ctx.isIdle()) ? 'idle' : 'running',
-      since: overtaken ? 'other' : since(ctx.sessionManager, end),
-    }
-  },
-  switchModel: async (_, end, model) => {
-    // A model that the user chose during the wait stays.
-    if (ctx.model?.provider === end.provider && ctx.model.id === end.model)
-      await models.switchTo(model, false)
-  },
-  send: (_, content) => {
-    markRunning(ctx.sessionManager)
-    if (mustCompact(ctx)) pi.sendUserMessage(content, { deliverAs: 'followUp' })
-    else if (!hold.active())
-      pi.sendMessage({ customType: ENTRY.prompt, content, display: true }, { triggerTurn: true })
-    hold.end('resume')
-    return Promise.resolve()
-  },
-})
+const statusOf = ({ ctx, inDialog }: Session, hold: Hold): Look['status'] => {
+  if (isDeleted(ctx.sessionManager)) return 'archived'
+  if (runsElsewhere(ctx.sessionManager) || !(hold.active() || ctx.isIdle())) return 'running'
+  return inDialog() ? 'awaiting-user' : 'idle'
+}
+
+export const hostOf = (session: Session, hold: Hold, models: Models): AgentHost => {
+  const { pi, ctx } = session
+  return {
+    look: async (_, end) => {
+      const overtaken = (await findRival(ctx.sessionManager))?.wrote === 'messages'
+      return {
+        status: statusOf(session, hold),
+        since: overtaken ? 'other' : since(ctx.sessionManager, end),
+      }
+    },
+    switchModel: async (_, end, model) => {
+      const stopped = asSelected(ctx, end)
+      // A model that the user chose during the wait stays.
+      if (ctx.model?.provider === stopped.provider && ctx.model.id === stopped.model)
+        await models.switchTo(model, false)
+    },
+    send: (_, content) => {
+      markRunning(ctx.sessionManager)
+      if (mustCompact(ctx)) pi.sendUserMessage(content, { deliverAs: 'followUp' })
+      else if (!hold.active())
+        pi.sendMessage({ customType: ENTRY.prompt, content, display: true }, { triggerTurn: true })
+      hold.end('resume')
+      return Promise.resolve()
+    },
+  }
+}

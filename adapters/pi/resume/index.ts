@@ -10,12 +10,14 @@ import type { AgentEvent, ResumeState, TurnEnd, Wording } from '../../../core/in
 import { createResumer } from '../../../ports/index.ts'
 import { systemClock as clock } from '../../node/index.ts'
 import { ENTRY } from '../names.ts'
-import type { Boundary, Command, Context, Model } from '../pi.ts'
+import type { Boundary, Command, Context, Events, Model } from '../pi.ts'
 import { lastError, lastTurnEnd } from '../session/branch.ts'
+import { entriesForThisProcess, forOtherProcesses } from '../session/leaving.ts'
 import { say } from '../session/lines.ts'
 import { runsElsewhere } from '../session/running.ts'
 import type { Session } from '../session/session.ts'
 import { autoresumeCommand } from './command.ts'
+import { guardCountdown } from './countdown.ts'
 import { displayOf, footerOf, NOW_HINT } from './display.ts'
 import { createHold } from './hold.ts'
 import { claimsFor, hostOf } from './host.ts'
@@ -27,6 +29,8 @@ export interface Resuming {
   readonly find: () => Promise<ResumeState>
   /** pi tells nobody of a model that was named on its command line. */
   readonly launched: () => Promise<unknown>
+  /** The user has just come to this session. */
+  readonly opened: () => Promise<void>
   readonly spoke: () => Promise<unknown>
   readonly progressed: () => Promise<unknown>
   readonly ended: (end: TurnEnd) => Promise<ResumeState>
@@ -35,7 +39,7 @@ export interface Resuming {
   readonly beforeRequest: (running: Context) => Promise<void>
   readonly modelChosen: (model: Model) => Promise<void>
   readonly command: Command['handler']
-  readonly stop: (quit: boolean) => Promise<void>
+  readonly stop: (reason: Events['session_shutdown']['reason']) => Promise<void>
 }
 
 export const resumingOf = (session: Session): Resuming => {
@@ -49,8 +53,10 @@ export const resumingOf = (session: Session): Resuming => {
   const footer = footerOf(ctx, wording)
   const hold = createHold()
   const models = modelsOf(session, settings)
+  let unguard: (() => void) | undefined
 
   const show = (state: ResumeState): void => {
+    if (!pendingWait(state)) unguard?.()
     if (ctx.hasUI) footer(pendingWait(state))
     else if (hold.active() && ['idle', 'offered'].includes(state.phase.kind)) {
       // pi will report only the abort.
@@ -62,9 +68,9 @@ export const resumingOf = (session: Session): Resuming => {
   const resumer = createResumer({
     clock,
     settings: () => settings,
-    store: journal.store(ENTRY.state),
+    store: journal.store(ENTRY.state, () => entriesForThisProcess(sessionManager)),
     claim: claimsFor(sessionManager),
-    host: hostOf(pi, ctx, hold, models),
+    host: hostOf(session, hold, models),
     display: displayOf(ctx, journal, show),
   })
 
@@ -88,6 +94,9 @@ export const resumingOf = (session: Session): Resuming => {
     ended,
     launched: async () =>
       process.argv.some((arg) => /^--(model|provider)(=|$)/.test(arg)) && models.selected(),
+    opened: async () => {
+      unguard = guardCountdown(ctx, pendingWait(await state()), () => ask({ kind: 'cancel' }))
+    },
     spoke: () => ask({ kind: 'spoke', at: clock.now() }),
     progressed: () =>
       Promise.all([tell({ kind: 'progressed', at: clock.now() }), models.progressed()]),
@@ -109,8 +118,11 @@ export const resumingOf = (session: Session): Resuming => {
       enabled: settings.enabled,
       models,
     }),
-    stop: async (quit) => {
-      if (quit) await tell({ kind: 'quit' })
+    stop: async (reason) => {
+      const quit = (): Promise<unknown> => tell({ kind: 'quit' })
+      if (reason === 'quit') await quit()
+      else if (reason !== 'reload') await forOtherProcesses(sessionManager, quit)
+      unguard?.()
       await resumer.close()
       footer(null)
     },

@@ -6,6 +6,7 @@ import { ENTRY, nameOf } from '../names.ts'
 import type { Context } from '../pi.ts'
 import { record, say } from '../session/lines.ts'
 import type { Session } from '../session/session.ts'
+import { asSelected, servingModel } from '../session/virtual.ts'
 
 export interface Models {
   readonly reliefFor: (end: core.TurnEnd, counts: core.Counts) => Promise<core.Relief | null>
@@ -24,6 +25,12 @@ export const fleetOf = (ctx: Context): core.Fleet => ({
     .map((model) => ({ name: nameOf(model), contextWindow: model.contextWindow })),
   tokens: ctx.getContextUsage()?.tokens ?? 0,
 })
+
+/** A virtual model's stop is recorded under its own name, so the real one is left out here. */
+const fleetWithout = (ctx: Context, { provider, model }: core.TurnEnd): core.Fleet => {
+  const fleet = fleetOf(ctx)
+  return { ...fleet, models: fleet.models.filter(({ name }) => name !== `${provider}/${model}`) }
+}
 
 export const modelsOf = (
   { pi, ctx, agent, journal }: Session,
@@ -64,7 +71,8 @@ export const modelsOf = (
     switchTo,
     reliefFor: async (end, counts) => {
       if (end.ending.kind === 'finished') return null
-      const after = core.afterStop(await detour(), end, counts, fleetOf(ctx), settings, clock.now())
+      const [stop, fleet] = [asSelected(ctx, end), fleetWithout(ctx, end)]
+      const after = core.afterStop(await detour(), stop, counts, fleet, settings, clock.now())
       await keep(after.detour)
       return after.relief
     },
@@ -80,6 +88,6 @@ export const modelsOf = (
       return true
     },
     standIns: async () =>
-      core.standIns(await detour(), ctx.model?.provider ?? '', fleetOf(ctx), clock.now()),
+      core.standIns(await detour(), servingModel(ctx)?.provider ?? '', fleetOf(ctx), clock.now()),
   }
 }

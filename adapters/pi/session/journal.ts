@@ -1,13 +1,19 @@
 // Our entries in the session.
 import type { Store } from '../../../ports/index.ts'
 import type { Entry, Pi, SessionManager } from '../pi.ts'
+import { appendWhole, isDeleted } from './file.ts'
 import { findRival } from './rival.ts'
 
 export interface Journal {
-  /** Adds an entry that the model never sees, in order. False if a rival's work is in the way. */
+  /**
+   * Adds an entry that the model never sees, in order. Rejects if the disk refuses it. False if the
+   * file is no longer ours to write: it was deleted, or a rival's work is in the way.
+   */
   readonly append: (type: string, data: unknown) => Promise<boolean>
   /** Runs something that the user did here, whose entries outrank a rival's notes. */
   readonly insist: <A>(action: () => Promise<A>) => Promise<A>
+  /** Ends a line that pi left torn, so that its next entry can be read. */
+  readonly mend: () => Promise<void>
   /** Resolves when every entry so far is written. */
   readonly flushed: () => Promise<unknown>
   /** The newest entry of a type, by default on whichever branch, as a store with one key. */
@@ -22,16 +28,18 @@ export const openJournal = (pi: Pi, session: SessionManager): Journal => {
   const append: Journal['append'] = (type, data) => {
     const written = tail.then(async () => {
       const rival = await findRival(session)
+      if (isDeleted(session)) return false
       const allowed = rival === null || (insisting > 0 && rival.wrote === 'notes')
-      if (allowed) pi.appendEntry(type, data)
+      if (allowed) appendWhole(session, () => pi.appendEntry(type, data))
       return allowed
     })
     tail = written.catch(() => undefined)
     return written
   }
 
+  // The look before a send finds a deleted file or a rival's message, and the claim does the rest.
   const save = async (type: string, data: unknown): Promise<void> => {
-    if (!(await append(type, data)) && insisting > 0)
+    if (!(await append(type, data)) && insisting > 0 && !isDeleted(session))
       throw new Error('another pi has changed this session; reopen it to catch up')
   }
 
@@ -41,6 +49,8 @@ export const openJournal = (pi: Pi, session: SessionManager): Journal => {
       insisting++
       return action().finally(() => tail.then(() => insisting--))
     },
+    // pi reports an unwritable file itself, when it adds that entry.
+    mend: () => tail.then(() => appendWhole(session, () => undefined)).catch(() => undefined),
     flushed: () => tail,
     store: (type, among = () => session.getEntries()) => ({
       keys: () => Promise.resolve([session.getSessionId()]),

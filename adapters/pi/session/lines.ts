@@ -17,10 +17,12 @@ export const record = (ctx: Context, journal: Journal, text: string): void => {
   if (ctx.mode !== 'tui') say(ctx, text)
   journal
     .append(ENTRY.line, { text })
+    // A session that cannot be written to is reported where state is saved.
+    .catch(() => false)
     .then((written) => {
       if (ctx.mode === 'tui' && !written) say(ctx, text)
     })
-    // A session that cannot be written to is reported where state is saved.
+    // The session was replaced meanwhile.
     .catch(() => undefined)
 }
 

@@ -10,6 +10,7 @@ export interface Session {
   readonly agent: string
   readonly journal: Journal
   readonly clues: () => Clues
+  readonly inDialog: () => boolean
   /** Who else is in charge of this pi's turns, if anyone. */
   readonly owner: string | null
 }

@@ -1,5 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises'
 import { test as base } from 'vitest'
+import { fails } from './provider.js'
 import { createSandbox } from './sandbox.js'
 
 /** These tests mostly wait, so they run side by side. Each gets sandboxes that are cleaned up. */
@@ -14,6 +15,12 @@ export const conversation = ({ text }) =>
   JSON.parse(text)
     .messages.filter(({ role }) => role !== 'system' && role !== 'developer')
     .map(({ content }) => (Array.isArray(content) ? content[0].text : content))
+
+export const modelsAsked = ({ requests }) => requests.map(({ text }) => JSON.parse(text).model)
+
+/** A limit that pi does not retry by itself. */
+export const usageLimit = (seconds) =>
+  fails(429, 'Usage limit reached: quota exceeded', { 'retry-after': String(seconds) })
 
 /** Waits until a resume that was due `seconds` after a request would certainly have come. */
 export const outlast = (request, seconds) =>

@@ -1,9 +1,8 @@
 import { expect } from 'vitest'
-import { conversation, IDLE, outlast, test } from './context.ts'
+import { conversation, IDLE, modelsAsked, outlast, test } from './context.ts'
 import { calls, fails, limited, says } from './provider.js'
 import { until } from './rpc.js'
 
-const modelsAsked = ({ requests }) => requests.map(({ text }) => JSON.parse(text).model)
 const switches = (lines) => lines.filter((line) => line.startsWith('⇄'))
 const THERE = '⇄ switched from acme/large to other/spare'
 const BACK = '⇄ switched from other/spare to acme/large'

@@ -12,6 +12,10 @@ import { driveRpc } from './rpc.js'
 const here = (file) => fileURLToPath(new URL(file, import.meta.url))
 export const EXTENSION = here('../../../adapters/pi')
 export const DRIVER = here('driver.js')
+export const NEIGHBOUR = here('neighbour.js')
+
+/** pi's own settings, with its retries on. Other tests turn those off to save 14 s a stop. */
+export const DEFAULTS = { retry: undefined }
 
 const providerAt = (url, api, ...ids) => ({
   api,

@@ -1,6 +1,8 @@
+import { setTimeout as sleep } from 'node:timers/promises'
 import { expect } from 'vitest'
-import { outlast, test } from './context.ts'
+import { outlast, test, usageLimit } from './context.ts'
 import { limited, says } from './provider.js'
+import { DEFAULTS } from './sandbox.js'
 import { openTerminal } from './terminal.js'
 
 test('the footer counts down, and a draft and Escape leave the wait alone', async ({
@@ -46,3 +48,67 @@ test('a wait on another day shows its date, also after a reload and a restart', 
   await pi.shows(/■ wait cancelled/)
   expect(pi.screen()).not.toContain('⏳')
 })
+
+async function open({ sandbox, onTestFinished }, replies) {
+  const box = await sandbox(replies, { settings: DEFAULTS })
+  const pi = await openTerminal(box)
+  onTestFinished(pi.close)
+  await pi.enter('work')
+  return { box, pi }
+}
+
+test('Escape during pi’s own retry arms nothing', async ({ sandbox, onTestFinished }) => {
+  const { pi } = await open({ sandbox, onTestFinished }, [limited(1)])
+  await pi.shows(/Retrying \(2\/3\)/)
+  pi.press('Escape')
+  await pi.shows(/Retry cancelled/)
+  await pi.enter('/autoresume status')
+  await pi.shows(/enabled · idle/)
+  expect(pi.screen()).not.toContain('limit hit')
+})
+
+test('one Enter runs every finished subcommand', async ({ sandbox, onTestFinished }) => {
+  const { pi } = await open({ sandbox, onTestFinished }, [
+    usageLimit(600),
+    usageLimit(600),
+    says('All done.'),
+  ])
+  await pi.shows(/limit hit/)
+  for (const [words, reply] of [
+    ['status', /enabled · waiting/],
+    ['Cancel', /wait cancelled/],
+    ['off', /disabled for this session/],
+    ['on', /enabled for this session/],
+    ['now', /resuming after limit reset.*⏳/s],
+    ['handover other/spare', /All done\./],
+  ]) {
+    // Key by key, so that the menu opens as it does for a person.
+    for (const key of `/autoresume ${words}`) await sleep(40, pi.type(key))
+    await sleep(300)
+    pi.press('Enter')
+    await pi.shows(reply)
+  }
+})
+
+test.for([
+  ['Escape', /wait cancelled/, 1],
+  ['x', /wait cancelled/, 1],
+  ['PageUp', /All done\./, 2],
+])(
+  '%s in the start-up countdown',
+  async ([key, outcome, requests], { sandbox, onTestFinished }) => {
+    const box = await sandbox([usageLimit(3), says('All done.')], { settings: DEFAULTS })
+    const crashed = await box.rpc()
+    await crashed.prompt('work')
+    await crashed.stop()
+    await outlast(box.requests[0], 3)
+
+    const pi = await openTerminal(box, ['-c'])
+    onTestFinished(pi.close)
+    await pi.shows(/Escape or typing stops it/)
+    pi.press(key)
+    await outlast({ at: Date.now() }, 10)
+    await pi.shows(outcome)
+    expect(box.requests).toHaveLength(requests)
+  },
+)
