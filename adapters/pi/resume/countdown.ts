@@ -23,5 +23,7 @@ export const guardCountdown = (
 ): (() => void) | undefined => {
   if (ctx.mode !== 'tui' || !wait || wait.until > Date.now() + COUNTDOWN_MS) return undefined
   say(ctx, 'autoresume · about to resume · Escape or typing stops it')
-  return ctx.ui.onTerminalInput((data) => void (isTyping(data) && cancel()))
+  return ctx.ui.onTerminalInput((data) => {
+    if (isTyping(data)) cancel()
+  })
 }

@@ -22,7 +22,10 @@ const endsMidLine = (descriptor: number): boolean => {
  */
 export const appendWhole = (session: SessionManager, append: () => void): void => {
   const file = session.getSessionFile()
-  if (file === undefined || !existsSync(file)) return append()
+  if (file === undefined || !existsSync(file)) {
+    append()
+    return
+  }
   const descriptor = openSync(file, 'r+')
   const { size } = fstatSync(descriptor)
   try {

@@ -13,8 +13,11 @@ const START_TIME = 18
  * id. Throws if there is no such process.
  */
 const identityOf = (pid: number | 'self'): string => {
-  if (process.platform !== 'linux')
-    return String(pid === 'self' ? process.pid : process.kill(pid, 0) && pid)
+  if (process.platform !== 'linux') {
+    const id = pid === 'self' ? process.pid : pid
+    process.kill(id, 0)
+    return String(id)
+  }
   const stat = readFileSync(`/proc/${pid}/stat`, 'utf8')
   const [state, ...fields] = stat.slice(stat.lastIndexOf(')') + 2).split(' ')
   return state === 'Z' ? 'dead' : `${parseInt(stat)} ${fields[START_TIME] ?? ''}`
