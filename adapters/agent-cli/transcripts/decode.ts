@@ -26,12 +26,20 @@ export const firstOf =
   (value) =>
     translations.reduce<ReturnType<Translate>>((found, next) => found ?? next(value), undefined)
 
-/** An object with this `type` and these fields. */
+/** An object with this `type` and these fields. Most records fail on the type, so it goes first. */
 export const tagged = <Props extends t.Props>(
   type: string,
   props: Props,
-): t.IntersectionC<[t.TypeC<{ type: t.LiteralC<string> }>, t.TypeC<Props>]> =>
-  t.intersection([t.type({ type: t.literal(type) }), t.type(props)])
+): t.Type<t.TypeOf<t.TypeC<Props>>, unknown> => {
+  const fields = t.type(props)
+  const hasType = (value: unknown) => t.UnknownRecord.is(value) && value.type === type
+  return new t.Type<t.TypeOf<typeof fields>, unknown>(
+    type,
+    (value): value is t.TypeOf<typeof fields> => hasType(value) && fields.is(value),
+    (value, context) => (hasType(value) ? fields.validate(value, context) : t.failure(value, context)),
+    t.identity,
+  )
+}
 
 /** A field that may be missing or odd: CLI versions differ, and one field must not lose a record. */
 export const maybe = <A>(codec: t.Type<A, unknown>): t.Type<A | undefined, unknown> =>

@@ -34,7 +34,7 @@ export interface Transcript extends Tail {
 const LONGEST_SEARCH = 256 * 2 ** 20
 
 /** A wrap-up is brief, so the order for one is looked for only this far back. */
-const LONGEST_WRAP_UP = { deeds: 100, length: 8 * 2 ** 20 }
+const LONGEST_WRAP_UP = { deeds: 40, length: 2 * 2 ** 20 }
 
 const isPrompt = ({ kind }: Entry): boolean => kind === 'user'
 
