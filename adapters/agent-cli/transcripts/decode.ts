@@ -36,7 +36,8 @@ export const tagged = <Props extends t.Props>(
   return new t.Type<t.TypeOf<typeof fields>, unknown>(
     type,
     (value): value is t.TypeOf<typeof fields> => hasType(value) && fields.is(value),
-    (value, context) => (hasType(value) ? fields.validate(value, context) : t.failure(value, context)),
+    (value, context) =>
+      hasType(value) ? fields.validate(value, context) : t.failure(value, context),
     t.identity,
   )
 }

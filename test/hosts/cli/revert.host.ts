@@ -40,7 +40,7 @@ async function revertedThread({ env, home }) {
 test('a reverted Codex thread is recapped and resumed as it now stands', async () => {
   const box = await sandbox('codex')
   const id = await revertedThread(box)
-  const turnkeeper = (...args) => invoke(args, { env: box.env, cwd: box.home })
+  const turnkeeper = (...args) => invoke(box, args)
 
   const recap = await turnkeeper('recap', '--with', 'local', id)
   expect(recap.out).toContain('Fix the login bug.')
