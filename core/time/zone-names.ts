@@ -56,6 +56,8 @@ export const ZONE_NAMES: readonly string[] = [
  * abbreviation counts only when one of its meanings is the reader's own offset at the time.
  */
 export const zoneNamed = (name: string, own: Zone, at: number): Zone | undefined => {
+  // A host prints this when it cannot name the machine's own zone.
+  if (name === 'Etc/Unknown') return own
   if (name.includes('/')) return name
 
   const [, sign, hours, minutes = 0] = /^([+-])(\d\d?):?(\d\d)?$/.exec(name) ?? []

@@ -1,4 +1,4 @@
-import { classifyStop } from '../stop/classify.ts'
+import { classifyStop, isDeath } from '../stop/classify.ts'
 import type { Stop } from '../stop/stop.ts'
 import type { Failure, Item, Turn } from './turn.ts'
 
@@ -56,7 +56,9 @@ export const endingOf = (turn: Turn): Ending => {
   if (stop?.kind === 'limit') return { kind: 'stopped', stop, ...retry }
   if (turn.awaitingUser === true) return { kind: 'awaiting-user' }
 
-  // A failure that names no cause, in the middle of a tool call, is a process that died.
+  if (stop && isDeath(stop)) return { kind: 'cut-off' }
+
+  // A failure that names no cause, in the middle of a tool call, is taken for a death too.
   const midTool = last?.kind === 'tool' && ['cancelled', 'running'].includes(last.status)
   if (stop)
     return stop.kind === 'other' && midTool

@@ -36,6 +36,9 @@ describe('each rule decides a case of its own', () => {
     ['auth', 'forbidden', 'AccessDeniedException'],
     ['auth', 'status-401', 'unexpected status 401'],
     ['auth', 'status-403', '403 No'],
+    ['transient', 'own-fault', '400 We encountered a server error'],
+    ['other', 'process-died', 'Process terminated by signal SIGKILL\nRate limit reached'],
+    ['other', 'process-died', 'Server exited with code 1\nWebSocket connection failed'],
     ['transient', 'status-408', '(408)'],
     ['context', 'status-413', '413 status code (no body)'],
     ['limit', 'status-429', 'exceeded retry limit, last status: 429'],
@@ -85,6 +88,21 @@ describe('the cause outranks what surrounds it', () => {
     ['transient', 'Oops. Try sending it again.'],
     ['transient', 'The session stopped responding'],
     ['transient', 'httpx.RemoteProtocolError'],
+    ['billing', 'This now comes from your extra usage, not your plan limits'],
+    ['billing', 'Your org is out of usage'],
+    ['limit', 'Usage limit reached for the past 7 days. Insufficient balance for more.'],
+    ['limit', 'You exceeded your Zephyr token usage'],
+    ['limit', 'The CLI exited with code 1\nUsage limit reached'],
+    ['context', 'Token limit exceeded. Shorten your prompt.'],
+    ['context', 'Prompt is too long · compaction failed (not your usage limit)'],
+    ['transient', 'Throttled due to system capacity'],
+    ['transient', 'Half of the response never arrived'],
+    ['transient', 'WebSocket connection limit reached'],
+    ['auth', 'The login reached its time limit. Run /login'],
+    ['other', 'Unable to connect: the certificate has expired'],
+    ['other', 'Turn aborted. Something went wrong?'],
+    ['other', 'We should add authentication to the /login page'],
+    ['other', '{"messages":[{"role":"user","content":"Why \\"401 Unauthorized\\"? Bad credentials?"}]}'],
   ])('%s: %s', (kind, text) => expect(read(text)?.kind).toBe(kind))
 })
 
@@ -135,6 +153,12 @@ describe("an agent's last message", () => {
     ['auth', 'Login expired · Please run /login'],
     ['context', 'Prompt is too long'],
     ['other', 'API Error: 400 bad tool result'],
+    ['transient', 'API Error: The stream was malformed.'],
+    ['transient', 'API Error: Connection refused — a proxy may block it'],
+    ['auth', 'Your helper is broken · Run /login'],
+    ['context', 'Prompt is too long · compaction failed: API Error: 503. Try again.'],
+    ['context', 'Autocompact is thrashing: the context refilled. Use /clear.'],
+    ['other', 'PDF too large (max 9 pages). Try a smaller file.'],
   ])('is a %s stop: %s', (kind, text) => expect(kindOf(text)).toBe(kind))
 
   test.each([
@@ -160,5 +184,8 @@ describe("an agent's last message", () => {
     "You've hit a rate limit on the chat API, as planned.",
     'Your account does not have the editor role.',
     'Error: cannot find module "left-pad"',
+    '| Usage limit reached | resets 3pm |',
+    'API Error: 529 is what the provider sends under load.',
+    'Approaching usage limit · /model to switch',
   ])('is not a stop: %s', (text) => expect(kindOf(text)).toBeUndefined())
 })

@@ -20,20 +20,27 @@ const DIED = failed('exit code 1')
 const LIMIT = failed('Usage limit reached')
 const TIMED = failed(NOTICE)
 const FAULT = failed('Overloaded')
+const ECHO = turn('completed', says(NOTICE))
 const RUNNING = { kind: 'tool', name: 'sh', status: 'running' }
 
 test.for([
   ['a model’s own reply', { ...turn('completed', says(NOTICE)), modelReplied: true }, 'finished'],
   ['a failure with a cause, over a reply', failed('Overloaded', says(NOTICE)), 'transient'],
-  ['a bare failure after prose', failed('exit code 1', says('Working.')), 'other'],
-  ['a bare failure in a running call', failed('exit code 1', RUNNING), 'cut-off'],
+  ['a bare failure after prose', failed('Oops', says('Working.')), 'other'],
+  ['a death after prose', failed('exit code 1', says('Working.')), 'cut-off'],
+  ['a bare failure in a running call', failed('Oops', RUNNING), 'cut-off'],
 ])('%s', ([, told, expected]) => {
   expect(wordFor(endingOf(inUtc(told)))).toBe(expected)
 })
 
 test.for([
   ['the transcript decides where the host has no record', turn('unknown'), DONE, 'finished'],
-  ['unless the host shows a stop', turn('unknown', says(NOTICE)), DONE, 'timed limit'],
+  ['a stop stands if it is unsure too', turn('unknown', says(NOTICE)), turn('open'), 'timed limit'],
+  ['it knows that a model wrote the reply', ECHO, ECHO, 'finished'],
+  ['and that a reply was cut short', DONE, turn('truncated', says('So')), 'cut-off'],
+  ['its cause outranks the host’s words', TIMED, failed('Insufficient balance'), 'billing'],
+  ['a retry dies with its process', DIED, { ...FAULT, retryAt: 5000 }, 'cut-off'],
+  ['a shutdown is not the user’s cancel', turn('open'), turn('cancelled'), 'cut-off'],
   ['it names the cause of a bare failure', DIED, LIMIT, 'limit'],
   ['or of a turn that looked finished', DONE, FAULT, 'transient'],
   ['it adds a reset', LIMIT, TIMED, 'timed limit'],

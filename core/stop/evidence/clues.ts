@@ -10,13 +10,19 @@ export interface Clues {
   readonly text: string
   /** The same, as lower-case words. */
   readonly words: string
+  /** Where a host reports a dead process. The lines after it are that process's own output. */
+  readonly firstLine: string
   readonly fields: readonly Field[]
+  /** The host's own names for the failure, the most exact first. */
+  readonly codes: readonly string[]
   /** The status of the failure. One inside a stream arrives under a 200, which says nothing. */
   readonly status: number | undefined
   readonly provider: string
   readonly observedAt: number
   readonly zone: string
 }
+
+const LONGEST_LINE = 160
 
 /** Gathers the clues. Their size is bounded, whatever the size of the text or the payload. */
 export const cluesOf = (evidence: Evidence): Clues => {
@@ -27,6 +33,8 @@ export const cluesOf = (evidence: Evidence): Clues => {
   return {
     text,
     words: wordsOf(text),
+    firstLine: evidence.text.slice(0, LONGEST_LINE).split('\n', 1).join(''),
+    codes: payload?.codes ?? [],
     fields: [
       ...(headers ? headerFields(headers) : []),
       ...(payload ? fieldsIn(payload.fields, 'payload') : []),

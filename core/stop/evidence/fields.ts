@@ -1,5 +1,5 @@
 import { matchesOf } from '../../time/matches.ts'
-import { pattern } from '../pattern.ts'
+import { anyOf, pattern } from '../pattern.ts'
 import type { Reset } from '../stop.ts'
 import { spaced } from './text.ts'
 
@@ -17,6 +17,8 @@ export interface Field {
 const TIMING = /reset|retry|wait|cooldown|available|clears|renews/i
 const TIMING_FIELD = new RegExp(pattern`${TIMING}[\w-]{0,40}["']? ?[:=]`, 'i')
 const GAUGE = /remaining|percent|utilization|status/i
+const WINDOW_NAME = /limit.?type|representative.claim|window.?minutes/i
+const MATTERS = new RegExp(anyOf(TIMING, GAUGE, WINDOW_NAME), 'i')
 const LONGEST_VALUE = 48
 const MOST_FIELDS = 64
 
@@ -25,7 +27,7 @@ const PAIR = new RegExp(
   'g',
 )
 
-const matters = (name: string): boolean => TIMING.test(name) || GAUGE.test(name)
+const matters = (name: string): boolean => MATTERS.test(name)
 
 /** Finds `name: value` pairs without parsing, as bodies come cut short or as Python reprs. */
 export const fieldsIn = (text: string, source: Field['source']): readonly Field[] => {

@@ -7,6 +7,8 @@ export interface Flattened {
   readonly fields: string
   /** Only the values that describe the error. */
   readonly description: string
+  /** What a host calls the failure, the most exact first. */
+  readonly codes: readonly string[]
 }
 
 const MOST_OBJECTS = 64
@@ -15,6 +17,9 @@ const MOST_KEYS = 64
 const DESCRIBES = /^$|message|error|code|type|reason|status|detail|body|raw|name/i
 /** SDKs attach the request, whose prompt may say anything. Paid overage is not what ran out. */
 const MISLEADS = /^(request(body(values)?)?|config|messages|prompt|input|output|stack)$|^overage/i
+
+/** Where Claude Code and Codex name a failure, at the top of their records. */
+const CODE_KEYS = ['apiError', 'api_error', 'codex_error_info', 'error']
 
 const keysOf = (value: object): readonly string[] => {
   if (ArrayBuffer.isView(value)) return []
@@ -28,6 +33,11 @@ const entriesOf = (value: object): readonly (readonly [string, unknown])[] =>
   (O.toUndefined(O.tryCatch(() => keysOf(value))) ?? [])
     .filter((key) => !MISLEADS.test(key))
     .map((key) => [key, O.toUndefined(O.tryCatch((): unknown => Reflect.get(value, key)))])
+
+const codesOf = (payload: unknown): readonly string[] => {
+  const top = new Map(typeof payload === 'object' && payload ? entriesOf(payload) : [])
+  return CODE_KEYS.map((key) => top.get(key)).filter((code) => typeof code === 'string')
+}
 
 /** Flattens anything at all, breadth first and within fixed bounds. */
 export const flatten = (payload: unknown): Flattened => {
@@ -45,5 +55,5 @@ export const flatten = (payload: unknown): Flattened => {
     }
     fields.push('}')
   }
-  return { fields: plainText(fields.join('')), description: plainText(description.join('. ')) }
+  return { fields: plainText(fields.join('')), description: plainText(description.join('. ')), codes: codesOf(payload) }
 }

@@ -1,14 +1,22 @@
 import { anyOf } from '../pattern.ts'
+import { offScreen } from './screen.ts'
 
 /** Characters kept from each end of a long text. A cause comes first or, in a trace, last. */
 const KEPT = 4000
 
 /** Bounds the work that any later step can be made to do. */
 export const clip = (text: string): string =>
-  text.length > 2 * KEPT ? `${text.slice(0, KEPT)} … ${text.slice(-KEPT)}` : text
+  isClipped(text) ? `${text.slice(0, KEPT)} … ${text.slice(-KEPT)}` : text
 
-/** A terminal's colour code: a control character, then something like `[31m`. */
-const COLOUR = /[^ -\uffff]\[[\d;]{1,20}m/g
+/** Whether a text is cut short by `clip`. */
+export const isClipped = (text: string): boolean => text.length > 2 * KEPT
+
+const CHAT = /["'](?:role|type)["']: ?["'](?:user|human)["']/
+const SAID = /["'](?:content|text)["']: ?(?:"(?:[^"\\]|\\.)*"?|'(?:[^'\\]|\\.)*'?)/g
+
+/** An error may echo the conversation, which can be about logins or limits, or anything else. */
+const withoutChat = (text: string): string => (CHAT.test(text) ? text.replace(SAID, '') : text)
+
 const ESCAPE = /\\+(?:u([\da-f]{4})|([nrt]))?/gi
 
 const unescaped = (_: string, code?: string, space?: string): string =>
@@ -16,11 +24,10 @@ const unescaped = (_: string, code?: string, space?: string): string =>
 
 /** One line of text, however often it was escaped, coloured, boxed or wrapped on its way here. */
 export const plainText = (text: string): string =>
-  clip(text)
-    .replace(COLOUR, '')
+  withoutChat(offScreen(clip(text)))
     .replace(ESCAPE, unescaped)
     .replace(/[‘’]|&#39;/g, "'")
-    .replace(/[\s│┃]{2,}|[^\S ]/g, ' ')
+    .replace(/\s{2,}|[^\S ]/g, ' ')
 
 /** Splits `RateLimitError`, `rate_limit_error` and `rate-limit error` into the same words. */
 export const spaced = (text: string): string =>

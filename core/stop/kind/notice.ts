@@ -1,6 +1,7 @@
+import { offScreen } from '../evidence/screen.ts'
 import { anyOf } from '../pattern.ts'
-import { ERROR_LABEL, HEADLINE, OPENING } from './wording/headline.ts'
-import { ERROR_SEQUEL, PROSE, SEQUEL } from './wording/notice.ts'
+import { ERROR_LABEL, HEADLINE, HOST_ERROR, OPENING, REMEDY } from './wording/headline.ts'
+import { AUTHOR, ERROR_SEQUEL, PROSE, SEQUEL } from './wording/notice.ts'
 
 /** No host writes a longer notice, in characters. */
 const LONGEST = 2000
@@ -18,28 +19,34 @@ const CLAUSE_END = anyOf(
   /[.!](?:\s+|$)|\s*\n\s*| [—–-] |\|/,
   /[,;] (?=please|try|reset|upgrade|run \/)(?![^(]*\))/,
   // A wrong encoding garbles the dot, or drops it.
-  /(?<=limit|reached|usage) (?:[^\w\s(]{1,3} )?(?=resets)/,
+  /(?<=limit|reached|usage) +(?:[^\w\s(]{1,3} )?(?=resets)/,
 )
+
+const asWritten = (message: string): string =>
+  offScreen(message).trim().replace(WRAP, ' ').toLowerCase().replaceAll('’', "'").replace(PREAMBLE, '')
 
 /** Whether an agent's last message is, as a whole, shaped like a notice that its host put there. */
 export const isNotice = (message: string): boolean => {
-  if (message.length > LONGEST) return false
-  const unwrapped = message.trim().replace(WRAP, ' ')
-  const written = unwrapped.toLowerCase().replaceAll('’', "'").replace(PREAMBLE, '')
-  const isError = ERROR_LABEL.test(written)
+  // A row of a table looks like a notice in a box.
+  if (message.length > LONGEST || message.startsWith('|')) return false
+  const written = asWritten(message)
+  const isHosts = HOST_ERROR.test(written)
+  const isError = isHosts || ERROR_LABEL.test(written)
   // A quoted body is the provider's, and may say anything.
   const text = isError ? written.replace(/\{.*\}/s, '{}') : written
 
   const parts = text.split(HOST_SEPARATOR).map((part) => part.split(CLAUSE_END).filter(Boolean))
   const first = parts[0]?.[0] ?? ''
-  const follows = (clause: string): boolean =>
-    SEQUEL.test(clause) || (isError && ERROR_SEQUEL.test(clause))
-  return (
-    (isError || HEADLINE.test(first) || (parts.length > 1 && OPENING.test(first))) &&
-    parts.every((clauses) => clauses.slice(1).every(follows)) &&
-    !PROSE.test(text)
-  )
+  const isDotted = parts.length > 1 && (OPENING.test(first) || REMEDY.test(text))
+  if (!isError && !isDotted && !HEADLINE.test(first)) return false
+
+  const goesOnAsNotice = ([opening = '', ...rest]: readonly string[], nth: number): boolean => {
+    const explains = isError || (nth > 0 && !opening.startsWith('reset'))
+    return rest.every((clause) => SEQUEL.test(clause) || (explains && ERROR_SEQUEL.test(clause)))
+  }
+  const isCertain = isHosts || (isDotted && REMEDY.test(text))
+  return parts.every(goesOnAsNotice) && !AUTHOR.test(text) && (isCertain || !PROSE.test(text))
 }
 
 /** Whether a notice says that it reports a failed request, even if we cannot tell the cause. */
-export const isApiError = (message: string): boolean => /^\W*(api|system) error/i.test(message)
+export const isHostError = (message: string): boolean => HOST_ERROR.test(asWritten(message))

@@ -4,12 +4,13 @@ import { vendorsOf } from '../evidence/vendors.ts'
 import { resetOf } from '../reset/reset.ts'
 import { windowsIn } from '../reset/windows.ts'
 import type { Stop } from '../stop.ts'
+import { kindsNamed } from './codes.ts'
 import { BAD_CREDENTIALS, FORBIDDEN } from './wording/auth.ts'
 import * as billing from './wording/billing.ts'
 import { TOO_LARGE } from './wording/context.ts'
 import * as limit from './wording/limit.ts'
-import { BAD_REQUEST, INVALID_REQUEST, LOCAL_LIMIT } from './wording/other.ts'
-import { FAULT, NOT_YOUR_LIMIT, OVERLOAD, TRY_AGAIN } from './wording/transient.ts'
+import { BAD_REQUEST, EXITED, INVALID_REQUEST, KILLED, LOCAL_LIMIT } from './wording/other.ts'
+import { FAULT, NOT_YOUR_LIMIT, OWN_FAULT, OVERLOAD, TRY_AGAIN } from './wording/transient.ts'
 
 type Test = (clues: Clues) => boolean
 
@@ -19,6 +20,11 @@ const says =
   (wording: RegExp): Test =>
   ({ words }) =>
     wording.test(words)
+
+const opensWith =
+  (wording: RegExp): Test =>
+  ({ firstLine }) =>
+    wording.test(firstLine)
 
 const status =
   (from: number, to = from): Test =>
@@ -54,9 +60,10 @@ const recordsFullWindow: Test = (clues) => windowsIn('body', clues).exhausted !=
 
 /** The first rule that applies decides. Meaning comes before keywords, and both before status. */
 const RULES: readonly Rule[] = [
-  ['not-your-limit', 'transient', says(NOT_YOUR_LIMIT)],
+  ['process-died', 'other', opensWith(KILLED)],
   ['too-large', 'context', says(TOO_LARGE)],
   ['larger-than-allowance', 'context', asksForMoreThanAll],
+  ['not-your-limit', 'transient', says(NOT_YOUR_LIMIT)],
   ['no-allowance', 'billing', says(billing.NO_ALLOWANCE)],
 
   ['renews', 'limit', says(limit.RENEWS)],
@@ -76,6 +83,7 @@ const RULES: readonly Rule[] = [
   ['status-402', 'billing', status(402)],
   ['allowance', 'limit', says(limit.ANY_ALLOWANCE)],
   ['bad-credentials', 'auth', says(BAD_CREDENTIALS)],
+  ['process-died', 'other', opensWith(EXITED)],
   ['pay', 'billing', says(billing.PAY)],
   ['bad-request', 'other', says(BAD_REQUEST)],
   ['forbidden', 'auth', says(FORBIDDEN)],
@@ -85,6 +93,7 @@ const RULES: readonly Rule[] = [
   ['status-408', 'transient', status(408)],
   ['status-413', 'context', status(413)],
   ['status-429', 'limit', status(429)],
+  ['own-fault', 'transient', status(400, 499), says(OWN_FAULT)],
   ['status-4xx', 'other', status(400, 499)],
   ['status-5xx', 'transient', status(500, 599)],
 
@@ -97,6 +106,9 @@ const RULES: readonly Rule[] = [
 
 /** The kind of stop that the clues point to, and the rule that says so. */
 export const kindOf = (clues: Clues): Pick<Stop, 'kind' | 'rule'> => {
-  const found = RULES.find(([, , when, and]) => when(clues) && (and?.(clues) ?? true))
-  return found ? { kind: found[1], rule: found[0] } : { kind: 'other', rule: 'unrecognised' }
+  const named = kindsNamed(clues.codes)
+  const rules = named ? RULES.filter(([, kind]) => named.includes(kind)) : RULES
+  const found = rules.find(([, , when, and]) => when(clues) && (and?.(clues) ?? true))
+  if (found) return { kind: found[1], rule: found[0] }
+  return named ? { kind: named[0], rule: 'host-code' } : { kind: 'other', rule: 'unrecognised' }
 }

@@ -20,7 +20,7 @@ const OTHER_LEADS =
 
 /** Words before which it is. */
 const TRAILS = anyOf(
-  /(之|以)?[后後]|후|(に|で)リセット|에 (초기화|재설정)|重置/,
+  /(之|以)?[后後]|후|(に|で)リセット|に(再|もう一度)|에 (초기화|재설정|다시)|重置/,
   / (until|till|before) (the |your |it )?(next |quota |limit )?(reset|refresh|retry)/,
 )
 

@@ -15,7 +15,7 @@ const GAUGES: readonly (readonly [RegExp, RegExp, RegExp])[] = [
 
 /** Without these words, the fields of one window have the same name. */
 const ROLE =
-  /\b(resets?|at|in|after|seconds|ms|time|remaining|used|percent|utilization|status)\b| /g
+  /\b(resets?|at|in|after|seconds|ms|time|remaining|used|percent|utilization|status|window|minutes)\b| /g
 
 const RESET = anyOf(
   /\bresets?\b|^retry (delay|at|in)/,
@@ -43,6 +43,17 @@ const gaugesIn = (fields: readonly Field[]): ReadonlyMap<string, boolean> => {
 /** Of several windows, the last to reopen decides. */
 const latest = (readings: readonly Reading[]): Reading | undefined =>
   readings.toSorted((a, b) => b.at - a.at)[0]
+
+/** The length of the longest exhausted window, where a field states it. */
+export const exhaustedMinutes = ({ fields }: Clues): number | undefined => {
+  const lengths = fields.filter(({ name }) => name.endsWith('window minutes'))
+  if (lengths.length === 0) return undefined
+  const gauges = gaugesIn(fields)
+  return lengths
+    .filter((field) => gauges.get(windowOf(field)))
+    .map(({ value }) => parseInt(value))
+    .toSorted((a, b) => b - a)[0]
+}
 
 interface Windows {
   /** When the exhausted windows reopen. */

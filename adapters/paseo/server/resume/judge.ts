@@ -68,10 +68,10 @@ export const judge = async (
   const at = heard?.at ?? endTimeOf(entries, agent)
   const turn: Turn = { items, outcome, awaitingUser, endedAt: at, zone: clock.zone(), provider }
 
-  const shown = endingOf(turn)
-  const isPlain = outcome.kind === 'completed' && shown.kind === 'finished'
-  const recorded = isPlain ? null : await readRecordedTurn(paseo, agent).catch(log)
-  const ending = await withAccount(paseo, agent, recorded ? weighTurns(turn, recorded) : shown)
+  // Even a turn that looks finished may have ended on a notice whose words we do not know.
+  const recorded = await readRecordedTurn(paseo, agent).catch(log)
+  const weighed = recorded ? weighTurns(turn, recorded) : endingOf(turn)
+  const ending = await withAccount(paseo, agent, weighed)
   return {
     // Paseo's own turn ids repeat after a reopen.
     end: { id: `${agent.spokenAt}-${at}`, at, ending, provider, model },

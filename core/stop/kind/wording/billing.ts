@@ -10,7 +10,7 @@ const PLAN = /(subscription|plan|tier|seat|trial|promotion|package|membership|li
 export const NO_ALLOWANCE = wording(
   /limit(: | is set to \$)0(?!\.?\d)|usage not included|allocation has been disabled/,
   pattern`${PLAN} (\w+ )?(does not|doesn't|not) (yet )?(include|support|allow|cover|have access)`,
-  pattern`not (available|supported) (in|on|with|for) (your|the) (\w+ ){0,2}${PLAN}`,
+  pattern`not (available|supported) (in|on|with|for) (your|the) (\w+ ){0,3}${PLAN}`,
   /not included in your|free (plan|tier|account)s? (users )?(can only use|do not|cannot)/,
   /套餐.{0,6}(未开放|不支持|不包含)/,
 )
@@ -30,7 +30,7 @@ export const NO_FUNDS = wording(
   /trial (\w+ )?(limit|quota|accounts)/,
   pattern`${PLAN} (for (\S+ ){1,2})?(has |is )?(been )?${LAPSED}`,
   /free (tier|trial) (\w+ ){0,5}exhausted|no (active|valid) (\w+ ){0,2}(subscription|plan)/,
-  /insufficient user quota|(user|token) quota is not enough|free allocated quota/,
+  /insufficient user quota|(user|token) quota is not enough|org\w* is out of usage/,
   /[余餘][额額]不足|欠费|扣费|[请需]充值|额度不足|试用额度|令牌额度/,
   /(套餐|订阅).{0,4}(到期|过期)|残高|잔액/,
   /(saldo|créditos) insuficiente|(solde|crédits?) insuffisant|guthaben|недостаточно средств/,
@@ -54,7 +54,7 @@ export const PAID_FEATURE = wording(
   /(requires?|needs?) (an? )?(\w+ ){0,2}(subscription|credits|paid|billing|extra usage)/,
   /only (available|accessible) (to|for|on|with) (\w+ )?(paid|pro|billed|paying)/,
   /from your extra usage|extra usage\. add more/,
-  /not subscribed|upgrade to a paid account|to use [^.]{0,50}, upgrade/,
+  /not subscribed|invalid subscription(?! key)|have a valid (\w+ ){0,2}subscription|upgrade to a paid account|to use [^.]{0,50}, upgrade/,
 )
 
 /** Paying is offered as a remedy. Limits advertise too, so this counts only in their absence. */

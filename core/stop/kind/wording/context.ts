@@ -17,6 +17,8 @@ export const TOO_LARGE = wording(
   /model('s)? (max\w* )?token limit|max(imum)? tokens of \d+ exceeded/,
   /(prompt|input|message|request) (has|contains) \d+ tokens/,
   /reduce the length of (?!max|output)|too many (input|total text|prompt) |too many tokens(:| in)/,
+  /(context|body|payload) exceeds|context refilled|session too large|too many tokens$/,
+  /token limit exceeded.{0,40}(shorten|new conversation)|shorten (your|the) (prompt|input|message)/,
   /inputs tokens \+|expected max length|max prompt tokens|string above max length/,
   /(上下文|输入|提示词|prompt).{0,10}(过长|超长|超过|超出)|超[过出].{0,10}(上下文|长度)|压缩上下文/,
 )

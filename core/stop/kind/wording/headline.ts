@@ -55,7 +55,8 @@ const HEADLINES = anyOf(
   pattern`(your )?${WORDS}${SECRET} ${LAPSED}`,
   pattern`(this|your) ${WORDS}(has been|is) disabled`,
   pattern`your ${ACCOUNT} (is on hold.*|${REFUSES}.*(claude|codex|usage).*)`,
-  /not logged in|invalid api key|(provider )?authentication (required|failed)|please run \/login/,
+  /not logged in|invalid (api key|auth token)|(provider )?authentication (required|failed)|please run \/login/,
+  /your org\w* requires an api key/,
   pattern`failed to authenticate(: .*${SECRET}.*)?`,
 )
 
@@ -65,10 +66,26 @@ export const HEADLINE = pattern`^${HEADLINES}${SCOPE}$`
 /** How a first clause starts that may go on in any way, if a host's dot follows it. */
 export const OPENING = anyOf(
   /^you('ve hit your|'ve reached your|'re out of) /,
-  pattern`^your ${ACCOUNT}\b.*(out of|disabled|suspended|expired|${SPENT})`,
+  pattern`^(your|the) ${ACCOUNT}\b.*(out of|disabled|suspended|expired|${SPENT})`,
+  pattern`^${WORDS}authentication (error|failed)$|^(prompt|request) (is )?too (long|large)`,
 )
 
+/** What only a host puts after its dot, whatever came before. */
+export const REMEDY = /[·∙] ((please )?run \/(login|status)\b|api error: )/
+
 const REPORTER = /api|system|provider|internal|agent execution|ran into this/
+
+/** How Claude Code and Codex begin the report of a failed request, in words that nobody types. */
+export const HOST_ERROR = pattern`^\[?${anyOf(
+  /(api|system) error( \([^)]{1,80}\))?[:\]]|api error \(|error during compaction:/,
+  /autocompact is thrashing:|request too large \(max|there's an issue with the selected model \(/,
+  /pdf (too large \(max|is password protected\. try)|the pdf file was not valid\. try/,
+  /image was too large\. (double|try)|an image in the conversation (exceeds|could not)/,
+  /the model's tool call could not be parsed \(|claude code (is unable to|did not send)/,
+  /failed to (refresh oauth token|authenticate)(:|\. api error)|not connected to cloud gateway/,
+  /your access token could not be refreshed(\. please| because your)/,
+  /to use codex with your chatgpt plan,|you hit your spend cap set/,
+)}`
 
 /** A host's label on an error that it passes on as if the agent had said it. */
 export const ERROR_LABEL = pattern`^\[?(${REPORTER} )?error( during \w+)?(:|\]| \()`

@@ -7,7 +7,7 @@ const SPENT = anyOf(
 )
 const PERIOD = /hourly|daily|weekly|monthly|today's|\d ?(h|hours?|days?|week)/
 const ALLOWANCE = /limit|quota|allowance|allocation|budget|\bcap\b|credits|usage/
-const SOME_LIMIT = /(your|the|its|their|an?) ([\w'.]+ ){0,5}(limit|cap)s?\b/
+const SOME_LIMIT = /(your|the|its|their|an?) ([\w'.]+ ){0,5}(?<!time )(limit|cap)s?\b/
 
 /** The message says that what ran out comes back by itself. */
 export const RENEWS = wording(
@@ -23,6 +23,7 @@ export const RENEWS = wording(
 export const PERIODIC_ALLOWANCE = wording(
   near(pattern`${PERIOD} ([\w'$]+ ){0,3}${ALLOWANCE}`, SPENT),
   /(for (today|the (day|week|month))|this (week|month|billing (period|cycle)))\b/,
+  /(limit|quota) (\w+ )?(for|in|over) the (past|last) \d+ ?(h|day)/,
   /(每日|今日|当日|每周|本周|每月|本月|小时).{0,12}(上限|用完|用尽|耗尽|限额)/,
 )
 
@@ -31,6 +32,7 @@ export const PLAN_ALLOWANCE = wording(
   near(/(usage|session|message|plan) limit|quota\b|allowance|usage cap/, SPENT),
   /usage( has| is| was)?( been)? (exceeded|exhausted)|(usage limit|quota) error|no (\w+ )?quota/,
   /(exhausted|used up|used all) ([\w'.]+ ){0,4}(capacity|usage|requests|messages)/,
+  /exceeded your (\w+ ){0,3}usage\b/,
   /out of ([\w']+ ){0,4}(usage|messages|requests)\b/,
   /(使用|用量)(上限|限制)|配额.{0,6}(用完|用尽|耗尽|超|不足)|(使用|利用)(制限|上限)|사용 ?(량 )?한도/,
 )

@@ -2,19 +2,30 @@ import { near, wording } from '../../pattern.ts'
 
 /** A limit of the agent or of one reply, which time does not lift. */
 export const LOCAL_LIMIT = wording(
-  /(recursion|turns?|steps?|iterations?|tool( call)?s?|subagents?|depth) limit/,
+  /(recursion|turns?|steps?|iterations?|tool( call)?s?|subagents?|threads?|depth) limit/,
   /(size|length|character|file|memory|disk|storage) (limit|quota)|(?<!\w )time limit/,
   /(image|pdf|file) (\w+ )?too (large|big)/,
   /max(imum)? (number of )?(\w+ )?(turns|steps|iterations)|output token (maximum|limit)/,
+  /reason: max output tokens|(dimension|page|pixel) limit/,
   /maximum tokens you requested|max (output |completion )?tokens[^.]{0,60}(must|should|too large)/,
 )
+
+/** A host's report that its agent's process was killed, or crashed. */
+export const KILLED =
+  /(by|with|and) (signal:? )?SIG[A-Z]{3,4}\b|\b(exit|with) code 13[479]\b|stopped unexpectedly|loop died/
+
+/** The same for a process that ended by itself, whose last output may say why. */
+export const EXITED = /\bexit(ed)?( with)? (code|status):? -?\d+( and signal \w+)?\W*$/
 
 /** The request itself is at fault, and would fail again. */
 export const BAD_REQUEST = wording(
   /content (filter|policy|management)|usage polic|safety (system|filter)|moderation|inappropriate/,
-  /(was|been) flagged|(unsafe|sensitive|prohibited) content/,
+  /(was|been|safeguards) flagged|(unsafe|sensitive|prohibited) content/,
   /(invalid|unsupported|unknown|unrecognized) (param|argument|model|schema|tool|value|request arg)/,
   /invalid (json|prompt)|requires (a newer|more system)/,
+  /self signed cert|(?<!unknown )certificate (has |is )?(expired|been revoked|not yet|hostname|verif)/,
+  /unable to (get local issuer|verify the first)|sandbox error|waiting for child process/,
+  /turn aborted|interrupted \(ctrl|unavailable in your (region|country)/,
   /e(acces|noent|perm|nospc)\b/,
   near(/model\b/, /not found|not exist/),
   /not supported|no endpoints found|may not exist/,

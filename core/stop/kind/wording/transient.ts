@@ -2,10 +2,18 @@ import { anyOf, pattern, wording } from '../../pattern.ts'
 
 const LINK =
   /connection|connect|socket|stream|websocket|network|transport|upstream|proxy|dns|backend/
-const BROKE = /error|closed|reset|refused|lost|ended|fail|abort|drop|interrupt|terminat|stall|broke/
+const BROKE = /error|closed|reset|refused|lost|ended|fail|abort|drop|interrupt|terminat|stall|broke|cancel/
+
+const CUT = /stopped|stalled|never arrived|malformed|incomplete|cut (short|off)|no body|unfinished/
 
 /** The provider says outright that the user is not the cause. */
-export const NOT_YOUR_LIMIT = /not (your|a) (usage|rate|plan) limit|is usually transient/
+export const NOT_YOUR_LIMIT = wording(
+  /not (your|a) (usage|rate|plan) limit\b|is usually transient|be a temporary network/,
+  /web ?socket connection limit/,
+)
+
+/** It blames itself, under a status that blames the request. */
+export const OWN_FAULT = wording(/(encountered an?|internal) server error|upstream (\w+ )?timed? ?out/)
 
 /** The provider is short of capacity, whatever status it sends. */
 export const OVERLOAD = wording(
@@ -13,7 +21,8 @@ export const OVERLOAD = wording(
   /(at|over|no|insufficient|out of) capacity|capacity (\w+ )?(exceeded|exhausted|constraint|issue)/,
   /queue (is )?(full|exceeded)|(server|service|system|model|worker)s? (is |are )?(\w+ )?busy/,
   /model (is )?not ready|insufficient (system|model) (resource|capacity)/,
-  /reach the (model )?provider/,
+  /reach the (model )?provider|no more data centers|admission ceiling/,
+  /due to (\w+ )?capacity|(system|server|provider|service) capacity/,
   /(访问量|负载|压力).{0,4}(过大|过高|较高|饱和)|繁忙|过载|拥挤|混雑/,
 )
 
@@ -23,15 +32,17 @@ export const FAULT = wording(
   /internal (?!error: )(\w+ )?(error|exception|failure)|(model|server|service) is down/,
   /server (side |had an |experienced an )?(error|issue)/,
   /error (occurred )?while processing|provider returned (an )?error|unexpected error/,
-  /(finish|stop) reason: error|api error"|failed after \w+ (\w+ )?retries/,
+  /((finish|stop) reason|stopped with): error|failure while generating|api error"|failed after \w+ (\w+ )?retries/,
   /bad gateway|unavailable(?! in|: \w+\/)|no healthy|(currently|is) loading|maintenance|not ready/,
   pattern`${LINK}(ing)? ?(\w+ ){0,3}${BROKE}|lost (the )?connection`,
   /timed? ?out\b|deadline exceeded|fetch failed|failed to fetch|(?<=^ |: )terminated\b/,
   /disconnect|hang up|other side closed|premature|broken pipe|eof\b|error sending request/,
-  /(unable|cannot|could not|trouble) (to )?(connect|reach)|no such host/,
+  /(unable|cannot|can't|could ?n[o']t|trouble) (to )?(connect|reach)|no such host/,
   /e(conn\w+|\w*timedout|notfound|pipe|(net|host)(unreach|down|reset)|ai again)\b/,
   /(empty|malformed|incomplete|no|mid|partial|decoding) response|mid stream|took too long/,
-  /stopped responding|(not|n't) respond(ing)?\b(?! to this)/,
+  pattern`(response|stream|reply) ([\w']+ ){0,4}(${CUT})|(ended the|get a|receive a) response`,
+  /before (a|the) response|end of (stream|response)|went to sleep|request to \w* ?failed/,
+  /(retrying|forward) upstream|stopped responding|(not|n't) respond(ing)?\b(?! to this)/,
   /(read|write|protocol) error|handshake|no available (account|channel|provider|upstream)/,
   /und err|ended without|incomplete chunked|terminated due to (an )?error/,
   /超时|(网络|连接|内部|系统|服务器?)(错误|异常|失败)|不可用/,
@@ -39,6 +50,6 @@ export const FAULT = wording(
 
 /** With no cause given, an invitation to try again is all there is to go on. */
 export const TRY_AGAIN = anyOf(
-  /try(ing)? (\w+ ){0,3}again|(please|can) retry|retry later|retrying in|稍后/,
+  /try(ing)? (\w+ ){0,3}again|(please|can) retry|(retry|request) (later|shortly|after)|retrying in|稍后/,
   /went wrong|temporar|transient|(?<!non |not )retr[iy]able/,
 )
