@@ -64,7 +64,12 @@ describe('what the host recorded outranks a guess', () => {
     ['a failure that names its cause', [tool('cancelled')], failed('Overloaded'), 'transient'],
     ['a failure between calls', [user, tool()], failed('Bad request'), 'other'],
     ['a death between calls', [user, tool()], died, 'cut-off'],
-    ['whatever the process last wrote', [user], failed('Ended by signal SIGKILL\nOverloaded'), 'cut-off'],
+    [
+      'whatever the process last wrote',
+      [user],
+      failed('Ended by signal SIGKILL\nOverloaded'),
+      'cut-off',
+    ],
     ['a reply that ran into the output limit', [user, says()], { kind: 'truncated' }, 'cut-off'],
     ['a clean end on a question or a plan', [user, question], completed, 'finished'],
     ['a question with no known end', [user, question], unknown, 'cut-off'],

@@ -102,7 +102,10 @@ describe('the cause outranks what surrounds it', () => {
     ['other', 'Unable to connect: the certificate has expired'],
     ['other', 'Turn aborted. Something went wrong?'],
     ['other', 'We should add authentication to the /login page'],
-    ['other', '{"messages":[{"role":"user","content":"Why \\"401 Unauthorized\\"? Bad credentials?"}]}'],
+    [
+      'other',
+      '{"messages":[{"role":"user","content":"Why \\"401 Unauthorized\\"? Bad credentials?"}]}',
+    ],
   ])('%s: %s', (kind, text) => expect(read(text)?.kind).toBe(kind))
 })
 

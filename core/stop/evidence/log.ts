@@ -10,7 +10,8 @@ const MOST_STOPS = 8
 const MARGIN = /(?:[^\n\p{L}"'{]|(?<=\d)[TZ]|[AP]M\b|\[[\w .:-]{1,30}\]){0,60}?/u
 
 /** Words that begin the report of a stop, wherever a log puts them on a line. */
-const NOTICE = /API Error\b|You(?:['’]ve| have)? (?:hit|reached) your|You['’]re out of|limit reached/
+const NOTICE =
+  /API Error\b|You(?:['’]ve| have)? (?:hit|reached) your|You['’]re out of|limit reached/
 
 const OPENING = anyOf(
   /(?:Error|ERROR|error:|Prompt is too|Credit balance|Not logged in)|[45]\d\d [{A-Z]/,

@@ -55,5 +55,9 @@ export const flatten = (payload: unknown): Flattened => {
     }
     fields.push('}')
   }
-  return { fields: plainText(fields.join('')), description: plainText(description.join('. ')), codes: codesOf(payload) }
+  return {
+    fields: plainText(fields.join('')),
+    description: plainText(description.join('. ')),
+    codes: codesOf(payload),
+  }
 }

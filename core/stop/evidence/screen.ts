@@ -10,7 +10,8 @@ const ESC = anyOf(new RegExp(ESCAPE), /\\{1,8}(?:u001[bB]|x1[bB]|033|e(?=\[))/, 
 const MOVE = new RegExp(pattern`${ESC}\[[\d;]{0,12}[CGH]`, 'g')
 
 /** A control sequence, a title or link, or a switch of character set. */
-const SEQUENCE = /\[[\d;:?]{0,40}[a-zA-Z]|\][ -\uffff]{0,500}(?:[^\n -\uffff]\\?)?|[()][AB0]|[\\=>78]/
+const SEQUENCE =
+  /\[[\d;:?]{0,40}[a-zA-Z]|\][ -\uffff]{0,500}(?:[^\n -\uffff]\\?)?|[()][AB0]|[\\=>78]/
 const CONTROL = new RegExp(pattern`${ESC}${SEQUENCE}`, 'g')
 
 /** Box-drawing characters anywhere, and the plain ones at either end of a line. */

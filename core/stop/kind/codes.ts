@@ -19,7 +19,10 @@ const CODES: readonly (readonly [Kinds, string])[] = [
   [['auth'], 'org_disabled_credential named_profile_unusable unauthorized'],
   [['context'], 'prompt_too_long request_too_large message_over_context_limit'],
   [['context'], 'autocompact_thrashing context_window_exceeded'],
-  [['other'], 'model_not_found model_not_allowed tool_history_mismatch claude_code_version_too_old'],
+  [
+    ['other'],
+    'model_not_found model_not_allowed tool_history_mismatch claude_code_version_too_old',
+  ],
   [['other'], 'pdf_too_large image_too_large many_image_dimension_limit media_removed'],
   [['other'], 'tls_untrusted_ca tls_cert_invalid tls_cert_signature_failure client_certificate'],
   [['other'], 'dlp_request_denied safety_monitor_blocked cyber_policy bio_policy sandbox_error'],

@@ -23,7 +23,12 @@ const CLAUSE_END = anyOf(
 )
 
 const asWritten = (message: string): string =>
-  offScreen(message).trim().replace(WRAP, ' ').toLowerCase().replaceAll('’', "'").replace(PREAMBLE, '')
+  offScreen(message)
+    .trim()
+    .replace(WRAP, ' ')
+    .toLowerCase()
+    .replaceAll('’', "'")
+    .replace(PREAMBLE, '')
 
 /** Whether an agent's last message is, as a whole, shaped like a notice that its host put there. */
 export const isNotice = (message: string): boolean => {

@@ -1,6 +1,6 @@
 import type { Turn } from '../../../../core/index.ts'
-import { findTranscript, readTranscript } from '../../../agent-cli/index.ts'
-import { linesFromEnd, systemClock } from '../../../node/index.ts'
+import { findTranscript, readTranscript, transcriptLines } from '../../../agent-cli/index.ts'
+import { systemClock } from '../../../node/index.ts'
 import type { Agent } from './agent.ts'
 import type { Paseo } from './api.ts'
 import { readProfiles } from './config.ts'
@@ -14,7 +14,7 @@ export const readRecordedTurn = async (paseo: Paseo, agent: Agent): Promise<Turn
     const file = await findTranscript(family, session, { ...process.env, ...env })
     if (file === null) continue
     const options = { zone: systemClock.zone(), writtenAt: 0 }
-    const turn = (await readTranscript(linesFromEnd(file), options))?.turn
+    const turn = (await readTranscript(transcriptLines(file), options))?.turn
     // One that ends before the last message describes an earlier turn.
     return turn && turn.endedAt >= agent.spokenAt ? turn : null
   }

@@ -2,7 +2,8 @@ import { anyOf, pattern, wording } from '../../pattern.ts'
 
 const LINK =
   /connection|connect|socket|stream|websocket|network|transport|upstream|proxy|dns|backend/
-const BROKE = /error|closed|reset|refused|lost|ended|fail|abort|drop|interrupt|terminat|stall|broke|cancel/
+const BROKE =
+  /error|closed|reset|refused|lost|ended|fail|abort|drop|interrupt|terminat|stall|broke|cancel/
 
 const CUT = /stopped|stalled|never arrived|malformed|incomplete|cut (short|off)|no body|unfinished/
 
@@ -13,7 +14,9 @@ export const NOT_YOUR_LIMIT = wording(
 )
 
 /** It blames itself, under a status that blames the request. */
-export const OWN_FAULT = wording(/(encountered an?|internal) server error|upstream (\w+ )?timed? ?out/)
+export const OWN_FAULT = wording(
+  /(encountered an?|internal) server error|upstream (\w+ )?timed? ?out/,
+)
 
 /** The provider is short of capacity, whatever status it sends. */
 export const OVERLOAD = wording(
