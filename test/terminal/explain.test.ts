@@ -40,6 +40,7 @@ test('a limit is explained in local time', async () => {
     '  Ended    15:43 (6m 17s ago), Europe/Warsaw time',
     "  Message  You've hit your 5-hour limit · resets 5:50pm (Europe/Warsaw)",
     expect.stringMatching(/^ {2}Rule {5}[\w-]+$/),
+    '  Window   5-hour',
     '  Resets   17:50 (in 2h), from a recorded field',
     '  Would    resume at 17:50 (in 2h 1s)',
     '  Offers   Resume when renewed, Handover',

@@ -24,6 +24,11 @@ export interface Clues {
 
 const LONGEST_LINE = 160
 
+const firstLineOf = (text: string): string => {
+  const start = text.slice(0, LONGEST_LINE)
+  return start.includes('\n') ? start.slice(0, start.indexOf('\n')) : start
+}
+
 /** Gathers the clues. Their size is bounded, whatever the size of the text or the payload. */
 export const cluesOf = (evidence: Evidence): Clues => {
   const { status = 0, headers, provider = '', observedAt, zone } = evidence
@@ -33,13 +38,12 @@ export const cluesOf = (evidence: Evidence): Clues => {
   return {
     text,
     words: wordsOf(text),
-    firstLine: evidence.text.slice(0, LONGEST_LINE).split('\n', 1).join(''),
+    firstLine: firstLineOf(evidence.text),
     codes: payload?.codes ?? [],
-    fields: [
-      ...(headers ? headerFields(headers) : []),
-      ...(payload ? fieldsIn(payload.fields, 'payload') : []),
-      ...fieldsIn(message, 'text'),
-    ],
+    fields: (headers ? headerFields(headers) : []).concat(
+      payload ? fieldsIn(payload.fields, 'payload') : [],
+      fieldsIn(message, 'text'),
+    ),
     status: status >= 400 ? status : (statusIn(message) ?? (payload && statusIn(payload.fields))),
     provider,
     observedAt,

@@ -15,7 +15,7 @@ export interface Field {
 }
 
 const TIMING = /reset|retry|wait|cooldown|available|clears|renews/i
-const TIMING_FIELD = new RegExp(pattern`${TIMING}[\w-]{0,40}["']? ?[:=]`, 'i')
+const TIMING_FIELD = new RegExp(pattern`[:=](?<=${TIMING}[\w-]{0,40}["']? ?.)`, 'i')
 const GAUGE = /remaining|percent|utilization|status/i
 const WINDOW_NAME = /limit.?type|representative.claim|window.?minutes/i
 const MATTERS = new RegExp(anyOf(TIMING, GAUGE, WINDOW_NAME), 'i')

@@ -15,26 +15,29 @@ const CHAT = /["'](?:role|type)["']: ?["'](?:user|human)["']/
 const SAID = /["'](?:content|text)["']: ?(?:"(?:[^"\\]|\\.)*"?|'(?:[^'\\]|\\.)*'?)/g
 
 /** An error may echo the conversation, which can be about logins or limits, or anything else. */
-const withoutChat = (text: string): string => (CHAT.test(text) ? text.replace(SAID, '') : text)
+const withoutChat = (text: string): string =>
+  text.includes('{') && CHAT.test(text) ? text.replace(SAID, '') : text
 
+/** Most messages have none of these, and so need no cleaning. */
+const UNUSUAL = /[^ -%'-[\]_-{}·]/
 const ESCAPE = /\\+(?:u([\da-f]{4})|([nrt]))?/gi
 
 const unescaped = (_: string, code?: string, space?: string): string =>
   code ? String.fromCharCode(parseInt(code, 16)) : space ? ' ' : ''
 
 /** One line of text, however often it was escaped, coloured, boxed or wrapped on its way here. */
-export const plainText = (text: string): string =>
-  withoutChat(offScreen(clip(text)))
+export const plainText = (text: string): string => {
+  const said = withoutChat(clip(text))
+  if (!UNUSUAL.test(said) && !said.includes('  ')) return said
+  return offScreen(said)
     .replace(ESCAPE, unescaped)
     .replace(/[‘’]|&#39;/g, "'")
-    .replace(/\s{2,}|[^\S ]/g, ' ')
+    .replace(/ \s+|[^\S ]\s*/g, ' ')
+}
 
 /** Splits `RateLimitError`, `rate_limit_error` and `rate-limit error` into the same words. */
 export const spaced = (text: string): string =>
-  text
-    .replace(/\B[A-Z][a-z]/g, ' $&')
-    .replace(/[_-]/g, ' ')
-    .toLowerCase()
+  text.replace(/[_-]|\B(?=[A-Z][a-z])/g, ' ').toLowerCase()
 
 const LINK = /https?:\/\/[^\s"')]+/
 const FIELD_NAME = /["'][\w@-]{1,60}["'] ?:/

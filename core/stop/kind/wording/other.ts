@@ -12,7 +12,7 @@ export const LOCAL_LIMIT = wording(
 
 /** A host's report that its agent's process was killed, or crashed. */
 export const KILLED =
-  /(by|with|and) (signal:? )?SIG[A-Z]{3,4}\b|\b(exit|with) code 13[479]\b|stopped unexpectedly|loop died/
+  /(?:by|with|nal:?) SIG[A-Z]{3,4}\b|(?:exit|with) code 13[479]\b|stopped unexpectedly|loop died/
 
 /** The same for a process that ended by itself, whose last output may say why. */
 export const EXITED = /\bexit(ed)?( with)? (code|status):? -?\d+( and signal \w+)?\W*$/
