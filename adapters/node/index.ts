@@ -1,4 +1,6 @@
 export { fileClaims } from './claims.ts'
 export { systemClock } from './clock.ts'
 export { linesFromEnd } from './lines.ts'
+export { captureProcess, exitCodeFor, runProcess, suspendProcesses } from './process.ts'
+export type { OutputRoute, ProcessOptions, ProcessOutput, RunProcessOptions } from './process.ts'
 export { fileStore } from './store.ts'

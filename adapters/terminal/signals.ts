@@ -1,28 +1,28 @@
-import { constants } from 'node:os'
+import { exitCodeFor, suspendProcesses } from '../node/index.ts'
 
 const ENDING_SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP', 'SIGQUIT'] as const
 
-/** The exit code by which a shell reports a signal. */
-export const codeFor = (signal: NodeJS.Signals): number => 128 + constants.signals[signal]
-
 /**
- * Does some work that must not be left half done. A signal calls `stop` instead of ending the
- * process, and sets the exit code, since a CLI may report success when it is interrupted.
+ * Does some work that must not be left half done. A signal aborts the work instead of ending the
+ * process, and sets the exit code, since a CLI may report success when it is interrupted. Ctrl+Z
+ * pauses the programs that the work has started too.
  */
 export const interruptibly = async (
-  work: () => Promise<number>,
-  stop: () => unknown,
+  work: (interrupt: AbortSignal) => Promise<number>,
 ): Promise<number> => {
+  const interrupt = new AbortController()
   let received: NodeJS.Signals | undefined
   const handler = (signal: NodeJS.Signals): void => {
     received ??= signal
-    stop()
+    interrupt.abort()
   }
   for (const signal of ENDING_SIGNALS) process.on(signal, handler)
+  process.on('SIGTSTP', suspendProcesses)
   try {
-    const code = await work()
-    return received ? codeFor(received) : code
+    const code = await work(interrupt.signal)
+    return received ? exitCodeFor(received) : code
   } finally {
     for (const signal of ENDING_SIGNALS) process.off(signal, handler)
+    process.off('SIGTSTP', suspendProcesses)
   }
 }

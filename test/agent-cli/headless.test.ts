@@ -19,6 +19,7 @@ test.each([
   ['codex exec -s read-only resume --last -m gpt go', 'exec -s read-only -m gpt resume ID -'],
   ['codex exec -o /dev/fd/1 -i /dev/fd/63', 'exec -o /dev/fd/1 resume ID -'],
   ['codex exec -- review', 'exec resume ID -'],
+  ['opencode run -p hunter2 go', 'run --session=ID'],
   ['opencode run --auto false go -f a b', 'run --auto false --session=ID'],
 ])('%s resumes as %s', (command, expected) => {
   expect(planOf(command).run.resumeArgs('ID').join(' ')).toBe(expected)
@@ -27,6 +28,7 @@ test.each([
 test.each([
   ['claude -p --no-session-persistence', 'saves no session'],
   ['claude -p --max-budget-usd 5', 'whole budget again'],
+  ['claude -p --task-budget 5000 go', 'whole budget again'],
   ['claude -p --input-format=stream-json', 'messages unread'],
   ['claude -p --continue', 'does not name its session'],
   ['claude -p --resume my-work', 'does not name its session'],
@@ -39,7 +41,7 @@ test.each([
   ['opencode run --command init', 'a resume would lose'],
   ['opencode run --attach server', 'elsewhere'],
 ])('%s is run only once', (command, why) => {
-  expect(planOf(command)).toEqual({ kind: 'one-shot', why: expect.stringContaining(why) })
+  expect(planOf(command)).toMatchObject({ kind: 'one-shot', why: expect.stringContaining(why) })
 })
 
 test.each([

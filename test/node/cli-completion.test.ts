@@ -68,10 +68,10 @@ test('what a host passes down to its own agents is dropped', async () => {
   expect(read('env').match(/^\w+=x$/gm)).toEqual(['KEPT=x'])
 })
 
-test('a CLI and its child that ignore SIGTERM are killed', async () => {
+test('a CLI and its child that ignore signals are killed', async () => {
   const { ask, read } = standIn(
     'claude',
-    `trap '' TERM; sleep 100 & echo $$ $! > "$HOME/ids"; wait`,
+    `trap '' INT TERM; sleep 100 & echo $$ $! > "$HOME/ids"; wait`,
   )
   const control = new AbortController()
   const result = ask({ signal: control.signal })

@@ -7,7 +7,9 @@ export const BIN = path.resolve('adapters/terminal/dist/turnkeeper.cjs')
 
 /** Starts the bundled command for a user. `seen` grows as it prints; `done` adds its exit code. */
 export function start({ env, home }, args: string[], input = '') {
-  const child = spawn(process.execPath, [BIN, ...args], { env: { ...env, PWD: home }, cwd: home })
+  // In a group of its own, as under a shell or in CI.
+  const options = { env: { ...env, PWD: home }, cwd: home, detached: true }
+  const child = spawn(process.execPath, [BIN, ...args], options)
   onTestFinished(() => void child.kill())
   const seen = { out: '', err: '' }
   child.stdout.setEncoding('utf8').on('data', (text) => (seen.out += text))

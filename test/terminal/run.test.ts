@@ -1,8 +1,9 @@
 // What the real CLIs cannot be made to do quickly, shell scripts do in their place.
 import { spawn } from 'node:child_process'
 import { once } from 'node:events'
-import { appendFileSync, readdirSync } from 'node:fs'
-import { expect, onTestFinished, test, vi } from 'vitest'
+import { appendFileSync, readdirSync, readFileSync } from 'node:fs'
+import { describe, expect, onTestFinished, test, vi } from 'vitest'
+import { capture } from '../agent-cli/records.ts'
 import { BIN, invoke, start } from './invoke.ts'
 import { isAlive, userWith } from './stand-in.ts'
 
@@ -110,6 +111,65 @@ test('a signal ends a CLI that ignores it, and a tool in a group of its own', as
   child.kill('SIGINT')
   expect((await done).code).toBe(130)
   await vi.waitFor(() => expect(user.lines('pids').filter(isAlive)).toEqual([]), 60_000)
+})
+
+const WITH_TOOL = 'setsid sleep 600 & printf "%s\\n" $$ $! > "$HOME/pids"; wait'
+
+describe.each([
+  ['run', ['run', ...CODEX]],
+  ['a run that is not resumed', ['run', ...CODEX, '--ephemeral']],
+  ['recap', ['recap', capture('codex/normal'), '--with=codex']],
+])('%s', (_, args) => {
+  test('takes the CLI and its tools along through Ctrl+Z, fg and SIGKILL', async () => {
+    const user = codex(WITH_TOOL)
+    const { child } = start(user, args)
+    await vi.waitFor(() => expect(user.lines('pids')).toHaveLength(2), 60_000)
+    const pids = [String(child.pid), ...user.lines('pids')]
+    const paused = () =>
+      pids.filter((pid) => /\) T /.test(readFileSync(`/proc/${pid}/stat`, 'utf8')))
+    for (const [signal, expected] of [
+      ['SIGTSTP', pids],
+      ['SIGCONT', []],
+      ['SIGTSTP', pids],
+    ]) {
+      process.kill(-child.pid, signal)
+      await vi.waitFor(() => expect(paused()).toEqual(expected), 60_000)
+    }
+    process.kill(-child.pid, 'SIGKILL')
+    await vi.waitFor(() => expect(pids.filter(isAlive)).toEqual([]), 60_000)
+  })
+})
+
+test.each([
+  ['-c', 'mcp_servers.db.args=["--password","hunter2"]'],
+  ['-c', 'mcp_servers.db.args=["-p", "hunter2"]'],
+  ['-c', 'mcp_servers.db.env.DB="hunter2"'],
+  ['-c', 'model_providers.own={http_headers={X-Team="hunter2"}}'],
+  ['--config={"mcpServers":{"db":{"args":["hunter2"]}}}'],
+  ['-c', 'notify=["send","--token","hunter2"]'],
+  ['--api-key=hunter2'],
+])('the command that resumes leaves out the secret in %s %s', async (...options) => {
+  const { err } = await invoke(codex(stops('Bad request')), ['run', ...CODEX, ...options])
+  expect(err).toMatch(/to resume: .* -s read-only .*\[redacted\]' resume/)
+  expect(err).not.toContain('hunter2')
+})
+
+test('the answer needs no temporary folder', async () => {
+  const user = codex(SHORT, 'echo last')
+  user.env.TMPDIR = `${user.home}/missing`
+  expect(await invoke(user, ['run', ...CODEX])).toMatchObject({ code: 0, out: 'last\n' })
+})
+
+test.each([
+  ['an option', ['-c', 'features.rollout_budget.limit_tokens=9'], ''],
+  ['the config', [], '[features.rollout_budget]\nlimit_tokens = 9'],
+])('a budget in %s is not granted again', async (_, options, config) => {
+  const user = codex(SHORT)
+  appendFileSync(`${user.home}/.codex/config.toml`, config)
+  expect((await invoke(user, ['run', ...CODEX, ...options])).err).toContain(
+    'not resumed: rollout_b',
+  )
+  expect(user.lines('calls')).toHaveLength(1)
 })
 
 test('a server that the agent leaves behind neither holds the run nor is ended', async () => {

@@ -3,6 +3,7 @@ import { keptWords, optionIn, type CommandLine, type Syntax } from '../headless/
 import type { Driver } from '../headless/driver.ts'
 import { recordedEnd } from '../headless/recorded.ts'
 import { SESSION_ID } from '../transcripts/find.ts'
+import { turnsLeft } from './headless-turns.ts'
 
 const SYNTAX: Syntax = {
   none: `-c -h -p -v --allow-account-switch --allow-dangerously-skip-permissions --ax-screen-reader
@@ -15,7 +16,8 @@ const SYNTAX: Syntax = {
     --debug-file --effort --environment --fallback-model --input-format --json-schema
     --max-budget-usd --max-turns --model --name --output-format --permission-mode
     --permission-prompt-tool --permission-prompts --plugin-dir --plugin-url --session-id
-    --setting-sources --settings --system-prompt --system-prompt-file --system-prompt-snapshot`,
+    --setting-sources --settings --system-prompt --system-prompt-file --system-prompt-snapshot
+    --task-budget`,
   optional: `-d -r -w --cloud --debug --from-pr --prompt-suggestions --remote-control --resume
     --teleport --worktree`,
   many: `--add-dir --allowed-tools --allowedTools --betas --disallowed-tools --disallowedTools
@@ -37,7 +39,7 @@ export const claudeHeadless: Driver = {
   isHeadless: (line) => optionIn(line, '-p --print') !== undefined,
   obstacles: {
     '--no-session-persistence': 'saves no session',
-    '--max-budget-usd': 'would grant its whole budget again',
+    '--max-budget-usd --task-budget': 'would grant its whole budget again',
     '-w --worktree': 'works in a folder of its own',
     '--bg --background --cloud --environment --teleport': 'runs the session elsewhere',
   },
@@ -52,12 +54,18 @@ export const claudeHeadless: Driver = {
     if (!known && format === 'text')
       return 'text output does not name its session; pass --resume ID or --output-format json'
 
+    const endOf = recordedEnd('claude', context)
     return {
       args: chosen ? [`--session-id=${chosen}`, ...line.args] : line.args,
       singleResult: format !== 'stream-json',
       announcedOn: known ? undefined : 'stdout',
       session: (opening) => Promise.resolve(known ?? /"session_id":"([\w-]+)"/.exec(opening)?.[1]),
-      endOf: recordedEnd('claude', context),
+      endOf,
+      ownWait: async (session) => {
+        const turn = (await endOf(session))?.turn
+        return turn?.retryAt !== undefined && turn.endedAt >= context.startedAt ? turn : undefined
+      },
+      boundsLeft: turnsLeft(line, context),
       resumeArgs: (session) => [`--resume=${session}`, ...keptWords(line, FIRST_LAUNCH_ONLY)],
     }
   },

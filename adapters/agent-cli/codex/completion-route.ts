@@ -49,9 +49,12 @@ const withSecretsInEnv = (provider: Config): Route => {
   }
 }
 
+export const codexFolder = ({ env, home }: User): string =>
+  env.CODEX_HOME || path.join(home, '.codex')
+
 /** The part of the user's config that a run keeps. */
-export const codexRoute = async ({ env, home }: User): Promise<Route> => {
-  const file = path.join(env.CODEX_HOME || path.join(home, '.codex'), 'config.toml')
+export const codexRoute = async (user: User): Promise<Route> => {
+  const file = path.join(codexFolder(user), 'config.toml')
   // Codex refuses a config that selects a profile. Carrying the key makes this run fail alike.
   const config = settingsIn(file, await settingsText(file), parse, [...ROUTING, 'profile'])
   const { model_providers: providers, ...settings } = config

@@ -1,6 +1,10 @@
-import { keptWords, operandsIn, optionIn, type Syntax } from '../headless/command-line.ts'
-import type { Driver } from '../headless/driver.ts'
+import path from 'node:path'
+import { foldersUp, settingsText, userOf } from '../completion/config.ts'
+import { keptWords, operandsIn, optionIn } from '../headless/command-line.ts'
+import type { CommandLine, Syntax } from '../headless/command-line.ts'
+import type { Driver, RunContext } from '../headless/driver.ts'
 import { recordedEnd } from '../headless/recorded.ts'
+import { codexFolder } from './completion-route.ts'
 
 const SYNTAX: Syntax = {
   none: `-h -V --all --approve-for-me --cloud --dangerously-bypass-approvals-and-sandbox
@@ -22,6 +26,22 @@ const ANNOUNCEMENTS = {
   stderr: /^\S*session id:\S* ([\da-f-]{36})$/m,
 }
 
+const SETS_BUDGET = /^[^#\n]*\brollout_budget\b(?!\s*=\s*false)/m
+
+/** Whether the options or a config file set a budget, whose use Codex keeps only in its process. */
+const hasBudget = async (line: CommandLine, { env, cwd }: RunContext): Promise<boolean> => {
+  const user = userOf(env)
+  const profile = optionIn(line, '-p --profile')?.value
+  const project = foldersUp(path.resolve(cwd, optionIn(line, '-C --cd')?.value ?? ''), user.home)
+  const files = [
+    path.join(codexFolder(user), 'config.toml'),
+    ...(profile ? [path.join(codexFolder(user), `${profile}.config.toml`)] : []),
+    ...project.map((folder) => path.join(folder, '.codex/config.toml')),
+  ]
+  const texts = [...keptWords(line, '--disable'), ...(await Promise.all(files.map(settingsText)))]
+  return texts.some((text) => SETS_BUDGET.test(text))
+}
+
 export const codexHeadless: Driver = {
   syntax: SYNTAX,
   isHeadless: (line) => /^(exec|e)$/.test(operandsIn(line)[0]?.value ?? ''),
@@ -40,6 +60,8 @@ export const codexHeadless: Driver = {
       announcedOn,
       session: (opening) => Promise.resolve(ANNOUNCEMENTS[announcedOn].exec(opening)?.[1]),
       endOf: recordedEnd('codex', context),
+      boundsLeft: async () =>
+        (await hasBudget(line, context)) ? 'rollout_budget would be granted whole again' : [],
       // Options such as --sandbox are refused after `resume`.
       resumeArgs: (session) => [
         ...keptWords(line, FIRST_LAUNCH_ONLY, exec),

@@ -1,14 +1,18 @@
 import { mkdtemp, rm } from 'node:fs/promises'
-import { homedir, tmpdir } from 'node:os'
+import { tmpdir } from 'node:os'
 import path from 'node:path'
-import { runProcess } from './process.ts'
-import type { Booth, Env, User } from './recipe.ts'
+import { captureProcess } from '../../node/index.ts'
+import { userOf } from './config.ts'
+import { Abandoned, type Booth, type Env } from './recipe.ts'
 
 /** These would make a CLI take itself for part of the agent or app that started us. */
 const INHERITED =
   /^(ELECTRON_RUN_AS_NODE|CLAUDECODE|CLAUDE_CODE_(ENTRYPOINT|SSE_PORT)|CLAUDE_AGENT_SDK_VERSION|PASEO_AGENT_ID)$/
 
-export const userOf = (env: Env): User => ({ env, home: env.HOME ?? homedir() })
+const abandon = (error: NodeJS.ErrnoException): never => {
+  if (error instanceof RangeError) throw new Abandoned('unreadable', error.message)
+  throw error.code === 'ENOENT' ? new Abandoned('not-installed') : error
+}
 
 /** Lends some work a temporary folder in which to run a CLI. */
 export const inBooth = async <A>(
@@ -25,12 +29,12 @@ export const inBooth = async <A>(
       ...userOf(env),
       folder,
       run: (args, options) =>
-        runProcess(command, args, {
+        captureProcess(command, args, {
           cwd: folder,
           env: { ...env, ...options?.env },
-          input: options?.input ?? '',
+          input: options?.input,
           signal: options?.signal ?? signal,
-        }),
+        }).catch(abandon),
     })
   } finally {
     await rm(folder, { recursive: true, force: true, maxRetries: 3 })

@@ -1,10 +1,13 @@
 import { readFile } from 'node:fs/promises'
+import { homedir } from 'node:os'
 import path from 'node:path'
 import * as E from 'fp-ts/lib/Either.js'
 import * as t from 'io-ts'
-import { Abandoned, type Recipe } from './recipe.ts'
+import { Abandoned, type Env, type Recipe, type User } from './recipe.ts'
 
 export type Config = Readonly<Record<string, unknown>>
+
+export const userOf = (env: Env): User => ({ env, home: env.HOME ?? homedir() })
 
 // A guess could send the text to the vendor in place of the user's gateway. The parser's own
 // message is left out, as it quotes the file.

@@ -1,8 +1,8 @@
-import { claudeEndpoint } from '../claude/completion-route.ts'
+import { claudeEndpoint } from '../claude/completion.ts'
 import { codexEndpoint } from '../codex/completion-route.ts'
 import type { TranscriptCli } from '../transcripts/entry.ts'
 import { recordsIn, type Lines } from '../transcripts/records.ts'
-import { userOf } from './booth.ts'
+import { userOf } from './config.ts'
 import type { User } from './recipe.ts'
 
 const ENDPOINTS: Readonly<Record<TranscriptCli, (user: User) => Promise<string>>> = {

@@ -3,8 +3,8 @@ import type { Completion, CompletionRequest, CompletionResult } from '../../../p
 import { claude } from '../claude/completion.ts'
 import { codex } from '../codex/completion.ts'
 import { listModels, opencode } from '../opencode/completion.ts'
-import { inBooth, userOf } from './booth.ts'
-import { refuseRerouted } from './config.ts'
+import { inBooth } from './booth.ts'
+import { refuseRerouted, userOf } from './config.ts'
 import { Abandoned, type Answer, type Env, type Recipe } from './recipe.ts'
 
 const RECIPES = new Map(Object.entries({ claude, codex, opencode }))

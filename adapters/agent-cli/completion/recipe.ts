@@ -1,14 +1,9 @@
 import type { CompletionFailure, Failure } from '../../../core/index.ts'
 import type { CompletionResult } from '../../../ports/index.ts'
+import type { ProcessOutput } from '../../node/index.ts'
 
 /** Environment variables. Undefined unsets one. */
 export type Env = Readonly<Record<string, string | undefined>>
-
-export interface Output {
-  readonly code: number | null
-  readonly stdout: string
-  readonly stderr: string
-}
 
 export interface RunOptions {
   /** Added to the job's environment. */
@@ -28,7 +23,7 @@ export interface User {
 export interface Booth extends User {
   /** Empty and owner-only. It is the CLI's working folder, and is removed afterwards. */
   readonly folder: string
-  readonly run: (args: readonly string[], options?: RunOptions) => Promise<Output>
+  readonly run: (args: readonly string[], options?: RunOptions) => Promise<ProcessOutput>
 }
 
 /** One question for one CLI. */

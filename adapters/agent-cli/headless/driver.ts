@@ -30,6 +30,13 @@ export interface ResumableRun {
   /** The session's id, given the start of that stream. Undefined unless it is certain. */
   readonly session: (opening: string) => Promise<string | undefined>
   readonly endOf: (session: string) => Promise<SessionEnd | undefined>
+  /** While the CLI runs: the failed turn that it is waiting to retry by itself, if any. */
+  readonly ownWait?: (session: string) => Promise<Turn | undefined>
+  /**
+   * Options to put after `resumeArgs`, which hold a resume to what is left of the user's bounds on
+   * turns or spending. A string says why a bound rules out resuming.
+   */
+  readonly boundsLeft: (session: string) => Promise<readonly string[] | string>
   /** Stops work that can outlive an interrupted CLI. */
   readonly halt?: (session: string) => Promise<void>
   /** These continue the session with the original options, and a prompt on standard input. */
@@ -39,6 +46,8 @@ export interface ResumableRun {
 /** What is known about one CLI's headless mode. */
 export interface Driver {
   readonly syntax: Syntax
+  /** Text in the command line of a service that the CLI starts, and shares between its runs. */
+  readonly service?: string
   readonly isHeadless: (line: CommandLine) => boolean
   /** Options, and why each rules out resuming. */
   readonly obstacles: Readonly<Record<string, string>>

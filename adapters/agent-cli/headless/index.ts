@@ -14,10 +14,10 @@ const DRIVERS = new Map<string, Driver>([
 /** A shell's `<(...)`, or standard input by name. The first launch drains it. */
 const PIPE = /(^|=)\/(dev\/stdin|(dev|proc\/self)\/fd\/(?![12]$)\d+)$/
 
-/** What can be done about a command. */
+/** What can be done about a command. `service` is for the `spare` option of `runProcess`. */
 export type HeadlessPlan =
-  | { readonly kind: 'resumable'; readonly run: ResumableRun }
-  | { readonly kind: 'one-shot'; readonly why: string }
+  | { readonly kind: 'resumable'; readonly run: ResumableRun; readonly service?: string }
+  | { readonly kind: 'one-shot'; readonly why: string; readonly service?: string }
   | { readonly kind: 'unsupported' }
 
 /** Works out how to keep `claude -p`, `codex exec` or `opencode run` going. Starts nothing. */
@@ -34,9 +34,15 @@ export const planHeadless = (args: readonly string[], context: RunContext): Head
     line.doubtful &&
     `it is not known what ${line.doubtful} takes; use --name=value, and put the prompt after --`
   const run = obstacle ?? doubt ?? driver.plan(line, context)
-  if (typeof run === 'string') return { kind: 'one-shot', why: run }
+  const service = driver.service ? { service: driver.service } : {}
+  if (typeof run === 'string') return { kind: 'one-shot', why: run, ...service }
 
   const pipe = run.resumeArgs('').find((word) => PIPE.test(word))
-  if (pipe) return { kind: 'one-shot', why: `${pipe} can be used only once; name a file instead` }
-  return { kind: 'resumable', run }
+  if (pipe)
+    return {
+      kind: 'one-shot',
+      why: `${pipe} can be used only once; name a file instead`,
+      ...service,
+    }
+  return { kind: 'resumable', run, ...service }
 }

@@ -1,7 +1,8 @@
 import { randomBytes } from 'node:crypto'
 import * as t from 'io-ts'
+import type { ProcessOutput } from '../../node/index.ts'
 import { eventsIn, unanswered, versionIn } from '../completion/output.ts'
-import type { Answer, Booth, Env, Job, Output, Recipe } from '../completion/recipe.ts'
+import type { Answer, Booth, Env, Job, Recipe } from '../completion/recipe.ts'
 import { refusePlugins } from './completion-plugins.ts'
 import { CONFIG_NAMES, opencodeRoute } from './completion-route.ts'
 import { failureOf, Fault } from './failure.ts'
@@ -36,7 +37,7 @@ const environmentOf = async (booth: Booth, system: string): Promise<Env> => ({
   OPENCODE_DISABLE_PROJECT_CONFIG: '1',
 })
 
-type Version = (job: Job, args: readonly string[], env: Env) => Promise<Output>
+type Version = (job: Job, args: readonly string[], env: Env) => Promise<ProcessOutput>
 
 const one: Version = ({ run, prompt }, args, env) =>
   run(['run', '--pure', ...args], { env: { ...env, OPENCODE_DB: ':memory:' }, input: prompt })
@@ -62,7 +63,7 @@ const Failed = t.type({ type: t.literal('error'), error: Fault })
 /** Both versions report a vendor that has no login just as they do an unknown model. */
 const NO_ROUTE = ['UnknownError', 'provider.no-route']
 
-const answerIn = (output: Output): Answer => {
+const answerIn = (output: ProcessOutput): Answer => {
   const events = eventsIn(output)
   const text = events.findLast(Text.is)?.part.text
   if (output.code === 0 && text !== undefined) return { kind: 'reply', text }

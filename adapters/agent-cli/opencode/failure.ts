@@ -15,12 +15,15 @@ export const Fault = t.partial({
   type: t.string,
   message: t.string,
   status: t.number,
+  retryAfterMs: t.number,
   response: t.partial({ body: t.string }),
 })
 
 export const failureOf = ({ data, ...error }: t.TypeOf<typeof Fault>): Failure => ({
   text: data?.message ?? error.message ?? '',
   status: data?.statusCode ?? error.status,
-  headers: data?.responseHeaders,
+  headers: error.retryAfterMs
+    ? { 'retry-after-ms': String(error.retryAfterMs) }
+    : data?.responseHeaders,
   payload: jsonIn(data?.responseBody ?? error.response?.body ?? ''),
 })

@@ -1,32 +1,34 @@
 // OpenCode keeps its sessions in a database, so they are read by asking OpenCode.
 import * as t from 'io-ts'
-import { jsonIn, type Outcome } from '../../../core/index.ts'
-import { versionIn } from '../completion/output.ts'
-import type { Output } from '../completion/recipe.ts'
-import type { SessionEnd } from '../headless/driver.ts'
+import { jsonIn, type Outcome, type Turn } from '../../../core/index.ts'
+import type { RunContext, SessionEnd } from '../headless/driver.ts'
 import { decoded, maybe } from '../transcripts/decode.ts'
 import { failureOf, Fault } from './failure.ts'
+import { loggedWait } from './headless-log.ts'
 
-/** Runs a command of OpenCode's on the same database as the user's run. */
-export type Ask = (...args: readonly string[]) => Promise<Output>
+/** OpenCode, on the same database as the user's run. */
+export interface Client {
+  /** Runs a command, and resolves to the JSON that it prints. */
+  readonly ask: (...args: readonly string[]) => Promise<unknown>
+  readonly major: () => Promise<number>
+}
 
 const Sessions = t.array(t.type({ id: t.string, title: maybe(t.string), created: t.number }))
 
 /** The one session that has had this title since a time. */
 export const sessionTitled = async (
-  ask: Ask,
+  { ask }: Client,
   title: string,
   since: number,
 ): Promise<string | undefined> => {
-  const sessions = decoded(Sessions, jsonIn((await ask('session', 'list', '--format=json')).stdout))
+  const sessions = decoded(Sessions, await ask('session', 'list', '--format=json'))
   const found = sessions?.filter((each) => each.title === title && each.created >= since)
   return found?.length === 1 ? found[0]?.id : undefined
 }
 
 /** Version 2 works in a shared service, which an interrupted run does not always stop. */
-export const haltSession = async (ask: Ask, session: string): Promise<void> => {
-  const [major] = versionIn(await ask('--version'))
-  if (major === 2) await ask('api', 'POST', `/api/session/${session}/interrupt`)
+export const haltSession = async ({ ask, major }: Client, session: string): Promise<void> => {
+  if ((await major()) === 2) await ask('api', 'POST', `/api/session/${session}/interrupt`)
 }
 
 /** Enough to reach the last response, or the prompt, behind a failure. */
@@ -36,37 +38,41 @@ const Message = t.type({
   // 1.x has `role`, and 2.x `type`.
   role: maybe(t.string),
   type: maybe(t.string),
+  agent: maybe(t.string),
   time: t.type({ created: t.number, completed: maybe(t.number) }),
   error: maybe(Fault),
+  retry: maybe(t.type({ at: t.number, error: Fault })),
 })
 
 const Rows = t.array(t.type({ data: t.string }))
 const Page = t.type({ data: t.UnknownArray })
 
 /** A session's last messages, newest first, by major version. Ids hold only word characters. */
-const MESSAGES: Readonly<Record<number, (ask: Ask, session: string) => Promise<unknown>>> = {
-  1: async (ask, session) => {
+const MESSAGES: Readonly<Record<number, (client: Client, session: string) => Promise<unknown>>> = {
+  1: async ({ ask }, session) => {
     const query = `select data from message where session_id = '${session}'
       order by time_created desc, id desc limit ${LATEST}`
-    const rows = decoded(Rows, jsonIn((await ask('db', query, '--format=json')).stdout))
+    const rows = decoded(Rows, await ask('db', query, '--format=json'))
     return rows?.map(({ data }) => jsonIn(data))
   },
-  2: async (ask, session) => {
+  2: async ({ ask }, session) => {
     const route = `/api/session/${session}/message?order=desc&limit=${LATEST}`
-    return decoded(Page, jsonIn((await ask('api', 'GET', route)).stdout))?.data
+    return decoded(Page, await ask('api', 'GET', route))?.data
   },
 }
 
 const isFrom = ({ role, type }: t.TypeOf<typeof Message>, who: string): boolean =>
   (role ?? type) === who
 
+const messagesOf = async (client: Client, session: string) =>
+  decoded(t.array(Message), await MESSAGES[await client.major()]?.(client, session))
+
 export const sessionEnd = async (
-  ask: Ask,
+  client: Client,
   session: string,
   zone: string,
 ): Promise<SessionEnd | undefined> => {
-  const [major] = versionIn(await ask('--version'))
-  const messages = decoded(t.array(Message), await MESSAGES[major]?.(ask, session))
+  const messages = await messagesOf(client, session)
   const last = messages?.[0]
   if (!last) return undefined
 
@@ -80,4 +86,31 @@ export const sessionEnd = async (
     turn: { items: [], outcome, endedAt: last.time.completed ?? last.time.created, zone },
     progressed: deed !== undefined && isFrom(deed, 'assistant') && Boolean(deed.time.completed),
   }
+}
+
+/** The failure that a running OpenCode is waiting to retry. */
+export const sessionWait = async (
+  client: Client,
+  session: string,
+  context: RunContext,
+): Promise<Turn | undefined> => {
+  if ((await client.major()) === 1) return loggedWait(session, context)
+  const last = (await messagesOf(client, session))?.[0]
+  if (!last?.retry || last.time.completed) return undefined
+  const outcome: Outcome = { kind: 'failed', failure: failureOf(last.retry.error) }
+  const endedAt = last.time.created
+  return { items: [], outcome, endedAt, retryAt: last.retry.at, zone: context.zone }
+}
+
+const Agent = t.type({ steps: t.number })
+
+/** Whether a session's agent has a bound on its steps, which is counted afresh for each prompt. */
+export const hasStepBound = async (client: Client, session: string): Promise<boolean> => {
+  const { ask, major } = client
+  const agent = (await messagesOf(client, session))?.find((each) => each.agent)?.agent
+  if (!agent) return false
+  if ((await major()) === 1) return Agent.is(await ask('debug', 'agent', agent))
+  return t
+    .type({ data: Agent })
+    .is(await ask('api', 'GET', `/api/agent/${encodeURIComponent(agent)}`))
 }

@@ -1,10 +1,19 @@
 import { randomUUID } from 'node:crypto'
 import path from 'node:path'
-import { runProcess } from '../completion/process.ts'
+import { jsonIn } from '../../../core/index.ts'
+import { captureProcess } from '../../node/index.ts'
+import { versionIn } from '../completion/output.ts'
 import { keptWords, operandsIn, optionIn } from '../headless/command-line.ts'
 import type { CommandLine, Syntax } from '../headless/command-line.ts'
 import type { Driver, RunContext } from '../headless/driver.ts'
-import { haltSession, sessionEnd, sessionTitled, type Ask } from './headless-sessions.ts'
+import {
+  haltSession,
+  hasStepBound,
+  sessionEnd,
+  sessionTitled,
+  sessionWait,
+} from './headless-sessions.ts'
+import type { Client } from './headless-sessions.ts'
 
 const SYNTAX: Syntax = {
   one: `-m -p -s -u --agent --attach --command --dir --format --log-level --model --password --port
@@ -15,29 +24,37 @@ const SYNTAX: Syntax = {
     --print-logs --pure --share --standalone --thinking`,
 }
 
-const FIRST_LAUNCH_ONLY = '-c --continue -s --session --fork --title -f --file'
+/** A password is for another server, and a run on one is never resumed. */
+const FIRST_LAUNCH_ONLY = '-c --continue -s --session --fork --title -f --file -p --password'
+const SERVICE = ' serve --service'
 const LOOKUP_MS = 60_000
 
 /** Version 2 creates a session for an id that it does not know, so each is read before a resume. */
 const wellFormed = (id: string | undefined): string | undefined => /^ses_\w+$/.exec(id ?? '')?.[0]
 
-const askerFor = (line: CommandLine, context: RunContext): Ask => {
+const clientFor = (line: CommandLine, context: RunContext): Client => {
   const cwd = path.resolve(context.cwd, optionIn(line, '--dir')?.value ?? '')
   const isolation = optionIn(line, '--pure --standalone')?.words ?? []
   const program = context.program.includes(path.sep)
     ? path.resolve(context.cwd, context.program)
     : context.program
-  return (...args) =>
-    runProcess(program, args[0] === '--version' ? args : [...args, ...isolation], {
+  const run = (args: readonly string[]) =>
+    captureProcess(program, args, {
       cwd,
       env: { ...context.env, PWD: cwd },
-      input: '',
       signal: AbortSignal.timeout(LOOKUP_MS),
+      spare: SERVICE,
     })
+  let major = 0
+  return {
+    ask: async (...args) => jsonIn((await run([...args, ...isolation])).stdout),
+    major: async () => (major ||= versionIn(await run(['--version']))[0]),
+  }
 }
 
 export const opencodeHeadless: Driver = {
   syntax: SYNTAX,
+  service: SERVICE,
   isHeadless: (line) => operandsIn(line)[0]?.value === 'run',
   obstacles: {
     '--attach --server': 'runs the session elsewhere',
@@ -46,37 +63,33 @@ export const opencodeHeadless: Driver = {
   },
   plan: (line, context) => {
     const [run] = operandsIn(line)
-    const ask = askerFor(line, context)
-    const common = {
-      args: line.args,
-      singleResult: false,
-      announcedOn: undefined,
-      endOf: (session: string) => sessionEnd(ask, session, context.zone),
-      halt: (session: string) => haltSession(ask, session),
-      resumeArgs: (session: string) => [
-        ...keptWords(line, FIRST_LAUNCH_ONLY, run),
-        `--session=${session}`,
-      ],
-    }
-
-    if (optionIn(line, '--format')?.value === 'json') {
-      const session = (opening: string) =>
-        Promise.resolve(wellFormed(/"sessionID":"(.*?)"/.exec(opening)?.[1]))
-      return { ...common, announcedOn: 'stdout', session }
-    }
-
-    if (optionIn(line, '-c --continue --fork'))
+    const client = clientFor(line, context)
+    const json = optionIn(line, '--format')?.value === 'json'
+    const picks = optionIn(line, '-c --continue --fork')
+    if (picks && !json)
       return 'text output does not name its session; pass --session ID or --format json'
-    const named = optionIn(line, '-s --session')
-    if (named) return { ...common, session: () => Promise.resolve(wellFormed(named.value)) }
 
-    // Version 1 lets nobody choose an id, so a new session is known by its title.
-    const titled = optionIn(line, '--title')
-    const title = titled?.value ?? `turnkeeper ${randomUUID()}`
+    // Version 1 lets nobody choose an id, and prints none while it waits, so a title stands in.
+    const named = picks ? undefined : optionIn(line, '-s --session')
+    const given = optionIn(line, '--title')
+    const title = picks || named ? undefined : (given?.value ?? `turnkeeper ${randomUUID()}`)
+    const added = title && !given ? [`--title=${title}`] : []
     return {
-      ...common,
-      args: titled ? line.args : line.args.toSpliced((run?.index ?? 0) + 1, 0, `--title=${title}`),
-      session: async () => wellFormed(await sessionTitled(ask, title, context.startedAt)),
+      args: line.args.toSpliced((run?.index ?? 0) + 1, 0, ...added),
+      singleResult: false,
+      announcedOn: json ? 'stdout' : undefined,
+      session: async (opening) =>
+        wellFormed(
+          /"sessionID":"(.*?)"/.exec(opening)?.[1] ??
+            named?.value ??
+            (title && (await sessionTitled(client, title, context.startedAt))),
+        ),
+      endOf: (session) => sessionEnd(client, session, context.zone),
+      ownWait: (session) => sessionWait(client, session, context),
+      boundsLeft: async (session) =>
+        (await hasStepBound(client, session)) ? "its agent's steps would start afresh" : [],
+      halt: (session) => haltSession(client, session),
+      resumeArgs: (session) => [...keptWords(line, FIRST_LAUNCH_ONLY, run), `--session=${session}`],
     }
   },
 }

@@ -88,7 +88,8 @@ export const recap: Command = {
     )
     const recapper = recapperFor(session, values, terminal)
 
-    const write = async (): Promise<number> => {
+    return interruptibly(async (interrupt) => {
+      interrupt.addEventListener('abort', () => void recapper.stop())
       const view = await recapper.generate('session')
       const [written] = view.history
       if (view.status.kind === 'failed') throw new Error(view.status.problem)
@@ -100,7 +101,6 @@ export const recap: Command = {
       }
       terminal.print(values.json ? JSON.stringify(written) : recapLine(written))
       return 0
-    }
-    return interruptibly(write, recapper.stop)
+    })
   },
 }

@@ -1,10 +1,10 @@
 import { plainLine, readAutoresume, type ResumeSettings } from '../../../core/index.ts'
 import { planHeadless } from '../../agent-cli/index.ts'
+import { runProcess } from '../../node/index.ts'
 import { parse } from '../arguments.ts'
 import { UsageError, type Command, type Terminal } from '../command.ts'
 import { interruptibly } from '../signals.ts'
-import { launch } from './child.ts'
-import { keepRunning } from './keeper.ts'
+import { keepRunning } from './launches.ts'
 
 const HELP = `Runs a headless agent. After a limit, waits and continues the same session.
 
@@ -49,12 +49,14 @@ const start = (
         `cannot keep '${program}' going as given; use claude -p, codex exec or opencode run`,
       )
     case 'resumable':
-      return keepRunning(program, plan.run, settings, terminal)
-    case 'one-shot': {
+      return interruptibly((signal) =>
+        keepRunning({ ...plan, program }, settings, terminal, signal),
+      )
+    case 'one-shot':
       terminal.warn(`turnkeeper: this run will not be resumed: ${plainLine(plan.why)}`)
-      const child = launch({ program, args, env })
-      return interruptibly(async () => (await child.exit).code, child.stop)
-    }
+      return interruptibly((signal) =>
+        runProcess(program, args, { env, signal, spare: plan.service }),
+      )
   }
 }
 

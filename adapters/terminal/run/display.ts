@@ -1,6 +1,7 @@
-import { countdownOf, pendingWait, redact } from '../../../core/index.ts'
-import type { ResumeSettings, ResumeState } from '../../../core/index.ts'
+import { countdownOf, endingOf, pendingWait, redact } from '../../../core/index.ts'
+import type { ResumeSettings, ResumeState, Turn } from '../../../core/index.ts'
 import type { Terminal } from '../command.ts'
+import { headlineOf, quote } from '../wording.ts'
 
 const CLEAR_LINE = '\r\x1b[K'
 
@@ -41,6 +42,12 @@ export const displayOn = (terminal: Terminal, settings: ResumeSettings): RunDisp
   }
 }
 
+/** How a turn ended, with its error. */
+export const reasonOf = (turn: Turn): string => {
+  const message = turn.outcome.kind === 'failed' && quote(redact(turn.outcome.failure.text))
+  return [headlineOf(endingOf(turn)), message].filter(Boolean).join(' · ')
+}
+
 const escaped = (character: string): string =>
   `'$'${Buffer.from(character).toString('hex').replace(/../g, '\\x$&')}''`
 
@@ -49,6 +56,20 @@ const quoted = (word: string): string =>
     ? word
     : `'${word.replaceAll("'", "'\\''").replace(/[\p{C}\p{Zl}\p{Zp}]/gu, escaped)}'`
 
+const SECRET_OPTION = /--[\w-]{0,40}(?:pass|password|passwd|secret|token|key)(?![\w-])/i
+
+/** Settings for another program or a server. Any of their values may be a secret, under any name. */
+const PASSED_ON = /\b(?:args|env|command|\w{0,20}(?:headers|params|helper))\\?["']?\s*[:=.]/i
+
+const withoutSecrets = (word: string, before = ''): string => {
+  if (SECRET_OPTION.exec(before)?.[0] === before) return '[redacted]'
+  if (!PASSED_ON.test(word) && !SECRET_OPTION.test(word)) return redact(word)
+  return word.replace(
+    /^(--[\w-]+$)|^([\w.-]+=)?.*/s,
+    (_, option?: string, name: string = '') => option ?? `${name}[redacted]`,
+  )
+}
+
 /** A command as one line for Bash or zsh. Secrets are left out, since scripts keep logs. */
 export const shellLine = (words: readonly string[]): string =>
-  words.map((word) => quoted(redact(word))).join(' ')
+  words.map((word, at) => quoted(withoutSecrets(word, words[at - 1]))).join(' ')

@@ -15,6 +15,9 @@ type Reread = () => Promise<SessionEnd | undefined>
 
 const AGENT = 'run'
 
+/** A session is taken for deleted only when this many looks in a row have not found it. */
+const MOST_MISSES = 3
+
 const nothing = (): Promise<void> => Promise.resolve()
 
 /** A wait ends with this process, and no other knows of it, so there is nothing to save or claim. */
@@ -32,16 +35,26 @@ const lookAt = (now: SessionEnd | undefined, stoppedAt: number): Look =>
     ? { status: 'idle', since: now.turn.endedAt === stoppedAt ? 'nothing' : 'other' }
     : { status: 'archived', since: 'nothing' }
 
-export const waiterOf = (clock: Clock, settings: ResumeSettings, display: RunDisplay): Waiter => {
+export const waiterOf = (
+  clock: Clock,
+  settings: () => ResumeSettings,
+  display: RunDisplay,
+): Waiter => {
+  let misses = 0
   let current: { reread: Reread; settle: (prompt?: string) => void } | undefined
 
   const resumer = createResumer({
     clock,
-    settings: () => settings,
+    settings,
     store: NO_STORE,
     claim: () => Promise.resolve(true),
     host: {
-      look: async (_, end) => lookAt(await current?.reread(), end.at),
+      look: async (_, end) => {
+        const now = await current?.reread()
+        misses = now ? 0 : misses + 1
+        if (!now && misses < MOST_MISSES) throw new Error('the session could not be read')
+        return lookAt(now, end.at)
+      },
       send: (_, text) => Promise.resolve(current?.settle(text)),
     },
     display: {

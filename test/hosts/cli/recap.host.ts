@@ -1,10 +1,10 @@
 import { execFile } from 'node:child_process'
 import { promisify } from 'node:util'
-import { describe, expect, test } from 'vitest'
+import { describe, expect, test, vi } from 'vitest'
 import { capture } from '../../agent-cli/records.ts'
-import { invoke } from '../../terminal/invoke.ts'
+import { invoke, start } from '../../terminal/invoke.ts'
 import { REPLY, sandbox } from './support/ask.ts'
-import { rejectsKey } from './support/provider.js'
+import { hangs, rejectsKey } from './support/provider.js'
 import { CLIS } from './support/sandbox.js'
 
 const HEADLESS = {
@@ -68,3 +68,12 @@ test.each(Object.keys(CLIS))(
     expect(await invoke(box, args)).toEqual({ code: 1, err, out: '' })
   },
 )
+
+test.each(Object.keys(CLIS))('SIGKILL to our process group ends %s too', async (name) => {
+  const box = await sandbox(name)
+  box.provider.reply = hangs()
+  const { child } = start(box, ['recap', capture('codex/normal'), '--with', CLIS[name].command])
+  await vi.waitFor(() => expect(box.provider.requests).toHaveLength(1), 120_000)
+  process.kill(-child.pid, 'SIGKILL')
+  await vi.waitFor(() => expect(box.processes()).toEqual([]), 30_000)
+})

@@ -5,7 +5,15 @@ import { describe, expect, test, vi } from 'vitest'
 import { invoke, start } from '../../terminal/invoke.ts'
 import { isAlive } from '../../terminal/stand-in.ts'
 import { sandbox } from './support/ask.ts'
-import { inTurn, limited, outOfCredit, planSpent, runs, says } from './support/provider.js'
+import {
+  inTurn,
+  limited,
+  outOfCredit,
+  planSpent,
+  runs,
+  says,
+  throttled,
+} from './support/provider.js'
 
 const PROMPT = 'Fix the login bug.'
 const DONE = 'The work is done.'
@@ -115,6 +123,16 @@ describe.each(Object.entries(RUNS))('%s', (name, { argv, model, formats, limit }
     expect({ err, code }).toEqual({ err: expect.stringContaining('Stopped (billing)'), code: 1 })
   })
 
+  test('leaves nothing running after SIGKILL to its process group', async () => {
+    const box = await subscriber(name)
+    script(box, inTurn(runs('touch started; sleep 600'), says(DONE)))
+    const { child } = start(box, ['run', '--', ...argv, PROMPT])
+    await vi.waitFor(() => expect(existsSync(`${box.home}/started`)).toBe(true), 120_000)
+    process.kill(-child.pid, 'SIGKILL')
+    await vi.waitFor(() => expect(box.processes()).toEqual([]), 30_000)
+    expect(turnsIn(box)).toHaveLength(1)
+  })
+
   test('leaves nothing running after a signal, and prints a command that resumes', async () => {
     const box = await subscriber(name)
     script(box, inTurn(runs('touch started; sleep 600'), says(DONE)))
@@ -139,6 +157,45 @@ test("Claude Code's own wait is left to run its course", async () => {
   const result = await invoke(box, ['run', '--', ...RUNS.claude.argv, PROMPT])
   expect(result).toEqual({ code: 0, out: `${DONE}\n`, err: expect.not.stringContaining('turnk') })
   expect(turnsIn(box)).toHaveLength(2)
+})
+
+test.each([
+  ['claude', [], limited(Date.now() + 9e6)],
+  ['opencode1', [], throttled(9000)],
+  ['opencode1', ['--format=json'], throttled(9000)],
+  ['opencode2', [], throttled(9000)],
+])('--max-wait ends a wait that %s %j keeps by itself', async (name, format, reply) => {
+  const box = await subscriber(name)
+  box.env.CLAUDE_CODE_RETRY_WATCHDOG = '1'
+  script(box, reply)
+  const args = ['run', '--max-wait=10s', '--', ...RUNS[name].argv, ...format, PROMPT]
+  const { err, code } = await invoke(box, args)
+  expect(err).toMatch(/Stopped \(limit\)[^]*waiting by itself[^]*--max-wait[^]*to resume:/)
+  expect(code).toBe(1)
+  expect(turnsIn(box)).toHaveLength(1)
+  await vi.waitFor(() => expect(box.processes()).toEqual([]), 30_000)
+})
+
+test.each([
+  ['an option', ['--max-turns', '4'], {}],
+  ['the environment', [], { CLAUDE_CODE_MAX_TURNS: '4' }],
+  ['the settings', ['--settings', '{"env":{"CLAUDE_CODE_MAX_TURNS":"4"}}'], {}],
+])('a bound on turns in %s holds across resumes', async (_, options, env) => {
+  const box = await subscriber('claude')
+  Object.assign(box.env, env)
+  const limit = (response, request) => limited(Date.now() + 2000)(response, request)
+  script(box, inTurn(runs('true'), limit, runs('true'), limit, runs('true')))
+  const { code } = await invoke(box, ['run', '--', ...RUNS.claude.argv, ...options, PROMPT])
+  expect(code).toBe(1)
+  expect(turnsIn(box)).toHaveLength(4 + 2)
+})
+
+test.each(['opencode1', 'opencode2'])('a bound on steps in %s is not renewed', async (name) => {
+  const box = await sandbox(name)
+  box.write({ '.config/opencode/agent/build.md': '---\nsteps: 7\n---\nWork.' })
+  script(box, planSpent(Date.now() + 20_000))
+  const { err } = await invoke(box, ['run', '--', ...RUNS[name].argv, PROMPT])
+  expect(err).toContain("not resumed: its agent's steps")
 })
 
 test('a session that Claude Code picks by itself is known from its JSON', async () => {

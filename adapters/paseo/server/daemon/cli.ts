@@ -1,8 +1,7 @@
 // The `paseo` command: the only way to reach an agent before Paseo has lent us its API.
-import { execFile } from 'node:child_process'
 import { readdir, readFile } from 'node:fs/promises'
 import path from 'node:path'
-import { promisify } from 'node:util'
+import { captureProcess } from '../../../node/index.ts'
 import { agentIn, type Agent } from './agent.ts'
 import { fields, text } from './fields.ts'
 
@@ -16,12 +15,10 @@ const paseo = async (...args: readonly string[]): Promise<string> => {
   const env = Object.fromEntries(
     Object.entries(process.env).filter(([name]) => !INHERITED.test(name)),
   )
-  const run = promisify(execFile)(env.PASEO_CLI || 'paseo', args, { env, timeout: TIMEOUT_MS })
-  // Node's own message would quote the whole prompt.
-  const { stdout } = await run.catch((error: unknown) => {
-    throw new Error(text(fields(error).stderr) ?? 'the paseo command could not be run')
-  })
-  return stdout
+  const options = { env, signal: AbortSignal.timeout(TIMEOUT_MS) }
+  const output = await captureProcess(env.PASEO_CLI || 'paseo', args, options).catch(() => null)
+  if (output?.code === 0) return output.stdout
+  throw new Error(text(output?.stderr) ?? 'the paseo command could not be run')
 }
 
 /** The command does not say when an agent was last written to, but Paseo's record of it does. */

@@ -108,6 +108,15 @@ export const planSpent = (resetsAt) => (response) => {
   fail(response, 429, { ...error, resets_at: Math.ceil(resetsAt / 1000) }, { 'retry-after-ms': 10 })
 }
 
+/** A throttle that OpenCode sleeps through by itself. */
+export const throttled = (seconds) => (response) =>
+  fail(
+    response,
+    429,
+    { type: 'rate_limit_error', message: 'Rate limited' },
+    { 'retry-after': seconds },
+  )
+
 export const outOfCredit = () => (response) =>
   fail(response, 400, {
     type: 'invalid_request_error',

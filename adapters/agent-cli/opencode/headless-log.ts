@@ -1,0 +1,46 @@
+// While OpenCode 1.x sleeps before a retry, only its log shows that a request has failed.
+import path from 'node:path'
+import { jsonIn, type Turn } from '../../../core/index.ts'
+import { linesFromEnd } from '../../node/index.ts'
+import { userOf } from '../completion/config.ts'
+import type { RunContext } from '../headless/driver.ts'
+
+/** An error that ends the run, or a first retry, has come sooner than this. */
+const SETTLING_MS = 5000
+
+const fieldIn = (line: string, name: string): string => {
+  const value = new RegExp(String.raw`(?:^| )${name}=("(?:[^"\\]|\\.)*"|\S*)`).exec(line)?.[1] ?? ''
+  return value.startsWith('"') ? String(jsonIn(value)) : value
+}
+
+const timeOf = (line: string): number => Date.parse(fieldIn(line, 'timestamp'))
+
+/** The last line about any session, a subagent's too, from the process that works on this one. */
+const lastLineFor = async (session: string, { env, startedAt }: RunContext) => {
+  const data = env.XDG_DATA_HOME || path.join(userOf(env).home, '.local/share')
+  const latest = new Map<string, string>()
+  for await (const line of linesFromEnd(path.join(data, 'opencode/log/opencode.log'))) {
+    if (timeOf(line) < startedAt) break
+    // A small model only makes up the title.
+    if (!fieldIn(line, 'session.id') || fieldIn(line, 'small') === 'true') continue
+    const run = fieldIn(line, 'run')
+    if (!latest.has(run)) latest.set(run, line)
+    // A log of errors alone would not show that the work went on.
+    if (fieldIn(line, 'session.id') === session && fieldIn(line, 'level') === 'INFO')
+      return latest.get(run)
+  }
+  return undefined
+}
+
+/** The failure that OpenCode has yet to retry. The log does not say when it will. */
+export const loggedWait = async (
+  session: string,
+  context: RunContext,
+): Promise<Turn | undefined> => {
+  const line = (await lastLineFor(session, context)) ?? ''
+  const endedAt = timeOf(line)
+  if (fieldIn(line, 'message') !== 'stream error' || Date.now() - endedAt < SETTLING_MS)
+    return undefined
+  const failure = { text: fieldIn(line, 'error.error').replace(/^AI_\w+: /, '') }
+  return { items: [], outcome: { kind: 'failed', failure }, endedAt, zone: context.zone }
+}
