@@ -154,6 +154,22 @@ test.each([
   expect(err).not.toContain('hunter2')
 })
 
+test('a turn that a limit made wrap up is a stop, though the CLI succeeds', async () => {
+  const records = readFileSync(capture('claude/interactive-grace'), 'utf8')
+    .split('\n')
+    .filter((line) => !line.includes('continue automatically'))
+    .join('\n')
+  const restamp = `sed "s/\\"timestamp\\":\\"[^\\"]*/\\"timestamp\\":\\"$(date -u +%FT%T.%3NZ)/"`
+  const file = `.claude/projects/a/${ID}.jsonl`
+  const user = userWith(
+    { claude: `${restamp} records > ${file}; echo so far` },
+    { records, [file]: '' },
+  )
+  const args = ['run', '--max-wait=1m', '--', 'claude', '-p', '--session-id', ID]
+  const err = expect.stringMatching(/Stopped \(limit\)[^]*to resume:/)
+  expect(await invoke(user, args)).toEqual({ code: 0, out: 'so far\n', err })
+})
+
 test('the answer needs no temporary folder', async () => {
   const user = codex(SHORT, 'echo last')
   user.env.TMPDIR = `${user.home}/missing`

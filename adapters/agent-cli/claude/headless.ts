@@ -58,6 +58,7 @@ export const claudeHeadless: Driver = {
     return {
       args: chosen ? [`--session-id=${chosen}`, ...line.args] : line.args,
       singleResult: format !== 'stream-json',
+      wrapsUp: true,
       announcedOn: known ? undefined : 'stdout',
       session: (opening) => Promise.resolve(known ?? /"session_id":"([\w-]+)"/.exec(opening)?.[1]),
       endOf,

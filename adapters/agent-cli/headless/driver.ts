@@ -25,6 +25,8 @@ export interface ResumableRun {
   readonly args: readonly string[]
   /** Standard output is one document, so only the last launch's may be shown. */
   readonly singleResult: boolean
+  /** Exit code 0 may mean that a limit made the CLI wrap up, which only `endOf` shows. */
+  readonly wrapsUp?: boolean
   /** The stream at whose start the CLI names its session, if that is needed. */
   readonly announcedOn: 'stdout' | 'stderr' | undefined
   /** The session's id, given the start of that stream. Undefined unless it is certain. */

@@ -1,6 +1,5 @@
-import { linesFromEnd } from '../../node/index.ts'
 import type { TranscriptCli } from '../transcripts/entry.ts'
-import { findTranscript } from '../transcripts/find.ts'
+import { findTranscript, transcriptLines } from '../transcripts/find.ts'
 import { readTranscript } from '../transcripts/read.ts'
 import type { ResumableRun, RunContext } from './driver.ts'
 
@@ -9,7 +8,7 @@ export const recordedEnd =
   (cli: TranscriptCli, { env, zone }: RunContext): ResumableRun['endOf'] =>
   async (session) => {
     const file = await findTranscript(cli, session, env)
-    const transcript = file && (await readTranscript(linesFromEnd(file), { zone, writtenAt: 0 }))
+    const transcript = file && (await readTranscript(transcriptLines(file), { zone, writtenAt: 0 }))
     if (!transcript) return undefined
     const { turn } = transcript
     const last = turn.items.findLast(({ kind }) => ['user', 'assistant', 'tool'].includes(kind))

@@ -44,7 +44,7 @@ export const displayOn = (terminal: Terminal, settings: ResumeSettings): RunDisp
 
 /** How a turn ended, with its error. */
 export const reasonOf = (turn: Turn): string => {
-  const message = turn.outcome.kind === 'failed' && quote(redact(turn.outcome.failure.text))
+  const message = turn.outcome.kind === 'failed' && quote(turn.outcome.failure.text)
   return [headlineOf(endingOf(turn)), message].filter(Boolean).join(' · ')
 }
 

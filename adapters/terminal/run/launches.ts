@@ -75,11 +75,17 @@ export const keepRunning = async (
     return patiently(read, pauses.slice(1))
   }
 
+  const wrappedUp = async (since: number): Promise<boolean> => {
+    const id = run.wrapsUp && (await session())
+    const turn = id ? (await run.endOf(id))?.turn : undefined
+    return turn?.outcome.kind === 'failed' && turn.endedAt >= since
+  }
+
   /** Resolves to the last exit code, once the work is done or will not be resumed. */
   const work = async (args: readonly string[], input?: string): Promise<number> => {
     const startedAt = clock.now()
     const code = await launch(args, input)
-    if (code === 0 && !stopped()) return 0
+    if (code === 0 && !stopped() && !(await wrappedUp(startedAt).catch(() => false))) return 0
     const id = await patiently(session)
     if (id === undefined) {
       display.say('not resumed: the session could not be identified')
