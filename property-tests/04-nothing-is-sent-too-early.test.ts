@@ -10,7 +10,9 @@ test('law 4: nothing is sent unasked before a reset within maxWait, or where wai
     fc.asyncProperty(story({ rivals: true }), async (told) => {
       const { sends, reported } = await play(told)
       for (const [, { end }] of reported) if (end?.ending.stop) met.add(end.ending.stop.kind)
-      for (const { at, end } of sends.filter(({ asked }) => asked !== 'continue')) {
+      for (const { at, end } of sends.filter(
+        ({ asked, switchedTo }) => asked !== 'continue' && !switchedTo,
+      )) {
         expect(['limit', 'transient']).toContain(end.ending.stop?.kind)
         const { reset } = end.ending.stop
         if (reset === null || reset.at - end.at > SETTINGS.maxWait) continue

@@ -16,7 +16,7 @@ test('law 5: a stop gets at most one send, under duplicate events, restarts and 
       expectNoStopSentTwice(world)
       if (world.shown.some(({ phase }) => phase.send?.stage === 'rivalled')) raced++
     }),
-    { seed: 5, numRuns: 400 },
+    { seed: 5, numRuns: 1000 },
   )
   expect(raced).toBeGreaterThan(100)
 })
@@ -41,7 +41,7 @@ test.for([true, false])(
   'law 5: a send of unknown outcome is settled by looking (the host deduplicates: %s)',
   async (deduplicates) => {
     const stop = { kind: 'stop', agent: 'a', why: 'limit', resetIn: 1000 }
-    const told = { deduplicates, actions: [stop] }
+    const told = { deduplicates, settings: {}, actions: [stop] }
     const outcomes = []
     for (let crashAt = 0; crashAt < (await play(told)).moments; crashAt++) {
       const world = await play(told, { crashAt })

@@ -14,21 +14,26 @@ const relapse = (progresses) => (world) => {
 test('law 7: between two messages from the user, the number of unasked sends is bounded', async () => {
   let reached = 0
   await fc.assert(
-    fc.asyncProperty(story(), fc.boolean(), fc.nat(200), async (told, progresses, crashAt) => {
-      const { deliveries, reported } = await play(told, { crashAt }, relapse(progresses))
-      for (const agent of AGENTS) {
-        const spoke = reported.filter(([name, { kind }]) => name === agent && kind === 'spoke')
-        const counts = new Map()
-        for (const { at } of deliveries.filter((send) => send.agent === agent && !send.asked)) {
-          const since = Math.max(...spoke.map(([, event]) => (event.at <= at ? event.at : 0)), 0)
-          counts.set(since, (counts.get(since) ?? 0) + 1)
+    fc.asyncProperty(
+      story({ rivals: true }),
+      fc.boolean(),
+      fc.nat(200),
+      async (told, progresses, crashAt) => {
+        const { deliveries, reported } = await play(told, { crashAt }, relapse(progresses))
+        for (const agent of AGENTS) {
+          const spoke = reported.filter(([name, { kind }]) => name === agent && kind === 'spoke')
+          const counts = new Map()
+          for (const { at } of deliveries.filter((send) => send.agent === agent && !send.asked)) {
+            const since = Math.max(...spoke.map(([, event]) => (event.at <= at ? event.at : 0)), 0)
+            counts.set(since, (counts.get(since) ?? 0) + 1)
+          }
+          const most = Math.max(0, ...counts.values())
+          expect(most).toBeLessThanOrEqual(SETTINGS.maxResumes)
+          if (most === SETTINGS.maxResumes) reached++
         }
-        const most = Math.max(0, ...counts.values())
-        expect(most).toBeLessThanOrEqual(SETTINGS.maxResumes)
-        if (most === SETTINGS.maxResumes) reached++
-      }
-    }),
-    { seed: 7, numRuns: 200 },
+      },
+    ),
+    { seed: 7, numRuns: 600 },
   )
   expect(reached).toBeGreaterThan(50)
 })

@@ -23,5 +23,7 @@ test('law 9: state survives a JSON round trip, and then behaves the same', async
     }),
     { seed: 9, numRuns: 100 },
   )
-  expect(phases).toEqual(new Set(['idle', 'offered', 'waiting', 'sending', 'resumed']))
+  expect(phases).toEqual(
+    new Set(['idle', 'offered', 'waiting', 'sending', 'resumed', 'cancelling', 'handing-over']),
+  )
 })

@@ -87,7 +87,7 @@ test('law 10: source and target are never both set to run, though some writes fa
       expectNoneBothRun(world)
       created += world.targets.length
     }),
-    { seed: 10, numRuns: 400 },
+    { seed: 10, numRuns: 700 },
   )
   expect(created).toBeGreaterThan(100)
 })

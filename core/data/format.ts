@@ -11,12 +11,18 @@ export interface Format<A> {
 
 const Envelope = t.type({ version: t.Int, value: t.unknown })
 
-export const storedFormat = <A>(version: number, codec: t.Type<A>): Format<A> => ({
+/** `upgrade` turns the value of an earlier version into the current shape. */
+export const storedFormat = <A>(
+  version: number,
+  codec: t.Type<A>,
+  upgrade: (old: unknown) => unknown = t.identity,
+): Format<A> => ({
   write: (value) => JSON.stringify({ version, value }),
   read: (text) => {
     const json = jsonIn(text)
     if (!Envelope.is(json)) return E.left('it is damaged')
     if (json.version > version) return E.left('a newer turnkeeper wrote it')
-    return codec.is(json.value) ? E.right(json.value) : E.left('it is damaged')
+    const value = json.version < version ? upgrade(json.value) : json.value
+    return codec.is(value) ? E.right(value) : E.left('it is damaged')
   },
 })

@@ -30,7 +30,10 @@ export type Answer = { readonly id: string } & (
   | { readonly kind: 'claimed'; readonly won: boolean }
   | { readonly kind: 'looked'; readonly look: Look }
   | { readonly kind: 'sent' }
-  | { readonly kind: 'claim-failed' | 'look-failed' | 'send-failed'; readonly error: string }
+  | {
+      readonly kind: 'claim-failed' | 'look-failed' | 'switch-failed' | 'send-failed'
+      readonly error: string
+    }
 )
 
 /** Whether a handover's new agent exists. `failed` only when it certainly does not. */
@@ -41,11 +44,14 @@ export type ResumeEvent =
   | AgentEvent
   | Answer
   | { readonly kind: 'restored'; readonly agent: string }
-  | { readonly kind: 'tick' | 'admitted' | 'suspend' }
+  | { readonly kind: 'tick' | 'admitted' | 'suspend' | 'damaged' }
   | { readonly kind: 'handover-ended'; readonly outcome: HandoverOutcome }
   | { readonly kind: 'deferred'; readonly until: number }
 
-/** What to tell the user. Each wait ends in `resumed`, `cancelled`, `expired` or `gave-up`. */
+/**
+ * What to tell the user. Each wait ends in `resumed`, `cancelled`, `not-cancelled`, `expired` or
+ * `gave-up`.
+ */
 export type Notice = { readonly end: TurnEnd } & (
   | { readonly kind: 'waiting'; readonly wait: Wait }
   | { readonly kind: 'resumed' | 'offered' }
@@ -54,6 +60,11 @@ export type Notice = { readonly end: TurnEnd } & (
       readonly why:
         'asked' | 'off' | 'spoke' | 'interrupted' | 'went-on' | 'moved' | 'archived' | 'handed-over'
     }
+  /** This process sends nothing more, but the message may have gone, or may yet go from another. */
+  | { readonly kind: 'not-cancelled'; readonly why: 'rival' | 'sent' }
+  | { readonly kind: 'not-cancelled'; readonly why: 'error'; readonly error: string }
+  /** A port failed when the wait fell due, and it is tried again at `until`. */
+  | { readonly kind: 'delayed'; readonly error: string; readonly until: number }
   | { readonly kind: 'expired'; readonly why: 'late' | 'quit' | 'copy' | 'busy' }
   | {
       readonly kind: 'gave-up'

@@ -3,17 +3,20 @@ import { Finite, nullable, oneOf } from '../data/codecs.ts'
 import { storedFormat, type Format } from '../data/format.ts'
 import type { ResumeState, TurnEnd } from './state.ts'
 
-const Stop = t.type({
-  kind: oneOf('limit', 'transient', 'billing', 'auth', 'context', 'other'),
-  rule: t.string,
-  reset: nullable(
-    t.type({
-      at: Finite,
-      source: oneOf('header', 'payload', 'text'),
-      precision: oneOf('second', 'approximate', 'coarse'),
-    }),
-  ),
-})
+const Stop = t.intersection([
+  t.partial({ window: t.string }),
+  t.type({
+    kind: oneOf('limit', 'transient', 'billing', 'auth', 'context', 'other'),
+    rule: t.string,
+    reset: nullable(
+      t.type({
+        at: Finite,
+        source: oneOf('header', 'payload', 'text'),
+        precision: oneOf('second', 'approximate', 'coarse'),
+      }),
+    ),
+  }),
+])
 
 const Ending = t.union([
   t.type({ kind: t.literal('stopped'), stop: Stop }),
@@ -47,6 +50,7 @@ const send = t.type({
   manual: t.boolean,
   startedAt: Finite,
   lookAt: nullable(Finite),
+  failures: Finite,
   repeatable: t.boolean,
   error: nullable(t.string),
 })
@@ -69,24 +73,47 @@ const State = t.type({
     t.type({ kind: t.literal('idle') }),
     t.type({ kind: t.literal('offered'), end, reason }),
     t.type({
-      kind: t.literal('offered'),
+      kind: t.literal('cancelling'),
       end,
-      reason: t.literal('handing-over'),
-      held: nullable(wait),
+      why: oneOf('asked', 'off', 'handed-over'),
+      retryAt: nullable(Finite),
+      failed: t.boolean,
     }),
-    t.type({ kind: t.literal('waiting'), end, wait, queued: t.boolean }),
+    t.type({ kind: t.literal('handing-over'), end, held: nullable(wait) }),
+    t.type({
+      kind: t.literal('waiting'),
+      end,
+      wait,
+      queued: t.boolean,
+      recheck: nullable(t.type({ at: nullable(Finite), failures: Finite })),
+    }),
     t.type({ kind: t.literal('sending'), end, wait: nullable(wait), send }),
     t.type({ kind: t.literal('resumed'), end, wait: nullable(wait) }),
   ]),
-  mode: oneOf('default', 'on', 'off'),
+  mode: oneOf('default', 'on', 'off', 'unknown'),
   handedOver: t.boolean,
   counts: t.type({ attempts: Finite, fruitless: Finite, resumes: Finite, waited: Finite }),
   round: Finite,
-  seen: t.type({ id: nullable(t.string), at: Finite }),
+  seen: t.type({ id: nullable(t.string), at: Finite, heardAt: Finite }),
 })
 
+const Version1 = t.type({ phase: t.UnknownRecord, seen: t.UnknownRecord })
+
+const upgradePhase = (phase: Readonly<Record<string, unknown>>): unknown => {
+  const { kind, end, reason, held, send } = phase
+  if (reason === 'handing-over') return { kind: reason, end, held }
+  if (kind === 'waiting') return { ...phase, recheck: null }
+  if (!t.UnknownRecord.is(send)) return phase
+  // Version 1 counted a resume when it was claimed, and a send in doubt is not counted again.
+  const stage = send.stage === 'claimed' ? 'doubtful' : send.stage
+  return { ...phase, send: { ...send, stage, failures: 0 } }
+}
+
+const upgrade = (old: unknown): unknown =>
+  Version1.is(old) && { ...old, phase: upgradePhase(old.phase), seen: { ...old.seen, heardAt: 0 } }
+
 /** How an agent's resume state is stored. */
-export const resumeFormat: Format<ResumeState> = storedFormat(1, State)
+export const resumeFormat: Format<ResumeState> = storedFormat(2, State, upgrade)
 
 /** How a verdict is stored, by a host that loses the evidence for it. */
 export const turnEndFormat: Format<TurnEnd> = storedFormat(1, end)

@@ -31,5 +31,5 @@ export { defaultResumeSettings, type ResumeSettings, type Templates } from './se
 export { isResuming, standingOf, type Action, type Standing } from './standing.ts'
 export { initialState, pendingWait } from './state.ts'
 export type { Counts, Phase, Reason, ResumeState, Send, TurnEnd, Wait } from './state.ts'
-export { dueAt, step } from './step.ts'
+export { dueAt, step } from './machine.ts'
 export { exhaustedUntil, isLimited, withUsage, type Account } from './usage.ts'

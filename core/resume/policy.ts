@@ -2,7 +2,7 @@ import type { Reset, Stop } from '../stop/stop.ts'
 import { SECOND } from '../time/units.ts'
 import type { Ending } from '../turn/ending.ts'
 import type { ResumeSettings } from './settings.ts'
-import { NO_COUNTS, type Counts, type ResumeState, type Wait } from './state.ts'
+import { NO_COUNTS, type Counts, type ResumeState, type TurnEnd, type Wait } from './state.ts'
 
 /** A rounded time can be early by this much. */
 const MARGINS: Readonly<Record<Reset['precision'], number>> = {
@@ -13,6 +13,9 @@ const MARGINS: Readonly<Record<Reset['precision'], number>> = {
 
 /** How many stated times may prove false in a row before they stop being believed. */
 const TRUSTED_RESETS = 3
+
+/** The first delay after something passing got in the way of a resume. */
+const FIRST_RETRY = 30 * SECOND
 
 /** When and how a wait ends. */
 export type Terms = Pick<Wait, 'until' | 'basis' | 'attempt' | 'via'>
@@ -81,6 +84,37 @@ export const planFor = (
     : { kind: 'wait', terms }
 }
 
+/** Like `planFor`, for a stop that may follow a wait. A wait is a promise, so it outlasts faults. */
+export const planAfter = (
+  promised: { readonly end: TurnEnd; readonly wait: Wait } | null,
+  { ending, at }: TurnEnd,
+  settings: ResumeSettings,
+  now: number,
+  counts: Counts,
+  relief: Relief | null,
+): Plan => {
+  if (!promised || ending.kind !== 'stopped') return planFor(ending, settings, now, counts, relief)
+  const { kind, reset } = ending.stop
+  const isFirstFault = kind === 'transient' && !reset && causeOf(promised.end.ending) !== kind
+  const hasPassed = reset !== null && reset.at <= at
+  const isSoon = (isFirstFault || hasPassed) && counts.fruitless < TRUSTED_RESETS && !relief
+  if (!isSoon) return planFor(ending, { ...settings, retryFaults: true }, now, counts, relief)
+
+  const soon: Reset = { at: now + FIRST_RETRY - SECOND, source: 'text', precision: 'second' }
+  const stop = { ...ending.stop, reset: soon }
+  const plan = planFor(
+    { ...ending, stop },
+    { ...settings, grace: 0, maxWait: Infinity },
+    now,
+    counts,
+  )
+  return plan.kind === 'wait' ? { ...plan, terms: { ...plan.terms, basis: 'backoff' } } : plan
+}
+
+/** How long to leave a port alone after it has failed, and has done so `failures` times before. */
+export const retryDelay = (failures: number, { backoff }: ResumeSettings): number =>
+  backoff[Math.min(failures, backoff.length) - 1] ?? FIRST_RETRY
+
 /** The counts once a wait has been kept. */
 export const spend = (counts: Counts, wait: Wait): Counts => ({
   attempts: Math.max(counts.attempts, wait.attempt),
@@ -102,6 +136,7 @@ const OFFERS: Partial<Record<Ending['kind'] | Stop['kind'], readonly Offer[]>> =
   billing: ['continue', 'handover'],
   silent: ['continue', 'handover'],
   'cut-off': ['continue'],
+  other: ['continue'],
 }
 
 /** The one word for an ending: the kind of its stop, if it has one. */
@@ -112,8 +147,17 @@ export const causeOf = (ending: Ending): Exclude<Ending['kind'], 'stopped'> | St
 export const renewalOf = (ending: Ending): Reset | null =>
   ending.kind === 'stopped' && ending.stop.kind === 'limit' ? ending.stop.reset : null
 
+/** Whether waiting can mend an ending. */
+export const canPass = (ending: Ending): boolean => ['limit', 'transient'].includes(causeOf(ending))
+
+/** Whether the agent's own process is still to try again, so that a resume would run work twice. */
+export const isRetrying = (ending: Ending, now: number): boolean =>
+  ending.kind === 'stopped' && (ending.retryAt ?? now) > now
+
 /** What to offer the user for an ending that no wait covers. */
-export const offersFor = (ending: Ending, now: number): readonly Offer[] =>
-  (renewalOf(ending)?.at ?? now) > now
+export const offersFor = (ending: Ending, now: number): readonly Offer[] => {
+  if (isRetrying(ending, now)) return []
+  return (renewalOf(ending)?.at ?? now) > now
     ? ['resume-when-renewed', 'handover']
     : (OFFERS[causeOf(ending)] ?? [])
+}

@@ -59,6 +59,8 @@ export const queueEffects = (
   if (!isActive(before)) return []
   if (isActive(after) && after.end.id === before.end.id) {
     const joined = before.kind === 'waiting' && !before.queued && 'queued' in after && after.queued
+    if (before.kind === 'sending' && after.kind === 'waiting')
+      return tell(before.end, { kind: 'left' })
     return joined ? tell(before.end, { kind: 'joined' }) : []
   }
   const limited =

@@ -34,6 +34,8 @@ export interface ResumeSettings {
   /** For a process that stays open only to wait, the most it waits in all. Otherwise null. */
   readonly maxHold: number | null
   readonly templates: Templates
+  /** What this host calls a setting, and its command for going on, for notices to name. */
+  readonly names?: Readonly<Partial<Record<'maxHold' | 'maxResumes' | 'continue', string>>>
 }
 
 export const DEFAULT_HOLD = 6 * HOUR
@@ -49,8 +51,8 @@ export const defaultResumeSettings: ResumeSettings = {
   grace: 0,
   maxHold: null,
   templates: {
-    waiting: '◦ limit hit · resume {reset_abs} · [autoresume]',
-    waiting_backoff: '◦ limit hit · retry in {retry_in} · [autoresume {attempt}/{max}]',
+    waiting: '◦ {limit} hit · resume {reset_abs} · [autoresume]',
+    waiting_backoff: '◦ {limit} hit · retry in {retry_in} · [autoresume {attempt}/{max}]',
     waiting_retry: '◦ provider error · retry in {retry_in} · [autoresume]',
     exhausted: '■ autoresume stopped · {max} attempts exhausted',
     resuming: '▶ resuming after limit reset',

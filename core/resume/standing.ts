@@ -37,11 +37,10 @@ export const standingOf = (
     return { ...plain, status: 'sending', actions: phase.send.stage === 'sent' ? [] : ['cancel'] }
   if (phase.kind === 'waiting') {
     const actions: readonly Action[] = ['continue', 'cancel', ...handover]
-    return { ...plain, status: 'waiting', actions, until: phase.wait.until }
+    return { ...plain, status: 'waiting', actions, until: phase.recheck?.at ?? phase.wait.until }
   }
-  if (phase.reason === 'handed-over') return null
-  if (phase.reason === 'handing-over')
-    return { ...plain, status: 'handing-over', actions: handover }
+  if (phase.kind === 'offered' && phase.reason === 'handed-over') return null
+  if (phase.kind === 'handing-over') return { ...plain, status: 'handing-over', actions: handover }
 
   const at = renewalOf(end.ending)?.at ?? now
   const renewal = at > now && !switched ? { at, actions: offersFor(end.ending, at) } : null

@@ -48,7 +48,9 @@ export interface Send {
   readonly startedAt: number
   /** When to look at the agent next. */
   readonly lookAt: number | null
-  /** The host deduplicates it, and it has not been repeated yet. */
+  /** How often a port has failed for this turn. */
+  readonly failures: number
+  /** The host deduplicates it, so it may be repeated. */
   readonly repeatable: boolean
   readonly error: string | null
 }
@@ -58,9 +60,16 @@ export type Phase =
   | { readonly kind: 'idle' }
   | { readonly kind: 'offered'; readonly end: TurnEnd; readonly reason: Reason }
   | {
-      readonly kind: 'offered'
+      readonly kind: 'cancelling'
       readonly end: TurnEnd
-      readonly reason: 'handing-over'
+      readonly why: 'asked' | 'off' | 'handed-over'
+      /** When to try again for the claim that makes the cancel hold in every process. */
+      readonly retryAt: number | null
+      readonly failed: boolean
+    }
+  | {
+      readonly kind: 'handing-over'
+      readonly end: TurnEnd
       /** The wait that comes back if no new agent is created. */
       readonly held: Wait | null
     }
@@ -70,6 +79,8 @@ export type Phase =
       readonly wait: Wait
       /** Due, and in line behind agents that share its model. */
       readonly queued: boolean
+      /** Due, but the agent was busy or a port failed. `at` is null while it is being looked at. */
+      readonly recheck: { readonly at: number | null; readonly failures: number } | null
     }
   | {
       readonly kind: 'sending'
@@ -95,15 +106,15 @@ export interface Counts {
 export interface ResumeState {
   readonly agent: string
   readonly phase: Phase
-  /** The user's choice of automatic mode for this agent. */
-  readonly mode: 'default' | 'on' | 'off'
+  /** The user's choice of automatic mode for this agent. `unknown`: it was lost, so it is off. */
+  readonly mode: 'default' | 'on' | 'off' | 'unknown'
   /** Its work went to another agent, so nothing arms by itself until the user speaks. */
   readonly handedOver: boolean
   readonly counts: Counts
   /** How many claims on the current turn are spent. */
   readonly round: number
-  /** The newest turn and time that the host has reported, to recognise repeats. */
-  readonly seen: { readonly id: string | null; readonly at: number }
+  /** The newest turn's id and end, and the newest message or reply, to recognise repeats. */
+  readonly seen: { readonly id: string | null; readonly at: number; readonly heardAt: number }
 }
 
 export const IDLE: Phase = { kind: 'idle' }
@@ -118,7 +129,7 @@ export const initialState = (agent: string): ResumeState => ({
   handedOver: false,
   counts: NO_COUNTS,
   round: 0,
-  seen: { id: null, at: 0 },
+  seen: { id: null, at: 0, heardAt: 0 },
 })
 
 /** The wait that is still to be kept, if any. */
@@ -126,7 +137,3 @@ export const pendingWait = ({ phase }: ResumeState): Wait | null =>
   phase.kind === 'waiting' || (phase.kind === 'sending' && phase.send.stage !== 'sent')
     ? phase.wait
     : null
-
-/** Whether the turn's work is with another agent, or on its way there. */
-export const isGivenAway = (phase: Phase): boolean =>
-  phase.kind === 'offered' && (phase.reason === 'handing-over' || phase.reason === 'handed-over')

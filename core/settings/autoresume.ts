@@ -2,6 +2,7 @@ import * as E from 'fp-ts/lib/Either.js'
 import * as t from 'io-ts'
 import { FALLBACK_DEFAULTS, type FallbackSettings } from '../handover/fallback.ts'
 import { DEFAULT_HOLD, defaultResumeSettings, type ResumeSettings } from '../resume/settings.ts'
+import { plainLine } from '../text/plain.ts'
 import { DAY, SECOND } from '../time/units.ts'
 import * as field from './fields.ts'
 
@@ -30,16 +31,36 @@ const TEMPLATES = {
   continuing: field.filledText,
 }
 
-const resemblesEnabled = (key: string): boolean =>
-  ['e', 'n', 'a', 'b', 'l', 'd'].filter((letter) => key.toLowerCase().includes(letter)).length >= 5
+/** The keys that hold back spending. */
+const BOUNDS = ['enabled', 'backoff', 'maxWait', 'maxResumes', 'maxHold', 'fallbackAfter'] as const
 
-/** Someone who got `enabled` wrong, in its name or its value, may have meant to turn it off. */
-const mayMeanOff = (raw: unknown, section: field.Section): boolean => {
-  const enabled = section.raw('enabled')
-  if (enabled !== undefined && !t.boolean.is(enabled)) return true
-  if (raw !== undefined && !t.UnknownRecord.is(raw)) return true
-  return section.strays.some(([key, value]) => value === false || resemblesEnabled(key))
+/** Whether a name is a slip of the hand away from another. */
+const resembles = (typed: string, name: string): boolean => {
+  const letters = Array.from(new Set(name.toLowerCase()))
+  const missing = letters.filter((letter) => !typed.toLowerCase().includes(letter))
+  return missing.length <= 1 && Math.abs(field.spelling(typed).length - name.length) <= 2
 }
+
+/** Someone who got a bound wrong, in its name or its value, may have meant to send less. */
+const isUnclear = (raw: unknown, section: field.Section): boolean =>
+  (raw !== undefined && !t.UnknownRecord.is(raw)) ||
+  BOUNDS.some(
+    (key) => section.raw(key) !== undefined && E.isLeft<string>(FIELDS[key](section.raw(key))),
+  ) ||
+  section.strays.some(
+    ([key, value]) =>
+      value === false ||
+      value === 0 ||
+      /^off$/i.test(key) ||
+      BOUNDS.some((bound) => resembles(key, bound)),
+  )
+
+/** Objects of a settings file that were surely meant for us. */
+const misplaced = (file: Readonly<Record<string, unknown>>): readonly string[] =>
+  Object.keys(file).filter((key) => {
+    const name = field.spelling(key.split('.')[0] ?? '')
+    return name !== 'autoresume' && /turnkeeper|^(pi)?auto.?res\w{2,5}$/.test(name)
+  })
 
 /**
  * Reads the `autoresume` object of a settings file. Automatic mode is on, and `maxHold` is set:
@@ -71,7 +92,8 @@ export const readAutoresume = (
   const texts = field.sectionOf(path, section.raw('templates'), Object.keys(TEMPLATES))
   const templates = field.readFields(path, texts, defaultTemplates, TEMPLATES)
 
-  const off = mayMeanOff(raw, section)
+  const strangers = misplaced(file)
+  const off = isUnclear(raw, section) || strangers.length > 0
   return {
     settings: {
       ...defaultResumeSettings,
@@ -81,6 +103,9 @@ export const readAutoresume = (
       templates: templates.settings,
     },
     problems: [
+      ...strangers.map(
+        (key) => `${plainLine(key)} is not a setting; ours are autoresume and recap`,
+      ),
       ...main.problems,
       ...templates.problems,
       ...(off ? ['automatic resume is off until that is mended'] : []),

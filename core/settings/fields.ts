@@ -4,6 +4,7 @@ import { pipe } from 'fp-ts/lib/function.js'
 import * as O from 'fp-ts/lib/Option.js'
 import * as t from 'io-ts'
 import { plainLine } from '../text/plain.ts'
+import { redact } from '../text/redact.ts'
 import { formatDuration } from '../text/time.ts'
 import { parseDuration } from '../time/duration.ts'
 
@@ -94,7 +95,7 @@ export const sectionOf = (path: string, value: unknown, keys: readonly string[])
     strays,
     problems: misshapen
       ? [`${path} must be an object`]
-      : strays.map(([key]) => `${path}.${plainLine(key)} is not a setting`),
+      : strays.map(([key]) => `${path}.${redact(plainLine(key))} is not a setting`),
   }
 }
 

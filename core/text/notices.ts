@@ -1,8 +1,9 @@
 import type { Notice } from '../resume/events.ts'
-import { causeOf } from '../resume/policy.ts'
+import { causeOf, renewalOf } from '../resume/policy.ts'
 import type { TurnEnd, Wait } from '../resume/state.ts'
 import { plainLine } from './plain.ts'
-import { render, type Wording } from './templates.ts'
+import { redact } from './redact.ts'
+import { limitName, render, type Wording } from './templates.ts'
 import { formatDuration, formatTime } from './time.ts'
 
 type Why<Kind> = Extract<Notice, { kind: Kind; why: unknown }>['why']
@@ -25,49 +26,88 @@ export const EXPIRED: Readonly<Record<Why<'expired'>, string>> = {
   busy: 'the agent was busy or out of reach for a day',
 }
 
+export const NOT_CANCELLED: Readonly<Record<Why<'not-cancelled'>, string>> = {
+  rival: 'another process has taken this wait, and may resume it',
+  sent: 'the message may already have been sent',
+  error: 'this process will not resume, but another or a restart may until this is mended',
+}
+
+const joined = (...parts: readonly (string | false | null | undefined)[]): string =>
+  parts.filter(Boolean).join(' · ')
+
 const gaveUp = (notice: Extract<Notice, { kind: 'gave-up' }>, wording: Wording): string => {
-  const { maxResumes, maxHold } = wording.settings
+  const { now, zone, settings } = wording
+  const { maxResumes, maxHold, names } = settings
+  const { end } = notice
+  const reset = renewalOf(end.ending)?.at ?? now
+  const resets = reset > now && `the ${limitName(end)} resets ${formatTime(reset, now, zone)}`
   switch (notice.why) {
-    case 'attempts':
-      return render('exhausted', notice.end, null, wording)
+    case 'attempts': {
+      const exhausted = render('exhausted', end, null, wording)
+      const isFar = reset - now > settings.maxWait
+      return exhausted.trim() && joined(exhausted, resets, isFar && 'raise maxWait to wait for it')
+    }
     case 'resumes':
-      return `■ autoresume stopped · ${maxResumes} resumes since your last message`
+      return joined(
+        `■ autoresume stopped · ${maxResumes} resumes since your last message`,
+        resets,
+        `raise ${names?.maxResumes ?? 'maxResumes'} to allow more`,
+      )
     case 'too-long':
-      return `■ autoresume stopped · waiting would take over ${formatDuration(maxHold ?? 0)} in all`
+      return joined(
+        `■ autoresume stopped · waiting would take over ${formatDuration(maxHold ?? 0)} in all`,
+        resets,
+        `raise ${names?.maxHold ?? 'maxHold'} to wait longer`,
+      )
     case 'unconfirmed':
       return '■ not resumed · another process took this wait, or the send was cut short'
     case 'handover':
       return '■ not resumed · a handover may have started another agent'
     case 'error':
-      return `autoresume · failed to resume: ${plainLine(notice.error)}`
+      return `autoresume · failed to resume: ${notice.error}`
   }
 }
 
-const detourText = (end: TurnEnd, { until, via = '' }: Wait, { now, zone }: Wording): string => {
-  const what = causeOf(end.ending) === 'limit' ? 'limit hit' : 'provider error'
+const fallbackText = (end: TurnEnd, { until, via = '' }: Wait, { now, zone }: Wording): string => {
+  const what = causeOf(end.ending) === 'limit' ? `${limitName(end)} hit` : 'provider error'
   const when = until > now ? `resume ${formatTime(until, now, zone)}` : 'continuing'
-  return plainLine(`◦ ${what} · ${when} on ${via} · [autoresume]`)
+  return `◦ ${what} · ${when} on ${via} · [autoresume]`
 }
 
-/** A notice in words. Empty when the user has blanked its template. */
-export const noticeText = (notice: Notice, wording: Wording): string => {
+const wordsFor = (notice: Notice, wording: Wording): string => {
   switch (notice.kind) {
     case 'waiting': {
       const forLimit = notice.wait.basis === 'backoff' ? 'waiting_backoff' : 'waiting'
       const name = causeOf(notice.end.ending) === 'limit' ? forLimit : 'waiting_retry'
       return notice.wait.via
-        ? detourText(notice.end, notice.wait, wording)
+        ? fallbackText(notice.end, notice.wait, wording)
         : render(name, notice.end, notice.wait, wording)
     }
+    case 'delayed':
+      return `◦ could not resume: ${notice.error} · retry in ${formatDuration(notice.until - wording.now)}`
     case 'resumed':
       return '▶ resumed'
     case 'offered':
       return `◦ the last turn ${notice.end.ending.kind === 'silent' ? 'got no reply' : 'was cut off'}`
     case 'cancelled':
       return `■ wait cancelled · ${CANCELLED[notice.why]}`
+    case 'not-cancelled':
+      return joined(
+        '■ could not cancel',
+        NOT_CANCELLED[notice.why],
+        'error' in notice && notice.error,
+      )
     case 'expired':
       return `■ not resumed · ${EXPIRED[notice.why]}`
     case 'gave-up':
       return gaveUp(notice, wording)
   }
+}
+
+/** A notice as one line, free of secrets. Empty when the user has blanked its template. */
+export const noticeText = (notice: Notice, wording: Wording): string => {
+  const words = redact(plainLine(wordsFor(notice, wording)))
+  const command = wording.settings.names?.continue
+  const isOffered = ['offered', 'expired', 'gave-up'].includes(notice.kind)
+  return words && joined(words, isOffered && command && `${command} continues`)
 }

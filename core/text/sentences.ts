@@ -1,10 +1,11 @@
 // Notices for a host with a screen, where `notices.ts` words them for a terminal.
 import type { Notice } from '../resume/events.ts'
-import { causeOf } from '../resume/policy.ts'
+import { causeOf, renewalOf } from '../resume/policy.ts'
 import type { ResumeState, TurnEnd } from '../resume/state.ts'
-import { CANCELLED, EXPIRED } from './notices.ts'
+import { CANCELLED, EXPIRED, NOT_CANCELLED } from './notices.ts'
 import { plainLine } from './plain.ts'
 import { redact } from './redact.ts'
+import { limitName } from './templates.ts'
 
 /** Words, and the instant that completes them, which each device writes in its own zone. */
 export interface Sentence {
@@ -37,7 +38,10 @@ const REASONS: Readonly<Record<string, string>> = {
   'handover-unconfirmed': GAVE_UP.handover,
 }
 
-const cause = ({ ending }: TurnEnd): string => CAUSES[causeOf(ending)] ?? 'Stopped'
+const cause = (end: TurnEnd): string =>
+  causeOf(end.ending) === 'limit' && limitName(end) !== 'limit'
+    ? `${limitName(end).replace(/^./, (first) => first.toUpperCase())} reached`
+    : (CAUSES[causeOf(end.ending)] ?? 'Stopped')
 
 const untimed = (text: string): Sentence => ({ text, at: null })
 
@@ -54,11 +58,18 @@ export const noticeSentence = (notice: Notice): Sentence => {
       return untimed(cause(notice.end))
     case 'cancelled':
       return untimed(`Wait cancelled · ${CANCELLED[notice.why]}`)
+    case 'not-cancelled':
+      return untimed(`Could not cancel · ${NOT_CANCELLED[notice.why]}`)
+    case 'delayed':
+      return { text: `Could not resume (${notice.error}) · trying again at`, at: notice.until }
     case 'expired':
       return untimed(`Not resumed · ${EXPIRED[notice.why]}`)
     case 'gave-up': {
       const why = 'error' in notice ? plainLine(redact(notice.error)) : GAVE_UP[notice.why]
-      return untimed(`Not resumed · ${why}`)
+      const reset = renewalOf(notice.end.ending)
+      return reset && notice.why !== 'error' && reset.at > notice.end.at
+        ? { text: `Not resumed · ${why} · press Resume when renewed to go on at`, at: reset.at }
+        : untimed(`Not resumed · ${why}`)
     }
   }
 }

@@ -4,10 +4,13 @@ import { plainLine } from './plain.ts'
 import { REASONS, type Wording } from './templates.ts'
 import { formatDuration, formatTime } from './time.ts'
 
+const stepOf = ({ attempt }: Wait, { backoff }: Wording['settings'], lead: string): string =>
+  attempt > 0 ? `${lead}${attempt}/${backoff.length}` : ''
+
 const waitWords = (wait: Wait, { now, zone, settings }: Wording): string => {
   const left = formatDuration(wait.until - now)
   return wait.basis === 'backoff'
-    ? `backoff ${wait.attempt}/${settings.backoff.length} · retry in ${left}`
+    ? `backoff${stepOf(wait, settings, ' ')} · retry in ${left}`
     : `resume ${formatTime(wait.until, now, zone)} (${REASONS[wait.basis]}) · in ${left}`
 }
 
@@ -16,6 +19,7 @@ export const statusLine = (state: ResumeState, wording: Wording, owner = 'settin
   const { enabled, automatic } = wording.settings
   const offBecause =
     (state.mode === 'off' && 'session') ||
+    (state.mode === 'unknown' && 'saved state was unreadable') ||
     (!enabled && 'settings') ||
     (state.mode === 'default' && !automatic && owner)
   const wait = pendingWait(state)
@@ -41,7 +45,7 @@ export const countdownOf = (wait: Wait, { now, zone, settings }: Wording): Count
   const shown = left > MINUTE ? `${units}m` : formatDuration(left)
   const text =
     wait.basis === 'backoff'
-      ? `⏳ retry in ${shown} · ${wait.attempt}/${settings.backoff.length}`
+      ? `⏳ retry in ${shown}${stepOf(wait, settings, ' · ')}`
       : `⏳ resume ${formatTime(wait.until, now, zone)}${left > MINUTE ? '' : ` · in ${shown}`}`
   // A machine that slept shows the right time within half a minute of waking.
   const staleAt = Math.min(wait.until - (units - 1) * unit, now + 30 * SECOND)

@@ -19,6 +19,12 @@ export const REASONS: Readonly<Record<Wait['basis'], string>> = {
   backoff: 'backoff',
 }
 
+/** What ran out, such as `weekly limit`, or just `limit`. */
+export const limitName = ({ ending }: TurnEnd): string =>
+  ending.kind === 'stopped' && ending.stop.window
+    ? `${plainLine(ending.stop.window)} limit`
+    : 'limit'
+
 const valuesOf = (
   end: TurnEnd,
   wait: Wait | null,
@@ -26,6 +32,7 @@ const valuesOf = (
 ): Readonly<Record<string, () => string>> => {
   const stated = wait?.basis === 'backoff' ? null : wait
   return {
+    limit: () => limitName(end),
     provider: () => plainLine(end.provider),
     model: () => plainLine(end.model),
     max: () => String(settings.backoff.length),

@@ -1,10 +1,8 @@
 import * as E from 'fp-ts/lib/Either.js'
 import * as t from 'io-ts'
-import { resumeFormat } from '../../core/index.ts'
 import type { Creation, HandoverResult, ResumeEvent, ResumeState } from '../../core/index.ts'
 import type { AgentHost } from '../driven/agent-host.ts'
-import type { Store } from '../driven/store.ts'
-import { attempt } from './attempt.ts'
+import type { Call } from './attempt.ts'
 
 /** A request to give a stopped turn's work to a new agent. */
 export interface Handover {
@@ -31,34 +29,34 @@ const refused = (why: Extract<HandoverResult, { why: unknown }>['why']): Handove
 /** Runs handovers: suspend every wait, see that on disk, look at the source, and only then create. */
 export const handoversOf = (
   tell: Tell,
-  store: Store,
+  isSaved: (agent: string) => boolean,
   host: AgentHost,
+  call: Call,
 ): ((handover: Handover) => Promise<HandoverResult>) => {
   const involved = new Set<string>()
-
-  const isSaved = async (state: ResumeState): Promise<boolean> => {
-    const text = await attempt(() => store.read(state.agent))
-    return E.isRight(text) && text.right === resumeFormat.write(state)
-  }
 
   const run = async ({ source, turn, subagents, create }: Handover): Promise<HandoverResult> => {
     const state = await tell(source, { kind: 'suspend' })
     const { phase } = state
     if (phase.kind === 'sending') return refused('busy')
+    if (phase.kind === 'waiting') return refused('unsaved')
     if (!('held' in phase) || phase.end.id !== turn) return refused('moved-on')
 
     const others = await Promise.all(subagents.map((agent) => tell(agent, { kind: 'suspend' })))
     if (others.some((other) => other.phase.kind === 'sending')) return refused('busy')
-    const suspended = [state, ...others].filter((each) => 'held' in each.phase)
-    if ((await Promise.all(suspended.map(isSaved))).includes(false)) return refused('unsaved')
+    const isPutAside = (each: ResumeState) => each.phase.kind !== 'waiting' && isSaved(each.agent)
+    if (![state, ...others].every(isPutAside)) return refused('unsaved')
 
-    const look = await attempt(() => host.look(source, phase.end))
+    const look = await call(() => host.look(source, phase.end))
     if (E.isLeft(look)) return { kind: 'failed', error: look.left }
     if (look.right.since !== 'nothing' || look.right.status === 'archived')
       return refused('moved-on')
     if (look.right.status !== 'idle') return refused('busy')
 
-    const creation = await attempt(() => create(`turnkeeper:${source}:${turn}:${state.round}`))
+    const creation = await call(
+      () => create(`turnkeeper:${source}:${turn}:${state.round}`),
+      600_000,
+    )
     if (E.isLeft(creation)) return { kind: 'unknown', error: creation.left }
     return HasKind.is(creation.right) ? creation.right : NO_ANSWER
   }

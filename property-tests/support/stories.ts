@@ -1,6 +1,6 @@
 // Random things that happen to a world.
 import * as fc from 'fast-check'
-import { createWorld, stopped } from './world.ts'
+import { createWorld, SETTINGS, stopped } from './world.ts'
 
 /** The second is a subagent of the first. */
 export const AGENTS = ['a', 'b']
@@ -10,7 +10,27 @@ const oneOf = (...choices) =>
 const action = (kind, fields) => fc.record({ kind: fc.constant(kind), agent, ...fields })
 
 const resetIn = fc.constantFrom(null, -5000, 1000, 8000, 40_000, 600_000, 600_001)
-const stop = (...kinds) => action('stop', { why: fc.constantFrom(...kinds), resetIn })
+const mostly = (usual, ...rare) => oneOf([5, fc.constant(usual)], [1, fc.constantFrom(...rare)])
+const stop = (...kinds) =>
+  action('stop', {
+    why: fc.constantFrom(...kinds),
+    resetIn,
+    how: mostly('ended', 'found', 'relieved'),
+  })
+
+const settings = fc.record({
+  enabled: mostly(true, true, false),
+  automatic: mostly(true, false),
+  grace: mostly(0, 3000),
+  maxHold: mostly(null, 50_000),
+  retryFaults: mostly(true, false),
+})
+
+const outage = action('outage', {
+  port: fc.constantFrom('look', 'claim', 'write'),
+  how: fc.constantFrom('fails', 'hangs'),
+  ms: fc.constantFrom(15_000, 100_000),
+})
 
 const handover = action('hand over', { how: fc.constantFrom('succeeds', 'fails', 'unconfirmed') })
 
@@ -24,14 +44,18 @@ const actions = (handovers, more) =>
     [2, action('go on', { how: fc.constantFrom('spoke', 'progressed') })],
     [2, action('unreported', { change: fc.constantFrom(...UNREPORTED) })],
     [3, action('ask', { what: fc.constantFrom(...REQUESTS), which: fc.nat(1) })],
+    [1, action('switch', { mode: fc.constantFrom('on', 'off') })],
     [3, action('repeat', { which: fc.nat() })],
     [2, action('fault', { how: fc.constantFrom('lost', 'unconfirmed') })],
     [2, action('restart', { downtime: fc.constantFrom(2000, 700_000, 90_000_000) })],
+    [3, outage],
+    [1, action('fork')],
+    [1, action('set', { automatic: fc.boolean() })],
     [handovers, handover],
     ...more,
   )
 
-const REQUESTS = ['continue', 'continue', 'cancel', 'arm', 'on', 'off', 'quit']
+const REQUESTS = ['continue', 'continue', 'cancel', 'cancel', 'arm', 'quit']
 const UNREPORTED = [
   { status: 'running' },
   { status: 'awaiting-user' },
@@ -40,19 +64,29 @@ const UNREPORTED = [
   { since: 'other' },
 ]
 
-export const story = ({ rivals = false, maxLength = 30, handovers = 2 } = {}) =>
+export const story = ({ rivals = false, maxLength = 30, handovers = 2, often } = {}) =>
   fc.record({
     deduplicates: fc.boolean(),
-    actions: fc.array(actions(handovers, rivals ? [[4, action('rival')]] : []), {
-      maxLength,
-      size: 'max',
-    }),
+    settings,
+    actions: fc.array(
+      actions(handovers, [
+        ...(rivals ? [[4, action('rival')]] : []),
+        ...(often ? [[6, often]] : []),
+      ]),
+      {
+        maxLength,
+        size: 'max',
+      },
+    ),
   })
 
 const PLAY = {
-  stop: (world, { agent, why, resetIn }) => {
+  stop: (world, { agent, why, resetIn, how }) => {
     const states = resetIn !== null && (why === 'limit' || why === 'transient')
-    return world.endTurn(agent, stopped(why, states ? world.clock.now() + resetIn : null))
+    const ending = stopped(why, states ? world.clock.now() + resetIn : null)
+    const relief = { model: 'other/model', until: world.clock.now(), basis: 'header' }
+    const more = { found: { kind: 'found' }, relieved: { relief } }[how]
+    return world.endTurn(agent, ending, 'model', more)
   },
   end: (world, { agent, how }) => world.endTurn(agent, { kind: how }),
   pass: (world, { ms }) => world.clock.advance(ms),
@@ -65,9 +99,20 @@ const PLAY = {
   ask: async (world, { agent, what, which }) => {
     await world.clock.advance(1000)
     if (what === 'continue') world.agent(agent).asked = what
-    if (what === 'arm') world.agent(agent).asked ??= what
+    if (what === 'arm') Object.assign(world.agent(agent), { armed: true }).asked ??= what
     await world.ask(agent, what, which)
   },
+  switch: async (world, { agent, mode }) => {
+    await world.clock.advance(1000)
+    world.agent(agent).mode = null
+    await Promise.all(world.living().map((_, which) => world.ask(agent, mode, which)))
+    // A switch that could not be saved is reported as such, and a restart may lose it.
+    if (world.store.texts.get(agent)?.includes(`"mode":"${mode}"`)) world.agent(agent).mode = mode
+  },
+  set: (world, { automatic }) => Object.assign(world.settings, { automatic }),
+  outage: (world, { port, how, ms }) =>
+    (world.outages[port] = { how, until: world.clock.now() + ms }),
+  fork: (world, { agent }) => world.fork(agent, 'fork'),
   'hand over': async (world, { agent, how }) => {
     await world.clock.advance(1000)
     void world.handOver(agent, agent === 'a' ? ['b'] : [], how)
@@ -80,8 +125,8 @@ const PLAY = {
 }
 
 /** Plays a story in a new world, restarting after any crash, and lets what is pending finish. */
-export async function play({ actions, deduplicates }, options, prepare = () => {}) {
-  const world = createWorld({ deduplicates, ...options })
+export async function play({ actions, deduplicates, settings }, options, prepare = () => {}) {
+  const world = createWorld({ deduplicates, settings: { ...SETTINGS, ...settings }, ...options })
   prepare(world)
   await world.launch()
   const ending = [620_000, 90_000, 90_000].map((ms) => ({ kind: 'pass', ms }))

@@ -28,10 +28,12 @@ export function createWorld({ deduplicates = false, crashAt = -1, settings = SET
   const claim = memoryClaims()
   const agents = new Map()
   const world = {
-    ...{ clock, store, processes: [], moments: 0 },
+    ...{ clock, store, settings, processes: [], moments: 0 },
     ...{ reported: [], looks: [], sends: [], deliveries: [], notices: [], shown: [], problems: [] },
     /** How the next send goes wrong: `lost`, or `unconfirmed` though delivered. */
     fault: null,
+    /** For `look`, `claim` and `write`: whether it `fails` or `hangs`, and until when. */
+    outages: {},
     /** Each agent that a handover created, with the turns that it took over and their saved state. */
     targets: [],
     onDelivery: () => {},
@@ -43,6 +45,7 @@ export function createWorld({ deduplicates = false, crashAt = -1, settings = SET
   }
 
   const host = {
+    switchModel: async (name, _, model) => (world.agent(name).switchedTo = model),
     look: async (name, end) => {
       const agent = world.agent(name)
       const look = { status: agent.status, since: agent.end?.id === end.id ? agent.since : 'other' }
@@ -52,7 +55,7 @@ export function createWorld({ deduplicates = false, crashAt = -1, settings = SET
     async send(name, text, id) {
       const { fault } = world
       const agent = world.agent(name)
-      const send = { ...agent, agent: name, text, id, at: clock.now() }
+      const send = { ...agent, agent: name, settings: { ...settings }, text, id, at: clock.now() }
       const repeat = deduplicates && world.deliveries.some((earlier) => earlier.id === id)
       world.fault = null
       world.sends.push(send)
@@ -75,15 +78,18 @@ export function createWorld({ deduplicates = false, crashAt = -1, settings = SET
       return !process.alive
     }
     const mortal =
-      (port) =>
+      (port, name) =>
       async (...args) => {
         if (dies()) return never
+        const { how, until } = world.outages[name] ?? {}
+        if (clock.now() < until)
+          return how === 'hangs' ? never : Promise.reject(new Error('broken'))
         const result = port(...args)
         await result.catch(() => {})
         return dies() ? never : result
       }
     const mortals = (ports, names) =>
-      Object.fromEntries(names.map((name) => [name, mortal(ports[name])]))
+      Object.fromEntries(names.map((name) => [name, mortal(ports[name], name)]))
     const log =
       (list, toEntry) =>
       (...args) =>
@@ -93,11 +99,17 @@ export function createWorld({ deduplicates = false, crashAt = -1, settings = SET
     process.resumer = createResumer({
       clock: { ...clock, after: (ms, wake) => clock.after(ms, () => process.alive && wake()) },
       store: mortals(store, ['keys', 'read', 'write', 'remove', 'setAside']),
-      claim: mortal(claim),
-      host: { ...mortals(host, ['look', 'send']), deduplicates: () => deduplicates },
+      claim: mortal(claim, 'claim'),
+      host: { ...mortals(host, ['look', 'send', 'switchModel']), deduplicates: () => deduplicates },
       display: {
         show: log(world.shown, (state) => state),
-        notify: log(world.notices, (agent, text, notice) => ({ ...notice, agent, text })),
+        notify: log(world.notices, (agent, text, notice) => ({
+          ...notice,
+          agent,
+          text,
+          process,
+          at: clock.now(),
+        })),
         warn: log(world.problems, (_, problem) => problem),
       },
       settings: () => settings,
@@ -149,17 +161,27 @@ export function createWorld({ deduplicates = false, crashAt = -1, settings = SET
     return process?.resumer.handOver({ source, turn, subagents, create: process.mortal(create) })
   }
 
-  world.endTurn = (name, ending, model = 'model') => {
+  world.endTurn = (name, ending, model = 'model', more = {}) => {
     const id = `turn-${world.reported.length}`
     const end = { id, at: clock.now(), ending, provider: 'provider', model }
     Object.assign(world.agent(name), { status: 'idle', end, since: 'nothing', asked: null })
-    return world.report(name, { kind: 'ended', end })
+    Object.assign(world.agent(name), { switchedTo: null, found: more.kind === 'found' })
+    return world.report(name, { kind: 'ended', end, ...more })
   }
 
   /** `spoke` or `progressed`. */
   world.goOn = (name, kind) => {
-    Object.assign(world.agent(name), { status: 'running', since: 'other' })
+    Object.assign(world.agent(name), { status: 'running', since: 'other', armed: false })
     return world.report(name, { kind, at: clock.now() })
+  }
+
+  /** A new agent that starts out with a copy of another's conversation and saved state. */
+  world.fork = async (source, name) => {
+    if (agents.has(name) || !store.texts.has(source)) return
+    agents.set(name, { ...world.agent(source), asked: null, armed: false })
+    store.texts.set(name, store.texts.get(source))
+    for (const { resumer } of world.living()) void resumer.stateOf(name)
+    await settle()
   }
 
   world.stateOf = (name) => world.living()[0].resumer.stateOf(name)

@@ -36,10 +36,31 @@ test.for([
   [{ backoff: '5m' }, 'autoresume.backoff must be a list of at most 100'],
   [{ backoff: ['5m', '0s'] }, 'autoresume.backoff must be a list, each item a duration'],
   [{ maxResumes: 1.5 }, 'autoresume.maxResumes must be a whole number from 1 to 1000'],
+  [{ maxResumes: 0 }, 'autoresume.maxResumes must be a whole number from 1 to 1000'],
+  [{ maxWait: 0 }, 'autoresume.maxWait must be a duration'],
+  [{ 'maxWiat\u001b': '1h' }, 'autoresume.maxWiat is not a setting'],
+  [{ maxResume: 3 }, 'autoresume.maxResume is not a setting'],
+])('%j is reported by key, and may have meant less, so nothing is sent', ([typed, problem]) => {
+  expect(read(typed)).toEqual({
+    settings: { ...defaults, enabled: false },
+    problems: [expect.stringContaining(problem), expect.stringContaining('is off until')],
+  })
+})
+
+test.for(['turnkeeper', 'Turnkeeper.enabled', 'pi-autoresume', 'autoresum'])(
+  'settings under %s are reported, and nothing is sent',
+  (key) => {
+    const { settings, problems } = readAutoresume({ [key]: { enabled: false } })
+    expect(settings.enabled).toBe(false)
+    expect(problems[0]).toBe(`${key} is not a setting; ours are autoresume and recap`)
+  },
+)
+
+test.for([
   [{ templates: [] }, 'autoresume.templates must be an object'],
   [{ templates: { resuming: ' ' } }, 'autoresume.templates.resuming must be text, not blank'],
   [{ templates: { waiting: null } }, 'autoresume.templates.waiting must be text'],
-  [{ 'maxWiat\u001b': '1h' }, 'autoresume.maxWiat is not a setting'],
+  [{ comment: 'for nights' }, 'autoresume.comment is not a setting'],
 ])('%j is reported by key and changes nothing', ([typed, problem]) => {
   expect(read(typed)).toEqual({
     settings: defaults,
@@ -48,7 +69,7 @@ test.for([
 })
 
 test('a bad key leaves the good ones in force', () => {
-  expect(read({ maxWait: 'soon', maxResumes: 3 }).settings).toEqual({
+  expect(read({ fallback: 'soon', maxResumes: 3 }).settings).toEqual({
     ...defaults,
     maxResumes: 3,
   })

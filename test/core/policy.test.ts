@@ -91,7 +91,8 @@ test.for([
   [{ kind: 'silent' }, ['continue', 'handover']],
   [{ kind: 'cut-off' }, ['continue']],
   [stop('billing'), ['continue', 'handover']],
-  ...['auth', 'context', 'other'].map((kind) => [stop(kind), []]),
+  ...['auth', 'context'].map((kind) => [stop(kind), []]),
+  [stop('other'), ['continue']],
   ...['finished', 'interrupted', 'awaiting-user'].map((kind) => [{ kind }, []]),
 ])('%j is never waited for', ([ending, offers]) => {
   expect(plan(ending)).toEqual({ kind: 'nothing' })
@@ -100,4 +101,10 @@ test.for([
 
 test('a limit that the agent is waiting out by itself is left to it', () => {
   expect(plan({ ...stop('limit', HOUR), retryAt: HOUR })).toEqual({ kind: 'nothing' })
+})
+
+test('nothing is offered until the agent’s own retry is due', () => {
+  const ending = { ...stop('limit', HOUR), retryAt: HOUR }
+  expect(offersFor(ending, HOUR - 1)).toEqual([])
+  expect(offersFor(ending, HOUR)).toEqual(['continue', 'handover'])
 })

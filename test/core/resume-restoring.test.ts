@@ -40,7 +40,7 @@ describe('at start-up, a wait', () => {
   })
 
   test('no longer counts what another process waited', () => {
-    expect(play([...CLAIMED, START]).state.counts).toMatchObject({ resumes: 1, waited: 0 })
+    expect(play([...RESUMED, START]).state.counts).toMatchObject({ resumes: 1, waited: 0 })
   })
 })
 
@@ -54,7 +54,14 @@ describe('at start-up, a send', () => {
     ['is offered if over a day old', [...CLAIMED, DUE + DAY + 1, START], ...GIVEN_UP],
     ['or if the user had quit', [...CLAIMED, 'quit', START], ...GIVEN_UP],
     ['that was confirmed stands', [...RESUMED, START], 'resumed'],
+    ['that found the agent busy is a wait', [...CLAIMED, looked('running'), START], 'waiting'],
+    ['that was being cancelled is', [...WAITING, 'cancel', START], 'offered cancelled', 'claim'],
   ])
+
+  test.for([[CLAIMED], [[...CLAIMED, START]], [DOUBTFUL], [[...CLAIMED, 'quit']]])(
+    'that may have been made is counted once (%#)',
+    ([story]) => expect(play([...story, START]).state.counts.resumes).toBe(1),
+  )
 })
 
 describe('a fork', () => {
@@ -92,7 +99,10 @@ describe('what is stored', () => {
   test.for([
     ['an idle agent', ['on']],
     ['an offer', ['off', ...OFFERED]],
-    ['a cancelled wait', [...WAITING, 'cancel']],
+    ['a cancel under way', [...WAITING, 'cancel']],
+    ['a cancelled wait', [...WAITING, 'cancel', WON]],
+    ['a busy agent', [...CLAIMED, looked('running')]],
+    ['a lost switch', ['damaged']],
     ['a wait that was too long', [{ settings: { maxHold: 1 } }, ...WAITING]],
     ['a wait that was given up', [{ settings: { maxResumes: 0 } }, ...WAITING]],
     ['an overdue wait', [...WAITING, 2 * DAY, START]],

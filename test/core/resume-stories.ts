@@ -36,7 +36,9 @@ export const OFFERED = [{ settings: { automatic: false } }, LIMITED]
 export const ARMED = [...OFFERED, 'arm']
 export const ASKED = [...OFFERED, 'continue']
 export const WAITING = [LIMITED]
-export const SUSPENDED = [...WAITING, 'suspend']
+export const SUSPENDED = [...WAITING, 'suspend', WON]
+export const CANCELLING = [...WAITING, 'cancel']
+export const CANCELLED = [...CANCELLING, WON]
 export const QUEUED = [...WAITING, DUE, 'tick']
 export const CLAIMING = [...QUEUED, 'admitted']
 export const RIVALLED = [...CLAIMING, LOST]
@@ -60,15 +62,15 @@ export function play(story) {
     else if (event.kind) last = step(last.state, { id, ...event }, { ...situation, settings })
     else if (part.settings) Object.assign(settings, part.settings)
     else Object.assign(situation, part)
-    id = last.effects.find(({ kind }) => kind === 'claim')?.id ?? id
+    id = last.effects.find(({ kind }) => kind === 'claim' || kind === 'look')?.id ?? id
   }
   return last
 }
 
 const words = (...parts) => parts.filter(Boolean).join(' ')
 
-const phaseOf = ({ kind, reason, send, queued }) =>
-  queued ? 'queued' : words(kind, reason, send?.stage)
+const phaseOf = ({ kind, reason, send, queued, recheck }) =>
+  queued ? 'queued' : words(kind, reason, send?.stage, recheck && 'to recheck')
 
 const deedOf = ({ kind, notice }) => (notice ? words(notice.kind, notice.why) : kind)
 

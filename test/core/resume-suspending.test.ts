@@ -1,17 +1,34 @@
 import { describe, expect, test } from 'vitest'
 import { dueAt } from '../../core/index.ts'
-import { ended, handover, outcomes, play, restored, spoke, stop } from './resume-stories.ts'
+import {
+  failed,
+  LOST,
+  ended,
+  handover,
+  outcomes,
+  play,
+  restored,
+  spoke,
+  stop,
+} from './resume-stories.ts'
 import { CLAIMED, DUE, OFFERED, SUSPENDED, WAITING } from './resume-stories.ts'
 
-const UNDER_WAY = 'offered handing-over'
+const UNDER_WAY = 'handing-over'
 const IN_DOUBT = ['offered handover-unconfirmed', 'gave-up handover']
 const CREATED = [...SUSPENDED, handover('created')]
 const UNARMED = [...OFFERED, 'suspend']
 
 describe('a handover that begins', () => {
   outcomes([
-    ['takes a wait’s claim, so that no rival keeps it', SUSPENDED, UNDER_WAY, 'claim'],
-    ['needs no claim for an offer', UNARMED, UNDER_WAY],
+    [
+      'takes a wait’s claim, so that no rival keeps it',
+      [...WAITING, 'suspend'],
+      UNDER_WAY,
+      'claim',
+    ],
+    ['and an offer’s', UNARMED, UNDER_WAY, 'claim'],
+    ['stops if a rival has it', [...UNARMED, LOST], 'offered unconfirmed', 'gave-up unconfirmed'],
+    ['or if it cannot be taken', [...WAITING, 'suspend', failed('claim')], 'waiting'],
     ['cannot take a send', [...CLAIMED, 'suspend'], 'sending claimed'],
     ['cannot take work that was handed over', [...CREATED, 'suspend'], 'offered handed-over'],
   ])
@@ -39,9 +56,8 @@ describe('a handover that ends', () => {
     [
       'in a new agent ends a later wait too',
       [...WAITING_ANEW, handover('created')],
-      'offered cancelled',
+      'cancelling',
       'claim',
-      'cancelled handed-over',
     ],
   ])
 

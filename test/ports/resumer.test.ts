@@ -46,9 +46,17 @@ test('a double tap on Continue sends once', async () => {
 
 test('a sleeping machine resumes within 30 s of waking', async () => {
   const world = await limited({}, 500_000)
-  world.clock.sleep(3 * DAY)
+  world.clock.sleep(DAY / 2)
   await world.clock.advance(30_000)
   expect(world.deliveries).toHaveLength(1)
+})
+
+test('a machine that slept for 30 days only offers', async () => {
+  const world = await limited({}, 500_000)
+  world.clock.sleep(30 * DAY)
+  await world.clock.advance(30_000)
+  expect(world.sends).toEqual([])
+  expect(world.notices.at(-1)).toMatchObject({ kind: 'expired', why: 'late' })
 })
 
 test('a stop is heard after the clock was set back', async () => {
@@ -105,7 +113,7 @@ test('ordinary turns store nothing, and archiving removes what was stored', asyn
 test.for([
   ['{"version":1,', 'it is damaged'],
   ['{"version":1,"value":{"agent":"b"}}', 'it is damaged'],
-  ['{"version":2,"value":{}}', 'a newer turnkeeper wrote it'],
+  ['{"version":99,"value":{}}', 'a newer turnkeeper wrote it'],
 ])('%s is set aside, and other agents carry on', async ([text, why]) => {
   const world = await limited()
   await world.store.write('b', text)
@@ -114,58 +122,146 @@ test.for([
   expect(world.problems).toEqual([`saved state was set aside because ${why}`])
   expect(world.store.aside).toEqual([text])
   expect(world.deliveries).toHaveLength(1)
+
+  await world.restart()
+  await world.endTurn('b', stopped('limit'))
+  expect((await world.stateOf('b')).phase.kind).toBe('offered')
 })
 
-/** Runs one limit through a resumer of which some ports throw. */
-async function withBroken(broken) {
+/** Runs one limit, due in 20 s, through a resumer with some ports replaced. */
+async function withPorts(replace, relief = null) {
   const [clock, sent, told] = [fakeClock(), [], []]
-  const resumer = createResumer({
+  const start = clock.now()
+  const ports = {
     clock,
-    store: { ...memoryStore(), ...broken.store },
-    claim: broken.claim ?? memoryClaims(),
+    store: memoryStore(),
+    claim: memoryClaims(),
     host: {
       look: async () => ({ status: 'idle', since: 'nothing' }),
-      send: async (_, text) => sent.push(text),
+      send: async () => sent.push((clock.now() - start) / 1000),
     },
-    display: broken.display ?? {
-      notify: (_, text) => told.push(text),
-      warn: (_, text) => told.push(text),
-    },
+    display: { notify: (_, text) => told.push(text), warn: (_, text) => told.push(text) },
     settings: () => SETTINGS,
-  })
-  const end = { id: '1', at: clock.now(), ending: stopped('limit'), provider: 'p', model: 'm' }
-  await resumer.tell('a', { kind: 'ended', end })
-  await clock.advance(60_000)
+  }
+  const between = (from, to, broken, port) => {
+    const isBroken = () => clock.now() >= start + from * 1000 && clock.now() < start + to * 1000
+    return (...args) => (isBroken() ? broken : port)(...args)
+  }
+  replace(ports, between)
+  const resumer = createResumer(ports)
+  const end = { id: '1', at: start, ending: stopped('limit'), provider: 'p', model: 'm' }
+  await resumer.tell('a', { kind: 'ended', end, relief })
+  await clock.advance(600_000)
   return { sent, told }
 }
 
 const fail = () => {
   throw new Error('disk full')
 }
+const hang = () => new Promise(() => {})
 
-test('a failed write is shown, and the wait is still kept', async () => {
-  const { sent, told } = await withBroken({ store: { write: fail } })
-  expect(told).toContain('could not save state: disk full')
-  expect(sent).toHaveLength(1)
+test.for([
+  ['a look', 'host', 'look'],
+  ['a claim', null, 'claim'],
+  ['a save', 'store', 'write'],
+])('a wait outlasts %s that fails or hangs when it falls due', async ([, group, name]) => {
+  for (const [broken, said] of [
+    [fail, 'disk full'],
+    [hang, 'no answer in 30 s'],
+  ]) {
+    const { sent, told } = await withPorts((ports, between) => {
+      const owner = ports[group] ?? ports
+      owner[name] = between(15, 30, broken, owner[name])
+    })
+    expect(sent).toHaveLength(1)
+    expect(sent[0]).toBeGreaterThanOrEqual(50)
+    expect(told.join()).toContain(said)
+  }
 })
 
-test('nothing is sent without a claim', async () => {
-  const { sent, told } = await withBroken({ claim: fail })
-  expect(told.at(-1)).toBe('autoresume · failed to resume: disk full')
+test('a claim that is won after its deadline is still ours', async () => {
+  const { sent } = await withPorts((ports, between) => {
+    const { claim, clock } = ports
+    const slow = (id) =>
+      claim(id).then((won) => new Promise((done) => clock.after(40_000, () => done(won))))
+    ports.claim = between(15, 30, slow, claim)
+  })
+  expect(sent).toEqual([80])
+})
+
+test('nothing is sent while the wait cannot be saved, and that is said once', async () => {
+  const { sent, told } = await withPorts(({ store }) => (store.write = fail))
+  expect(told.filter((text) => text === 'could not save state: disk full')).toHaveLength(1)
   expect(sent).toEqual([])
 })
 
-test('a display that throws stops nothing', async () => {
-  const { sent } = await withBroken({ display: { show: fail, notify: fail, warn: fail } })
-  expect(sent).toHaveLength(1)
+test('a display or a `deduplicates` that throws stops nothing', async () => {
+  const { sent } = await withPorts((ports) => {
+    ports.display = { show: fail, notify: fail, warn: fail }
+    ports.host.deduplicates = fail
+  })
+  expect(sent).toEqual([20])
 })
 
-test('a wait that the user armed does not carry to a fault', async () => {
-  const world = await limited({ settings: { ...SETTINGS, automatic: false } })
-  await world.ask('a', 'arm')
-  await world.clock.advance(7000)
-  await world.endTurn('a', stopped('transient'))
-  expect(await phaseOf(world)).toMatchObject({ kind: 'offered' })
+test('a host that cannot change model gets no relief', async () => {
+  const { sent, told } = await withPorts(() => {}, { model: 'q/n', until: 0, basis: 'text' })
+  expect(sent).toEqual([20])
+  expect(told.join()).not.toContain('q/n')
+})
+
+test('a secret in a port’s error reaches no display', async () => {
+  const key = `sk-ant-${'a1B2'.repeat(10)}`
+  const leak = () => Promise.reject(new Error(`bad key ${key}`))
+  const seen = []
+  await withPorts((ports) => {
+    ports.host.send = leak
+    ports.store.remove = ports.store.keys = leak
+    const record = (...args) => seen.push(JSON.stringify(args))
+    ports.display = { show: record, notify: record, warn: record }
+  })
+  expect(seen.join()).toContain('bad key [redacted]')
+  expect(seen.join()).not.toContain(key)
+})
+
+test('a store written as a class, which fails at first, gives up its waits', async () => {
+  const world = await limited({}, 500_000)
+  const { texts } = world.store
+  class Flaky {
+    failures = { keys: 1, read: 1 }
+    keys = Flaky.prototype.list
+    async list() {
+      return this.failures.keys-- > 0 ? fail() : [...texts.keys()]
+    }
+    async read(key) {
+      return this.failures.read-- > 0 ? fail() : texts.get(key)
+    }
+    async write() {}
+  }
+  world.processes[0].alive = false
+  const sent = []
+  const look = async () => ({ status: 'idle', since: 'nothing' })
+  await createResumer({
+    clock: world.clock,
+    store: new Flaky(),
+    claim: memoryClaims(),
+    host: { look, send: async (agent) => sent.push(agent) },
+    display: { notify() {}, warn() {} },
+    settings: () => SETTINGS,
+  }).start()
+  await world.clock.advance(600_000)
+  expect(sent).toEqual(['a'])
+})
+
+test('a cancel stops a rival that is watching a busy agent, but does not claim to', async () => {
+  const world = await limited()
+  await world.launch()
+  world.agent('a').status = 'running'
+  await world.clock.advance(60_000)
+  await world.ask('a', 'cancel', 1)
+  expect(world.notices.at(-1)).toMatchObject({ kind: 'not-cancelled', why: 'rival' })
+  world.agent('a').status = 'idle'
+  await world.clock.advance(60_000)
+  expect(world.sends).toEqual([])
 })
 
 test('after a handover, neither the source nor a running subagent arms until the user speaks', async () => {

@@ -1,0 +1,679 @@
+// Every transition of one agent's resuming. `TABLE`, at the end, says which event does what in
+// which phase. Hosts repeat and reorder their reports, so any other pair is ignored.
+//
+//   idle ── a stop ──> offered ── arm, or automatic mode ──> waiting
+//   waiting ── due, and admitted by its queue ──> sending ──> resumed ── progress ──> idle
+//   sending ── certainly nothing was sent ──> waiting
+//   waiting ── cancel ──> cancelling ──> offered
+//   waiting, offered ── suspend ──> handing-over ──> offered, or waiting again
+//
+// A message is sent exactly once by four steps: claim, save, look at the agent, send. A claim is
+// named by the turn and a round, and only one process can win it. Cancelling and handing over take
+// the same claim, so they stop every process. A round is left only once its claim is taken.
+import { DAY, SECOND } from '../time/units.ts'
+import type { Answer, Notice, ResumeEffect, ResumeEvent, Situation, Transition } from './events.ts'
+import * as policy from './policy.ts'
+import { queueEffects } from './queue.ts'
+import { IDLE, initialState, pendingWait } from './state.ts'
+import type { Phase, Reason, ResumeState, Send, TurnEnd, Wait } from './state.ts'
+
+/** Long enough for a send that may have been made to show in the conversation. */
+const SETTLE = 2 * SECOND
+const BUSY_RECHECK = 5 * SECOND
+
+/** The user's chance to cancel a wait that fell due while nothing was running. */
+const COUNTDOWN = 10 * SECOND
+
+/** Past this, nobody still expects the message. */
+const TOO_LATE = DAY
+
+/** A host may stamp a message or a reply this much later than the end of the turn that it began. */
+const SKEW = 5 * SECOND
+
+type PhaseKind = Phase['kind']
+type EventKind = ResumeEvent['kind']
+type Cancelled = Extract<Notice, { kind: 'cancelled' }>['why']
+
+/** All that one transition sees. */
+interface Input<
+  P extends PhaseKind = PhaseKind,
+  E extends EventKind = EventKind,
+> extends Situation {
+  readonly state: ResumeState
+  readonly phase: Phase & { readonly kind: P }
+  readonly event: ResumeEvent & { readonly kind: E }
+}
+
+// Moves that every phase shares.
+
+const stay = (state: ResumeState): Transition => ({ state, effects: [] })
+
+const enter = (state: ResumeState, phase: Phase, ...effects: ResumeEffect[]): Transition => ({
+  state: { ...state, phase },
+  effects,
+})
+
+const andThen = (first: Transition, next: (state: ResumeState) => Transition): Transition => {
+  const { state, effects } = next(first.state)
+  return { state, effects: [...first.effects, ...effects] }
+}
+
+const notify = (notice: Notice): ResumeEffect => ({ kind: 'notify', notice })
+
+/** Unlike `encodeURIComponent`, this takes any string. */
+const escaped = (id: string): string =>
+  id.replace(/[^\w-]/g, (unit) => `%${unit.charCodeAt(0).toString(16)}.`)
+
+/** Names the claim, and the message, of the current round. */
+const sendId = (state: ResumeState, end: TurnEnd): string =>
+  `turnkeeper:${escaped(state.agent)}:${escaped(end.id)}:${state.round}`
+
+const claim = (state: ResumeState, end: TurnEnd): ResumeEffect => ({
+  kind: 'claim',
+  id: sendId(state, end),
+})
+
+const look = (state: ResumeState, end: TurnEnd): ResumeEffect => ({
+  kind: 'look',
+  id: sendId(state, end),
+  end,
+})
+
+const nextRound = (state: ResumeState): ResumeState => ({ ...state, round: state.round + 1 })
+
+/** Ends a wait, and leaves the turn to the user. */
+const handBack = (state: ResumeState, reason: Reason, notice: Notice): Transition =>
+  enter(state, { kind: 'offered', end: notice.end, reason }, notify(notice))
+
+const giveUp = (state: ResumeState, end: TurnEnd, error: string | null = null): Transition =>
+  handBack(
+    nextRound(state),
+    'unconfirmed',
+    error === null
+      ? { kind: 'gave-up', why: 'unconfirmed', end }
+      : { kind: 'gave-up', why: 'error', error, end },
+  )
+
+const markResumed = (state: ResumeState, end: TurnEnd, wait: Wait | null): Transition =>
+  enter(state, { kind: 'resumed', end, wait }, notify({ kind: 'resumed', end }))
+
+/** Leaves the current turn behind, and says what became of its wait. */
+const leave = (state: ResumeState, why: Cancelled): Transition => {
+  const { phase } = state
+  // The agent can answer before the host has confirmed the send.
+  if (phase.kind === 'sending' && phase.send.stage === 'sent')
+    return enter(state, IDLE, notify({ kind: 'resumed', end: phase.end }))
+  const promised =
+    phase.kind === 'waiting' ||
+    phase.kind === 'sending' ||
+    phase.kind === 'cancelling' ||
+    (phase.kind === 'handing-over' && phase.held !== null)
+  return promised
+    ? enter(state, IDLE, notify({ kind: 'cancelled', why, end: phase.end }))
+    : enter(state, IDLE)
+}
+
+const withProgress = (state: ResumeState): ResumeState => ({
+  ...state,
+  counts: { ...state.counts, attempts: 0, fruitless: 0 },
+})
+
+const hasSent = (send: Send): boolean => send.stage === 'sent' || send.stage === 'doubtful'
+
+/** Counts a resume that another process may have made, so that rivals share one bound. */
+const withRivalsResume = (state: ResumeState, { now }: Situation): ResumeState => {
+  const { phase, counts } = state
+  if (phase.kind === 'idle' || phase.kind === 'resumed') return state
+  if (phase.kind === 'sending' && hasSent(phase.send)) return state
+  const renewsAt = policy.renewalOf(phase.end.ending)?.at ?? now
+  const wasDue = renewsAt <= now || pendingWait(state)?.basis === 'backoff'
+  return wasDue && policy.canPass(phase.end.ending)
+    ? { ...state, counts: { ...counts, resumes: counts.resumes + 1 } }
+    : state
+}
+
+// What the host reports.
+
+/** A stop shows its own error, but nothing else would tell the user about the other endings. */
+const announce = (state: ResumeState): Transition => {
+  const { phase } = state
+  return phase.kind === 'offered' && phase.end.ending.kind !== 'stopped'
+    ? enter(state, phase, notify({ kind: 'offered', end: phase.end }))
+    : stay(state)
+}
+
+const offer = (state: ResumeState, end: TurnEnd, anyStop = false): Transition =>
+  policy.offersFor(end.ending, Infinity).length > 0 || (anyStop && end.ending.kind === 'stopped')
+    ? announce({ ...state, phase: { kind: 'offered', end, reason: 'not-armed' } })
+    : enter(state, IDLE)
+
+const waiting = (end: TurnEnd, wait: Wait): Phase & { kind: 'waiting' } => ({
+  kind: 'waiting',
+  end,
+  wait,
+  queued: false,
+  recheck: null,
+})
+
+const startWait = (
+  state: ResumeState,
+  end: TurnEnd,
+  terms: Omit<Wait, 'armedAt' | 'quit'>,
+  { now, settings }: Situation,
+): Transition => {
+  // `pi -p` can be killed before it saves, so its wait starts out marked as quit.
+  const wait = { ...terms, armedAt: now, quit: settings.maxHold !== null }
+  return enter(state, waiting(end, wait), notify({ kind: 'waiting', end, wait }))
+}
+
+const onEnded = (input: Input<PhaseKind, 'ended'>): Transition => {
+  const { phase, now, settings } = input
+  const { end, relief = null } = input.event
+  const { ending } = end
+  const promised = 'wait' in phase && phase.wait ? { end: phase.end, wait: phase.wait } : null
+  // The host is retrying by itself, and will report this turn again.
+  if ('retryAt' in ending) return promised ? stay(input.state) : offer(input.state, end)
+
+  const seen = { ...input.state.seen, id: end.id, at: end.at }
+  const isAgain = 'end' in phase && phase.end.id === end.id
+  const state = { ...(isAgain ? input.state : withRivalsResume(input.state, input)), seen }
+  const byUser = promised?.wait.byUser === true
+  const arms = phase.kind !== 'handing-over' && (byUser || policy.isAutomatic(state, settings))
+  const plan = arms ? policy.planAfter(promised, end, settings, now, state.counts, relief) : null
+  const fresh = { ...(ending.kind === 'stopped' ? state : withProgress(state)), round: 0 }
+
+  // A wait carries across a further stop, so the user hears only of its new time.
+  const left =
+    plan?.kind === 'wait' && pendingWait(state)
+      ? stay(fresh)
+      : leave(fresh, ending.kind === 'interrupted' ? 'interrupted' : 'went-on')
+
+  return andThen(left, (next) => {
+    if (plan?.kind === 'wait') return startWait(next, end, { ...plan.terms, byUser }, input)
+    if (plan?.kind !== 'give-up') return offer(next, end)
+    const reason = plan.why === 'too-long' ? 'too-long' : 'gave-up'
+    return handBack(withProgress(next), reason, { kind: 'gave-up', why: plan.why, end })
+  })
+}
+
+const onFound = ({ state, phase, event }: Input<PhaseKind, 'found'>): Transition => {
+  if ('end' in phase && phase.end.id === event.end.id) return announce(state)
+  // The claim keeps a rival from resuming the turn that the user has moved away from.
+  const dropped = { state, effects: phase.kind === 'waiting' ? [claim(state, phase.end)] : [] }
+  const left = andThen(dropped, (next) => leave(next, 'moved'))
+  return andThen(left, (next) => offer({ ...next, round: 0 }, event.end, event.anyStop))
+}
+
+const hearing = (state: ResumeState, heardAt: number): ResumeState => ({
+  ...state,
+  seen: { ...state.seen, heardAt },
+})
+
+const onProgressed = (input: Input<PhaseKind, 'progressed'>): Transition =>
+  leave(withProgress(hearing(withRivalsResume(input.state, input), input.event.at)), 'went-on')
+
+const onSpoke = ({ state, event }: Input<PhaseKind, 'spoke'>): Transition => {
+  const counts = { ...state.counts, resumes: 0 }
+  return leave({ ...hearing(state, event.at), handedOver: false, counts }, 'spoke')
+}
+
+const onArchived = ({ state }: Input): Transition =>
+  andThen(leave(state, 'archived'), ({ agent, seen }) => stay({ ...initialState(agent), seen }))
+
+const onQuit = ({ state, phase }: Input<'waiting' | 'sending'>): Transition => {
+  const wait = pendingWait(state)
+  return wait ? enter(state, { ...phase, wait: { ...wait, quit: true } }) : stay(state)
+}
+
+// What the user asks.
+
+const isOpen = ({ phase, now }: Input<'offered' | 'cancelling'>): boolean =>
+  !(phase.kind === 'offered' && phase.reason === 'handed-over') &&
+  !policy.isRetrying(phase.end.ending, now)
+
+const onArm = (input: Input<'offered'>): Transition => {
+  const { state, phase, settings, now } = input
+  const reset = policy.renewalOf(phase.end.ending)
+  if (reset === null || !isOpen(input)) return stay(state)
+  const mode = state.mode === 'unknown' ? 'default' : state.mode
+  const terms = { ...policy.waitForReset(reset, settings, now), byUser: true }
+  return startWait({ ...state, mode }, phase.end, terms, input)
+}
+
+const onContinue = (input: Input<'offered' | 'cancelling'>): Transition =>
+  isOpen(input) ? startSend(input.state, input.phase.end, null, true, input.now) : stay(input.state)
+
+/** The user's own Continue is for the model in front of them. */
+const onContinueNow = ({ state, phase, now }: Input<'waiting'>): Transition =>
+  startSend(state, phase.end, phase.wait.via ? null : phase.wait, true, now)
+
+const cancel = (state: ResumeState, why: 'asked' | 'off' | 'handed-over'): Transition => {
+  const { phase } = state
+  if (phase.kind === 'idle' || phase.kind === 'offered' || phase.kind === 'cancelling')
+    return stay(state)
+  const { end } = phase
+  const done: Notice = { kind: 'cancelled', why, end }
+  const cancelling: Phase = { kind: 'cancelling', end, why, retryAt: null, failed: false }
+
+  if (phase.kind === 'waiting') return enter(state, cancelling, claim(state, end))
+  if (phase.kind === 'handing-over')
+    return phase.held ? enter(state, { ...phase, held: null }, notify(done)) : stay(state)
+  // Too late to stop the send, but the wait must not carry on to the next stop.
+  if (phase.kind === 'resumed') return enter(state, { ...phase, wait: null })
+
+  switch (phase.send.stage) {
+    case 'claiming':
+      return enter(state, cancelling)
+    case 'claimed':
+      return handBack(nextRound(state), 'cancelled', done)
+    case 'rivalled':
+      return cancelTooLate(state, end)
+    case 'sent':
+      return enter(state, { ...phase, wait: null, send: { ...phase.send, repeatable: false } })
+    case 'doubtful':
+      return handBack(nextRound(state), 'unconfirmed', { kind: 'not-cancelled', why: 'sent', end })
+  }
+}
+
+/** A rival that found the agent busy waits in the next round, so that claim can still stop it. */
+const cancelTooLate = (state: ResumeState, end: TurnEnd): Transition =>
+  andThen({ state, effects: [claim(nextRound(state), end)] }, (next) =>
+    handBack(next, 'unconfirmed', { kind: 'not-cancelled', why: 'rival', end }),
+  )
+
+const onCancelClaimed = ({ state, phase, event }: Input<'cancelling', 'claimed'>): Transition =>
+  event.won
+    ? handBack(nextRound(state), 'cancelled', { kind: 'cancelled', why: phase.why, end: phase.end })
+    : cancelTooLate(state, phase.end)
+
+const onCancelFailed = (input: Input<'cancelling', 'claim-failed'>): Transition => {
+  const { state, phase, event, now } = input
+  const notice: Notice = { kind: 'not-cancelled', why: 'error', error: event.error, end: phase.end }
+  const retrying = { ...phase, retryAt: now + BUSY_RECHECK, failed: true }
+  return enter(state, retrying, ...(phase.failed ? [] : [notify(notice)]))
+}
+
+// Waiting.
+
+/** An agent that could not be sent to is watched with no claim held, so a crash loses nothing. */
+const onDue = ({ state, phase }: Input<'waiting'>): Transition =>
+  phase.recheck
+    ? enter(state, { ...phase, recheck: { ...phase.recheck, at: null } }, look(state, phase.end))
+    : enter(state, { ...phase, queued: true })
+
+/** Keeps a wait whose agent is busy or, given an error, out of reach. */
+const putOff = (
+  state: ResumeState,
+  { end, wait, failures }: { end: TurnEnd; wait: Wait; failures: number },
+  error: string | null,
+  { now, settings }: Situation,
+): Transition => {
+  if (error === null)
+    return enter(state, { ...waiting(end, wait), recheck: { at: now + BUSY_RECHECK, failures } })
+  const until = now + policy.retryDelay(failures, settings)
+  const phase = { ...waiting(end, wait), recheck: { at: until, failures: failures + 1 } }
+  return enter(state, phase, notify({ kind: 'delayed', end, error, until }))
+}
+
+const onRechecked = (input: Input<'waiting', 'looked' | 'look-failed'>): Transition => {
+  const { state, phase, event } = input
+  if (phase.recheck?.at !== null || phase.queued) return stay(state)
+  const held = { ...phase, failures: phase.recheck.failures }
+  if (event.kind === 'look-failed') return putOff(state, held, event.error, input)
+  return (
+    overtaken({ ...input, event }) ??
+    (event.look.status === 'idle'
+      ? enter(state, { ...phase, queued: true })
+      : putOff(state, held, null, input))
+  )
+}
+
+const onAdmitted = ({ state, phase, now }: Input<'waiting'>): Transition =>
+  phase.queued
+    ? startSend(state, phase.end, phase.wait, false, now, phase.recheck?.failures)
+    : stay(state)
+
+const onDeferred = ({ state, phase, event }: Input<'waiting', 'deferred'>): Transition =>
+  phase.queued
+    ? enter(state, waiting(phase.end, { ...phase.wait, until: event.until }))
+    : stay(state)
+
+// Sending.
+
+const startSend = (
+  state: ResumeState,
+  end: TurnEnd,
+  wait: Wait | null,
+  manual: boolean,
+  startedAt: number,
+  failures = 0,
+): Transition => {
+  const blank = { lookAt: null, repeatable: false, error: null }
+  const send: Send = { stage: 'claiming', manual, startedAt, failures, ...blank }
+  return enter(state, { kind: 'sending', end, wait, send }, claim(state, end))
+}
+
+const advance = (
+  { state, phase }: Input<'sending'>,
+  change: Partial<Send>,
+  ...effects: ResumeEffect[]
+): Transition => enter(state, { ...phase, send: { ...phase.send, ...change } }, ...effects)
+
+const lookNow = (input: Input<'sending'>, change?: Partial<Send>): Transition =>
+  advance(input, { ...change, lookAt: null }, look(input.state, input.phase.end))
+
+/** What an automatic send uses up, once it may have been made. */
+const spent = ({ state, phase: { wait, send } }: Input<'sending'>): ResumeState =>
+  wait && !send.manual && !hasSent(send)
+    ? { ...state, counts: policy.spend(state.counts, wait) }
+    : state
+
+const onClaimed = (input: Input<'sending', 'claimed'>): Transition =>
+  input.event.won
+    ? lookNow(input, { stage: 'claimed', repeatable: input.deduplicates })
+    : advance(input, { stage: 'rivalled', lookAt: input.now + SETTLE })
+
+/** The agent is busy or, given an error, a port has failed. A wait outlasts either. */
+const hindered = (input: Input<'sending'>, error: string | null): Transition => {
+  const { state, phase, now, settings } = input
+  const { end, wait, send } = phase
+  if (send.manual && error !== null) return giveUp(state, end, error)
+  if (wait && !send.manual && (send.stage === 'claiming' || send.stage === 'claimed')) {
+    const released = send.stage === 'claimed' ? nextRound(state) : state
+    return putOff(released, { end, wait, failures: send.failures }, error, input)
+  }
+  if (error === null) return advance(input, { lookAt: now + BUSY_RECHECK })
+  const lookAt = now + policy.retryDelay(send.failures, settings)
+  return advance(input, { lookAt, failures: send.failures + 1 })
+}
+
+/** What follows if a look shows that the conversation has moved. */
+const overtaken = (input: Input<'waiting' | 'sending', 'looked'>): Transition | null => {
+  const { state, phase } = input
+  const { status, since } = input.event.look
+  if (status === 'archived') return leave(state, 'archived')
+  if (since === 'nothing') return null
+  if (since === 'other') return leave(withRivalsResume(state, input), 'went-on')
+  const byRival =
+    phase.kind === 'sending'
+      ? spent({ ...input, phase })
+      : { ...state, counts: policy.spend(state.counts, phase.wait) }
+  return markResumed(byRival, phase.end, phase.wait)
+}
+
+const onLooked = (input: Input<'sending', 'looked'>): Transition => {
+  const { state, phase, event, now } = input
+  const { end, wait, send } = phase
+  const moved = overtaken(input)
+  if (moved) return moved
+  if (event.look.status !== 'idle') return hindered(input, null)
+
+  const effect: ResumeEffect = { kind: 'send', id: sendId(state, end), end, wait }
+  if (send.stage === 'claimed')
+    return advance({ ...input, state: spent(input) }, { stage: 'sent' }, effect)
+  // The user is waiting for the answer to their own Continue, so that is repeated only once.
+  if (send.stage === 'doubtful' && send.repeatable && input.deduplicates)
+    return advance(input, { stage: 'sent', repeatable: !send.manual }, effect)
+  // Whoever holds the claim sent nothing, and the user is asking.
+  if (send.stage === 'rivalled' && send.manual)
+    return startSend(nextRound(state), end, wait, true, now)
+  return giveUp(state, end, send.error)
+}
+
+const onSendFailed = (input: Input<'sending', 'send-failed'>): Transition => {
+  const { failures, repeatable, error: earlier } = input.phase.send
+  const isRepeat = earlier !== null && repeatable
+  return advance(input, {
+    stage: 'doubtful',
+    error: input.event.error,
+    lookAt: input.now + (isRepeat ? policy.retryDelay(failures, input.settings) : SETTLE),
+    failures: failures + Number(isRepeat),
+  })
+}
+
+/** Nothing was sent, so the agent's own model is waited for after all. */
+const onSwitchFailed = (input: Input<'sending', 'switch-failed'>): Transition => {
+  const { state, phase, event, settings, now } = input
+  const { end, wait } = phase
+  const plan = policy.planFor(end.ending, settings, now, state.counts)
+  if (!wait || plan.kind !== 'wait') return giveUp(state, end, event.error)
+  const notice = notify({ kind: 'delayed', end, error: event.error, until: plan.terms.until })
+  return andThen({ state: nextRound(state), effects: [notice] }, (next) =>
+    startWait(next, end, { ...plan.terms, byUser: wait.byUser }, input),
+  )
+}
+
+/** Limits a transition to the stages of a send in which its event means something. */
+const during =
+  <E extends EventKind>(
+    stages: readonly Send['stage'][],
+    transition: (input: Input<'sending', E>) => Transition,
+  ) =>
+  (input: Input<'sending', E>): Transition =>
+    stages.includes(input.phase.send.stage) ? transition(input) : stay(input.state)
+
+// Handing over.
+
+const onSuspend = ({ state, phase }: Input<'offered' | 'waiting'>): Transition => {
+  if (phase.kind === 'offered' && phase.reason === 'handed-over') return stay(state)
+  const held = phase.kind === 'waiting' ? phase.wait : null
+  return enter(state, { kind: 'handing-over', end: phase.end, held }, claim(state, phase.end))
+}
+
+const unsuspend = ({ state, phase: { end, held } }: Input<'handing-over'>): Transition =>
+  enter(state, held ? waiting(end, held) : { kind: 'offered', end, reason: 'not-armed' })
+
+const handoverInDoubt = ({ state, phase: { end } }: Input<'handing-over'>): Transition =>
+  handBack({ ...state, handedOver: true }, 'handover-unconfirmed', {
+    kind: 'gave-up',
+    why: 'handover',
+    end,
+  })
+
+const onHandoverEnded = (input: Input<'handing-over', 'handover-ended'>): Transition => {
+  const { state, phase, event } = input
+  if (event.outcome === 'failed') return unsuspend(input)
+  if (event.outcome === 'unknown') return handoverInDoubt(input)
+  return andThen(cancel({ ...state, handedOver: true }, 'handed-over'), (next) =>
+    enter(next, { kind: 'offered', end: phase.end, reason: 'handed-over' }),
+  )
+}
+
+/** The agent moved on during the handover, and may have begun another wait. */
+const onHandoverOvertaken = ({ state, event }: Input<PhaseKind, 'handover-ended'>): Transition =>
+  event.outcome === 'failed' ? stay(state) : cancel({ ...state, handedOver: true }, 'handed-over')
+
+// What a saved state means to a new process.
+
+const restoreWait = (state: ResumeState, end: TurnEnd, wait: Wait, now: number): Transition => {
+  const overdue = wait.until <= now
+  if (overdue && (wait.quit || now - wait.until > TOO_LATE))
+    return handBack(state, 'overdue', { kind: 'expired', why: wait.quit ? 'quit' : 'late', end })
+  const until = overdue ? now + COUNTDOWN : wait.until
+  return enter(state, waiting(end, { ...wait, until, quit: false }))
+}
+
+const restoreSend = (input: Input<'sending'>): Transition => {
+  const { state, phase, now } = input
+  const { end, wait, send } = phase
+  if (send.stage === 'claiming' || send.stage === 'rivalled')
+    return wait ? restoreWait(state, end, wait, now) : giveUp(state, end)
+  if (wait?.quit === true || now - send.startedAt > TOO_LATE) return giveUp(spent(input), end)
+  return advance({ ...input, state: spent(input) }, { stage: 'doubtful', lookAt: now + COUNTDOWN })
+}
+
+const restoreCancel = ({ state, phase: { end } }: Input<'cancelling'>): Transition =>
+  enter(nextRound(state), { kind: 'offered', end, reason: 'cancelled' }, claim(state, end))
+
+// The table.
+
+type Row<P extends PhaseKind> = { readonly [E in EventKind]?: (input: Input<P, E>) => Transition }
+
+const EVERY_PHASE: Row<PhaseKind> = {
+  ended: onEnded,
+  found: onFound,
+  progressed: onProgressed,
+  spoke: onSpoke,
+  archived: onArchived,
+  cancel: ({ state }) => cancel(state, 'asked'),
+  on: ({ state }) => stay({ ...state, mode: 'on' }),
+  off: ({ state }) => cancel({ ...withProgress(state), mode: 'off' }, 'off'),
+  damaged: ({ state }) => stay({ ...state, mode: 'unknown' }),
+  'handover-ended': onHandoverOvertaken,
+}
+
+const LOOKING = ['claimed', 'rivalled', 'doubtful'] as const
+
+const TABLE: { readonly [P in PhaseKind]: Row<P> } = {
+  idle: {},
+  offered: { continue: onContinue, arm: onArm, suspend: onSuspend },
+  waiting: {
+    tick: onDue,
+    looked: onRechecked,
+    'look-failed': onRechecked,
+    admitted: onAdmitted,
+    deferred: onDeferred,
+    continue: onContinueNow,
+    suspend: onSuspend,
+    quit: onQuit,
+    restored: ({ state, phase, now }) => restoreWait(state, phase.end, phase.wait, now),
+  },
+  sending: {
+    tick: lookNow,
+    claimed: during(['claiming'], onClaimed),
+    'claim-failed': during(['claiming'], (input) => hindered(input, input.event.error)),
+    looked: during(LOOKING, onLooked),
+    'look-failed': during(LOOKING, (input) => hindered(input, input.event.error)),
+    sent: during(['sent'], ({ state, phase }) => markResumed(state, phase.end, phase.wait)),
+    'send-failed': during(['sent'], onSendFailed),
+    'switch-failed': during(['sent'], onSwitchFailed),
+    quit: onQuit,
+    restored: restoreSend,
+  },
+  resumed: {},
+  cancelling: {
+    tick: ({ state, phase }) => enter(state, { ...phase, retryAt: null }, claim(state, phase.end)),
+    claimed: onCancelClaimed,
+    'claim-failed': onCancelFailed,
+    continue: onContinue,
+    restored: restoreCancel,
+  },
+  'handing-over': {
+    claimed: ({ state, phase, event }) =>
+      event.won ? stay(nextRound(state)) : giveUp(state, phase.end),
+    'claim-failed': unsuspend,
+    'handover-ended': onHandoverEnded,
+    restored: handoverInDoubt,
+  },
+}
+
+const lookUp = <P extends PhaseKind, E extends EventKind>(
+  phase: P,
+  event: E,
+  input: Input<P, E>,
+): Transition => {
+  const row: Row<P> = TABLE[phase]
+  return row[event]?.(input) ?? EVERY_PHASE[event]?.(input) ?? stay(input.state)
+}
+
+// Rules that hold around every transition.
+
+/** When the state next needs a `tick`. */
+export const dueAt = ({ phase }: ResumeState): number | null => {
+  if (phase.kind === 'sending') return phase.send.lookAt
+  if (phase.kind === 'cancelling') return phase.retryAt
+  if (phase.kind !== 'waiting' || phase.queued) return null
+  return phase.recheck ? phase.recheck.at : phase.wait.until
+}
+
+const isAnswer = (event: ResumeEvent): event is Answer =>
+  ['claimed', 'looked', 'sent'].includes(event.kind) || event.kind.endsWith('-failed')
+
+/** Whether an event is a repeat, is about the past, or comes before its time. */
+const isStale = (state: ResumeState, event: ResumeEvent, now: number): boolean => {
+  const { phase, seen } = state
+  if (event.kind === 'tick') return now < (dueAt(state) ?? Infinity)
+  if (isAnswer(event)) return phase.kind === 'idle' || event.id !== sendId(state, phase.end)
+  if (event.kind === 'ended' && event.end.id === seen.id) return true
+  // A clock that was set back must not hide new reports.
+  if (Math.max(seen.at, seen.heardAt) > now + SKEW) return false
+  if (event.kind === 'ended') return event.end.at < Math.max(seen.at, seen.heardAt - SKEW)
+  if (event.kind !== 'spoke' && event.kind !== 'progressed') return false
+  const isRepeat = event.at === seen.heardAt && event.at > seen.at && phase.kind !== 'idle'
+  return isRepeat || event.at < Math.max(seen.at, seen.heardAt)
+}
+
+/** Ends a wait that is no longer wanted: automatic mode has gone off, or the moment is long past. */
+const lapse = (state: ResumeState, { settings, now }: Situation): Transition => {
+  const { phase } = state
+  if (phase.kind !== 'waiting' && phase.kind !== 'sending') return stay(state)
+  const { end } = phase
+  const isOff = pendingWait(state)?.byUser === false && !policy.isAutomatic(state, settings)
+
+  if (phase.kind === 'sending') {
+    if (isOff && !phase.send.manual) return cancel(state, 'off')
+    return now - phase.send.startedAt > TOO_LATE && phase.send.stage !== 'sent'
+      ? handBack(nextRound(state), 'overdue', { kind: 'expired', why: 'busy', end })
+      : stay(state)
+  }
+  // No claim is taken, so a process whose settings differ keeps the wait.
+  if (isOff) return handBack(state, 'cancelled', { kind: 'cancelled', why: 'off', end })
+  return now - phase.wait.until > TOO_LATE
+    ? handBack(state, 'overdue', { kind: 'expired', why: phase.recheck ? 'busy' : 'late', end })
+    : stay(state)
+}
+
+const apply = (state: ResumeState, event: ResumeEvent, situation: Situation): Transition =>
+  isStale(state, event, situation.now)
+    ? stay(state)
+    : lookUp(state.phase.kind, event.kind, { ...situation, state, phase: state.phase, event })
+
+const restore = (saved: ResumeState, agent: string, situation: Situation): Transition => {
+  const state = { ...saved, agent, counts: { ...saved.counts, waited: 0 } }
+  const { phase } = state
+  // A fork inherits its parent's saved state, but not the right to keep its wait.
+  if (saved.agent === agent || !('wait' in phase))
+    return apply(state, { kind: 'restored', agent }, situation)
+  return pendingWait(state)
+    ? handBack(state, 'copy', { kind: 'expired', why: 'copy', end: phase.end })
+    : enter(state, IDLE)
+}
+
+/** The part of a state that a restart must not lose, so that ordinary turns write nothing. */
+const durablePart = ({ phase, mode, handedOver, counts, round }: ResumeState): string =>
+  JSON.stringify([
+    mode,
+    handedOver,
+    // No save may come between the look and the send. Restoring a claimed send counts it instead.
+    phase.kind !== 'sending' && [counts.attempts, counts.fruitless, counts.resumes],
+    phase.kind,
+    'end' in phase && [phase.end.id, round],
+    'reason' in phase && phase.reason,
+    'wait' in phase && phase.wait,
+    'send' in phase && phase.send.stage === 'claiming',
+  ])
+
+const NOTHING_TO_KEEP = durablePart(initialState(''))
+
+const storage = (before: ResumeState, after: ResumeState): readonly ResumeEffect[] => {
+  const kept = durablePart(after)
+  if (kept === durablePart(before)) return []
+  return [{ kind: kept === NOTHING_TO_KEEP ? 'forget' : 'save' }]
+}
+
+/** The resume state machine for one agent. Any event is allowed in any state. */
+export const step = (state: ResumeState, event: ResumeEvent, situation: Situation): Transition => {
+  const moved =
+    event.kind === 'restored'
+      ? restore(state, event.agent, situation)
+      : andThen(lapse(state, situation), (wanted) => apply(wanted, event, situation))
+  const next = andThen(moved, (after) => lapse(after, situation))
+  return {
+    state: next.state,
+    effects: [
+      ...storage(state, next.state),
+      ...queueEffects(state.phase, next.state.phase, event),
+      ...next.effects,
+    ],
+  }
+}
