@@ -1,8 +1,14 @@
 export type { TranscriptCli, UsageWindow } from './transcripts/entry.ts'
-export { findTranscript, transcriptLines } from './transcripts/find.ts'
+export { findTranscript } from './transcripts/find.ts'
+export { transcriptLines } from './codex/transcript-files.ts'
 export type { Tail } from './transcripts/tail.ts'
 export { readTranscript, type Transcript, type TranscriptOptions } from './transcripts/read.ts'
-export { reachesOwnEndpoint } from './completion/endpoint.ts'
-export { CLI_MODELS, cliCompletion, opencodeModels, type CliOptions } from './completion/index.ts'
+export {
+  CLI_MODELS,
+  cliCompletion,
+  opencodeModels,
+  reachesOwnEndpoint,
+  type CliOptions,
+} from './completion/index.ts'
 export type { ResumableRun, RunContext, SessionEnd } from './headless/driver.ts'
 export { planHeadless, type HeadlessPlan } from './headless/index.ts'

@@ -1,40 +1,7 @@
-import path from 'node:path'
 import * as t from 'io-ts'
-import { settingsIn, settingsText, type Config } from '../completion/config.ts'
-import { eventsIn, unanswered } from '../completion/output.ts'
-import type { Recipe, User } from '../completion/recipe.ts'
-
-export const PROJECT_SETTINGS = ['.claude/settings.json', '.claude/settings.local.json']
-
-export const claudeFolder = ({ env, home }: User): string =>
-  env.CLAUDE_CONFIG_DIR || path.join(home, '.claude')
-
-const Scalar = t.union([t.string, t.number, t.boolean])
-
-const ON = /^(1|true|yes|on)$/i
-const ELSEWHERE = /^(?!$|https:\/\/api\.anthropic\.com(\/|$))/
-
-/** A variable, the values that turn Claude Code away from Anthropic, and its name for the result. */
-const OTHER_ENDPOINTS: readonly (readonly [string, RegExp, string])[] = [
-  ['CLAUDE_CODE_USE_BEDROCK', ON, 'bedrock'],
-  ['CLAUDE_CODE_USE_VERTEX', ON, 'vertex'],
-  ['CLAUDE_CODE_USE_FOUNDRY', ON, 'foundry'],
-  ['CLAUDE_CODE_USE_MANTLE', ON, 'mantle'],
-  ['CLAUDE_CODE_USE_ANTHROPIC_AWS', ON, 'anthropicAws'],
-  ['CLAUDE_CODE_USE_GATEWAY', ON, 'gateway'],
-  ['ANTHROPIC_BASE_URL', ELSEWHERE, 'customEndpoint'],
-]
-
-/** The name that a transcript would give to the provider of a run. */
-export const claudeEndpoint = async (user: User): Promise<string> => {
-  const file = path.join(claudeFolder(user), 'settings.json')
-  const settings = settingsIn(file, await settingsText(file), JSON.parse, ['env'])
-  const variables: Config = { ...user.env, ...(t.UnknownRecord.is(settings.env) && settings.env) }
-  const other = OTHER_ENDPOINTS.find(([name, values]) =>
-    values.test(Scalar.is(variables[name]) ? String(variables[name]) : ''),
-  )
-  return other?.[2] ?? 'anthropic'
-}
+import type { CompletionDriver } from '../completion/driver.ts'
+import { eventsIn, unanswered } from '../completion/isolated.ts'
+import { PROJECT_SETTINGS } from './settings.ts'
 
 /**
  * `--safe-mode` drops CLAUDE.md, hooks, skills and plugins, and keeps the login and gateway in the
@@ -72,7 +39,8 @@ const Result = t.intersection([
   t.partial({ api_error_status: t.union([t.number, t.null]) }),
 ])
 
-export const claude: Recipe = {
+export const claudeCompletion: CompletionDriver = {
+  smallModel: 'haiku',
   project: {
     files: PROJECT_SETTINGS,
     reroutes: /"(?:ANTHROPIC_\w{0,20}(?:URL|KEY|TOKEN)|CLAUDE_CODE_(?:USE_|OAUTH_)|apiKeyHelper)/,

@@ -3,11 +3,10 @@ import path from 'node:path'
 import * as t from 'io-ts'
 import { jsonIn } from '../../../core/index.ts'
 import { linesFromEnd } from '../../node/index.ts'
-import { settingsText, userOf } from '../completion/config.ts'
+import { settingsText, userOf } from '../settings.ts'
 import { optionIn, type CommandLine } from '../headless/command-line.ts'
-import type { ResumableRun, RunContext } from '../headless/driver.ts'
-import { findTranscript } from '../transcripts/find.ts'
-import { claudeFolder, PROJECT_SETTINGS } from './completion.ts'
+import type { Recorded, ResumableRun, RunContext } from '../headless/driver.ts'
+import { claudeFolder, PROJECT_SETTINGS } from './settings.ts'
 
 const SETTING = /"CLAUDE_CODE_MAX_TURNS"\s*:\s*"?\s*(\d+)/
 
@@ -46,11 +45,11 @@ const turnsSince = async (file: string, since: number): Promise<number> => {
 }
 
 export const turnsLeft =
-  (line: CommandLine, context: RunContext): ResumableRun['boundsLeft'] =>
+  (line: CommandLine, context: RunContext, { fileOf }: Recorded): ResumableRun['boundsLeft'] =>
   async (session) => {
     const most = await maxTurns(line, context)
     if (most === Infinity) return []
-    const file = await findTranscript('claude', session, context.env)
+    const file = await fileOf(session)
     if (!file) throw new Error('the transcript was not found')
     const left = most - (await turnsSince(file, context.startedAt))
     return left > 0 ? [`--max-turns=${left}`] : `all ${most} of its turns are used`

@@ -1,8 +1,7 @@
 import { randomUUID } from 'node:crypto'
 import { keptWords, optionIn, type CommandLine, type Syntax } from '../headless/command-line.ts'
-import type { Driver } from '../headless/driver.ts'
-import { recordedEnd } from '../headless/recorded.ts'
-import { SESSION_ID } from '../transcripts/find.ts'
+import type { HeadlessDriver } from '../headless/driver.ts'
+import { SESSION_ID } from '../transcripts/entry.ts'
 import { turnsLeft } from './headless-turns.ts'
 
 const SYNTAX: Syntax = {
@@ -34,7 +33,7 @@ const namedSession = (line: CommandLine): string | undefined => {
   return id && SESSION_ID.test(id) ? id : undefined
 }
 
-export const claudeHeadless: Driver = {
+export const claudeHeadless: HeadlessDriver = {
   syntax: SYNTAX,
   isHeadless: (line) => optionIn(line, '-p --print') !== undefined,
   obstacles: {
@@ -43,7 +42,7 @@ export const claudeHeadless: Driver = {
     '-w --worktree': 'works in a folder of its own',
     '--bg --background --cloud --environment --teleport': 'runs the session elsewhere',
   },
-  plan: (line, context) => {
+  plan: (line, context, recorded) => {
     if (optionIn(line, '--input-format')?.value === 'stream-json')
       return '--input-format stream-json may leave messages unread'
 
@@ -54,7 +53,7 @@ export const claudeHeadless: Driver = {
     if (!known && format === 'text')
       return 'text output does not name its session; pass --resume ID or --output-format json'
 
-    const endOf = recordedEnd('claude', context)
+    const { endOf } = recorded
     return {
       args: chosen ? [`--session-id=${chosen}`, ...line.args] : line.args,
       singleResult: format !== 'stream-json',
@@ -66,7 +65,7 @@ export const claudeHeadless: Driver = {
         const turn = (await endOf(session))?.turn
         return turn?.retryAt !== undefined && turn.endedAt >= context.startedAt ? turn : undefined
       },
-      boundsLeft: turnsLeft(line, context),
+      boundsLeft: turnsLeft(line, context, recorded),
       resumeArgs: (session) => [`--resume=${session}`, ...keptWords(line, FIRST_LAUNCH_ONLY)],
     }
   },

@@ -2,9 +2,9 @@ import { writeFile } from 'node:fs/promises'
 import path from 'node:path'
 import * as t from 'io-ts'
 import { jsonIn } from '../../../core/index.ts'
-import { eventsIn, unanswered, versionIn } from '../completion/output.ts'
-import { Abandoned, type Job, type Recipe } from '../completion/recipe.ts'
-import { codexRoute } from './completion-route.ts'
+import { eventsIn, unanswered, versionIn } from '../completion/isolated.ts'
+import { CompletionError, type Job, type CompletionDriver } from '../completion/driver.ts'
+import { codexRoute } from './settings.ts'
 
 /** Older versions ignore settings that they do not know, and so keep tools without saying so. */
 const OLDEST_MINOR = 177
@@ -71,7 +71,8 @@ const Failed = t.type({ type: t.literal('turn.failed'), error: t.type({ message:
 const catalogueFor = async ({ model, run }: Job): Promise<string> => {
   const bundled = jsonIn((await run(['debug', 'models', '--bundled'])).stdout)
   const models = Catalogue.is(bundled) ? bundled.models : []
-  if (!models[0]) throw new Abandoned('unsafe', 'this version does not list its models’ tools')
+  if (!models[0])
+    throw new CompletionError('unsafe', 'this version does not list its models’ tools')
   const borrowed = {
     ...models[0],
     slug: model,
@@ -89,7 +90,8 @@ const toml = (value: unknown): string => {
   return `{${pairs.join(',')}}`
 }
 
-export const codex: Recipe = {
+export const codexCompletion: CompletionDriver = {
+  smallModel: 'gpt-6-luna',
   project: { files: ['.codex/config.toml'], reroutes: /model_provider|base_url/ },
   ask: async (job) => {
     const { model, system, prompt, folder, run } = job

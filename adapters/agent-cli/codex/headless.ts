@@ -1,10 +1,9 @@
 import path from 'node:path'
-import { foldersUp, settingsText, userOf } from '../completion/config.ts'
+import { foldersUp, settingsText, userOf } from '../settings.ts'
 import { keptWords, operandsIn, optionIn } from '../headless/command-line.ts'
 import type { CommandLine, Syntax } from '../headless/command-line.ts'
-import type { Driver, RunContext } from '../headless/driver.ts'
-import { recordedEnd } from '../headless/recorded.ts'
-import { codexFolder } from './completion-route.ts'
+import type { HeadlessDriver, RunContext } from '../headless/driver.ts'
+import { codexFolder } from './settings.ts'
 
 const SYNTAX: Syntax = {
   none: `-h -V --all --approve-for-me --cloud --dangerously-bypass-approvals-and-sandbox
@@ -42,7 +41,7 @@ const hasBudget = async (line: CommandLine, { env, cwd }: RunContext): Promise<b
   return texts.some((text) => SETS_BUDGET.test(text))
 }
 
-export const codexHeadless: Driver = {
+export const codexHeadless: HeadlessDriver = {
   syntax: SYNTAX,
   isHeadless: (line) => /^(exec|e)$/.test(operandsIn(line)[0]?.value ?? ''),
   obstacles: {
@@ -50,7 +49,7 @@ export const codexHeadless: Driver = {
     '--worktree': 'works in a folder of its own',
     '--cloud --remote': 'runs the session elsewhere',
   },
-  plan: (line, context) => {
+  plan: (line, context, { endOf }) => {
     const [exec, subcommand] = operandsIn(line)
     if (subcommand?.value === 'review') return 'a review cannot be continued'
     const announcedOn = optionIn(line, '--json --experimental-json') ? 'stdout' : 'stderr'
@@ -59,7 +58,7 @@ export const codexHeadless: Driver = {
       singleResult: announcedOn === 'stderr',
       announcedOn,
       session: (opening) => Promise.resolve(ANNOUNCEMENTS[announcedOn].exec(opening)?.[1]),
-      endOf: recordedEnd('codex', context),
+      endOf,
       boundsLeft: async () =>
         (await hasBudget(line, context)) ? 'rollout_budget would be granted whole again' : [],
       // Options such as --sandbox are refused after `resume`.

@@ -1,19 +1,18 @@
+import path from 'node:path'
 import { classifyStop, completionFailure, type RecapModel } from '../../../core/index.ts'
 import type { Completion, CompletionRequest, CompletionResult } from '../../../ports/index.ts'
-import { claude } from '../claude/completion.ts'
-import { codex } from '../codex/completion.ts'
-import { listModels, opencode } from '../opencode/completion.ts'
-import { inBooth } from './booth.ts'
-import { refuseRerouted, userOf } from './config.ts'
-import { Abandoned, type Answer, type Env, type Recipe } from './recipe.ts'
-
-const RECIPES = new Map(Object.entries({ claude, codex, opencode }))
+import { cliNamed, CLIS } from '../clis.ts'
+import { listModels } from '../opencode/completion.ts'
+import { foldersUp, settingsText, userOf, type Env } from '../settings.ts'
+import { recordsIn, type Lines } from '../transcripts/records.ts'
+import { CompletionError, type Answer, type CompletionDriver } from './driver.ts'
+import { withIsolatedCli } from './isolated.ts'
 
 /** The small model of each CLI that has one. For OpenCode, see `opencodeModels`. */
-export const CLI_MODELS: readonly RecapModel[] = [
-  { provider: 'claude', model: 'haiku' },
-  { provider: 'codex', model: 'gpt-6-luna' },
-]
+export const CLI_MODELS: readonly RecapModel[] = Object.entries(CLIS).flatMap(
+  ([provider, { completion }]) =>
+    completion.smallModel ? [{ provider, model: completion.smallModel }] : [],
+)
 
 const DEADLINE_MS = 60_000
 
@@ -36,18 +35,34 @@ const inert = (prompt: string): string =>
 const unescaped = (reply: string): string =>
   reply.replaceAll('\\u0040', '@').replaceAll('\\u0024', () => '$')
 
+/**
+ * A run never loads a project's settings, which can start programs. So where they choose an
+ * endpoint or a login, it would reach another than the agent does, and is refused.
+ */
+const refuseRerouted = async (
+  { files, reroutes }: CompletionDriver['project'],
+  cwd: string,
+  home: string,
+): Promise<void> => {
+  const folders = foldersUp(path.resolve(cwd), path.resolve(home))
+  for (const file of folders.flatMap((folder) => files.map((name) => path.join(folder, name)))) {
+    if (reroutes.test(await settingsText(file)))
+      throw new CompletionError('other-endpoint', `${file} sets an endpoint or login`)
+  }
+}
+
 const askIsolated = async (
-  recipe: Recipe,
+  driver: CompletionDriver,
   request: CompletionRequest,
   env: Env,
 ): Promise<Answer> => {
   const { provider, model, system, cwd, signal } = request
   if (cwd !== undefined) {
-    await refuseRerouted(recipe.project, cwd, userOf(env).home)
-    await recipe.refuseOther?.(userOf(env), cwd)
+    await refuseRerouted(driver.project, cwd, userOf(env).home)
+    await driver.refuseOther?.(userOf(env), cwd)
   }
-  return inBooth(provider, env, signal, (booth) =>
-    recipe.ask({ ...booth, model, system, prompt: inert(request.prompt) }),
+  return withIsolatedCli(provider, env, signal, (cli) =>
+    driver.ask({ ...cli, model, system, prompt: inert(request.prompt) }),
   )
 }
 
@@ -67,15 +82,15 @@ const resultOf = (answer: Answer, provider: string): CompletionResult => {
 export const cliCompletion =
   ({ env = process.env, deadlineMs = DEADLINE_MS }: CliOptions = {}): Completion =>
   async (request) => {
-    const recipe = RECIPES.get(request.provider)
-    if (!recipe) return { kind: 'failed', detail: 'only claude, codex and opencode can be run' }
+    const driver = cliNamed(request.provider)?.completion
+    if (!driver) return { kind: 'failed', detail: 'only claude, codex and opencode can be run' }
 
     const deadline = AbortSignal.timeout(deadlineMs)
     const signal = AbortSignal.any([request.signal, deadline])
     try {
-      return resultOf(await askIsolated(recipe, { ...request, signal }, env), request.provider)
+      return resultOf(await askIsolated(driver, { ...request, signal }, env), request.provider)
     } catch (error) {
-      if (error instanceof Abandoned) return { kind: error.kind, detail: error.message }
+      if (error instanceof CompletionError) return { kind: error.kind, detail: error.message }
       if (request.signal.aborted) return { kind: 'cancelled' }
       if (deadline.aborted) return { kind: 'timed-out' }
       return { kind: 'failed', detail: error instanceof Error ? error.message : String(error) }
@@ -91,6 +106,29 @@ export const opencodeModels = async ({
   deadlineMs = DEADLINE_MS,
 }: CliOptions = {}): Promise<readonly RecapModel[]> => {
   const deadline = AbortSignal.timeout(deadlineMs)
-  const models = await inBooth('opencode', env, deadline, listModels).catch(() => [])
+  const models = await withIsolatedCli('opencode', env, deadline, listModels).catch(() => [])
   return models.map((model) => ({ provider: 'opencode', model }))
+}
+
+/** Codex may name its provider only in the first line, so most lines are passed over unparsed. */
+async function* aboutProviders(lines: Lines): AsyncGenerator<string, void> {
+  for await (const line of lines) if (/"(model_provider|api-request-route)/.test(line)) yield line
+}
+
+/**
+ * Whether `cliCompletion` would reach the provider that a transcript last recorded, given its lines
+ * last first. False if it recorded none, or if the user's settings cannot be read.
+ */
+export const reachesOwnEndpoint = async (
+  lines: Lines,
+  env: Readonly<Record<string, string | undefined>> = process.env,
+): Promise<boolean> => {
+  for await (const { cli, entries } of recordsIn(aboutProviders(lines))) {
+    const recorded = entries.find((entry) => entry.kind === 'fact' && entry.fact === 'provider')
+    if (recorded?.kind === 'fact')
+      return (
+        recorded.value === (await CLIS[cli].transcripts.endpoint(userOf(env)).catch(() => null))
+      )
+  }
+  return false
 }

@@ -45,8 +45,14 @@ export interface ResumableRun {
   readonly resumeArgs: (session: string) => readonly string[]
 }
 
+/** The CLI's transcripts, which have the exact reset that its output may lack. */
+export interface Recorded {
+  readonly fileOf: (session: string) => Promise<string | null>
+  readonly endOf: ResumableRun['endOf']
+}
+
 /** What is known about one CLI's headless mode. */
-export interface Driver {
+export interface HeadlessDriver {
   readonly syntax: Syntax
   /** Text in the command line of a service that the CLI starts, and shares between its runs. */
   readonly service?: string
@@ -54,5 +60,9 @@ export interface Driver {
   /** Options, and why each rules out resuming. */
   readonly obstacles: Readonly<Record<string, string>>
   /** A string says why this command line cannot be resumed. */
-  readonly plan: (line: CommandLine, context: RunContext) => ResumableRun | string
+  readonly plan: (
+    line: CommandLine,
+    context: RunContext,
+    recorded: Recorded,
+  ) => ResumableRun | string
 }

@@ -1,15 +1,10 @@
 import path from 'node:path'
-import { claudeHeadless } from '../claude/headless.ts'
-import { codexHeadless } from '../codex/headless.ts'
-import { opencodeHeadless } from '../opencode/headless.ts'
+import { cliNamed, type AgentCli } from '../clis.ts'
+import { transcriptLines } from '../codex/transcript-files.ts'
+import { findIn } from '../transcripts/find.ts'
+import { readTranscript } from '../transcripts/read.ts'
 import { optionIn, readCommandLine } from './command-line.ts'
-import type { Driver, ResumableRun, RunContext } from './driver.ts'
-
-const DRIVERS = new Map<string, Driver>([
-  ['claude', claudeHeadless],
-  ['codex', codexHeadless],
-  ['opencode', opencodeHeadless],
-])
+import type { Recorded, ResumableRun, RunContext } from './driver.ts'
 
 /** A shell's `<(...)`, or standard input by name. The first launch drains it. */
 const PIPE = /(^|=)\/(dev\/stdin|(dev|proc\/self)\/fd\/(?![12]$)\d+)$/
@@ -20,11 +15,27 @@ export type HeadlessPlan =
   | { readonly kind: 'one-shot'; readonly why: string; readonly service?: string }
   | { readonly kind: 'unsupported' }
 
+const recordedBy = ({ transcripts }: AgentCli, { env, zone }: RunContext): Recorded => {
+  const fileOf = async (session: string) => (transcripts ? findIn(transcripts, session, env) : null)
+  return {
+    fileOf,
+    endOf: async (session) => {
+      const file = await fileOf(session)
+      const read = file && (await readTranscript(transcriptLines(file), { zone, writtenAt: 0 }))
+      if (!read) return undefined
+      const { turn } = read
+      const last = turn.items.findLast(({ kind }) => ['user', 'assistant', 'tool'].includes(kind))
+      return { turn, progressed: last !== undefined && last.kind !== 'user' }
+    },
+  }
+}
+
 /** Works out how to keep `claude -p`, `codex exec` or `opencode run` going. Starts nothing. */
 export const planHeadless = (args: readonly string[], context: RunContext): HeadlessPlan => {
-  const driver = DRIVERS.get(path.parse(context.program).name)
-  const line = driver && readCommandLine(args, driver.syntax)
-  if (!line || !driver.isHeadless(line)) return { kind: 'unsupported' }
+  const cli = cliNamed(path.parse(context.program).name)
+  const line = cli && readCommandLine(args, cli.headless.syntax)
+  if (!line || !cli.headless.isHeadless(line)) return { kind: 'unsupported' }
+  const driver = cli.headless
 
   const [obstacle] = Object.entries(driver.obstacles).flatMap(([names, why]) => {
     const option = optionIn(line, names)
@@ -33,7 +44,7 @@ export const planHeadless = (args: readonly string[], context: RunContext): Head
   const doubt =
     line.doubtful &&
     `it is not known what ${line.doubtful} takes; use --name=value, and put the prompt after --`
-  const run = obstacle ?? doubt ?? driver.plan(line, context)
+  const run = obstacle ?? doubt ?? driver.plan(line, context, recordedBy(cli, context))
   const service = driver.service ? { service: driver.service } : {}
   if (typeof run === 'string') return { kind: 'one-shot', why: run, ...service }
 

@@ -1,10 +1,10 @@
 import { randomBytes } from 'node:crypto'
 import * as t from 'io-ts'
 import type { ProcessOutput } from '../../node/index.ts'
-import { eventsIn, unanswered, versionIn } from '../completion/output.ts'
-import type { Answer, Booth, Env, Job, Recipe } from '../completion/recipe.ts'
-import { refusePlugins } from './completion-plugins.ts'
-import { CONFIG_NAMES, opencodeRoute } from './completion-route.ts'
+import { eventsIn, unanswered, versionIn } from '../completion/isolated.ts'
+import type { Answer, IsolatedCli, Job, CompletionDriver } from '../completion/driver.ts'
+import type { Env } from '../settings.ts'
+import { CONFIG_NAMES, opencodeRoute, refusePlugins } from './settings.ts'
 import { failureOf, Fault } from './failure.ts'
 
 const DELETION_MS = 10_000
@@ -12,9 +12,9 @@ const DELETION_MS = 10_000
 /** The built-in `plan` agent can still run commands. One that may do nothing is sent no tools. */
 const DENIED = { '*': 'deny' }
 
-const environmentOf = async (booth: Booth, system: string): Promise<Env> => ({
+const environmentOf = async (cli: IsolatedCli, system: string): Promise<Env> => ({
   OPENCODE_CONFIG_CONTENT: JSON.stringify({
-    ...(await opencodeRoute(booth)),
+    ...(await opencodeRoute(cli)),
     snapshot: false,
     share: 'disabled',
     permission: DENIED,
@@ -25,8 +25,8 @@ const environmentOf = async (booth: Booth, system: string): Promise<Env> => ({
     },
   }),
   // The config folders hold MCP servers, plugins and instructions. The login is kept elsewhere.
-  XDG_CONFIG_HOME: booth.folder,
-  OPENCODE_TEST_HOME: booth.folder,
+  XDG_CONFIG_HOME: cli.folder,
+  OPENCODE_TEST_HOME: cli.folder,
   OPENCODE_CONFIG: undefined,
   OPENCODE_CONFIG_DIR: undefined,
   OPENCODE_PERMISSION: undefined,
@@ -79,14 +79,14 @@ const answerIn = (output: ProcessOutput): Answer => {
 const CHOSEN_MODEL = /^(?!opencode\/.*-free$)[\w.-]+\/\S+$/
 
 /** The `vendor/model` names that an isolated run can reach. */
-export const listModels = async (booth: Booth): Promise<readonly string[]> => {
-  const env = await environmentOf(booth, '')
-  const [major] = versionIn(await booth.run(['--version'], { env }))
-  const { stdout } = await booth.run(['models', major === 1 ? '--pure' : '--standalone'], { env })
+export const listModels = async (cli: IsolatedCli): Promise<readonly string[]> => {
+  const env = await environmentOf(cli, '')
+  const [major] = versionIn(await cli.run(['--version'], { env }))
+  const { stdout } = await cli.run(['models', major === 1 ? '--pure' : '--standalone'], { env })
   return stdout.split('\n').filter((line) => CHOSEN_MODEL.test(line))
 }
 
-export const opencode: Recipe = {
+export const opencodeCompletion: CompletionDriver = {
   project: {
     files: CONFIG_NAMES.flatMap((name) => [name, `.opencode/${name}`]),
     reroutes: /"(?:baseURL|apiKey|api)"\s*:/,

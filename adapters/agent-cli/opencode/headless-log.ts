@@ -2,7 +2,7 @@
 import path from 'node:path'
 import { jsonIn, type Turn } from '../../../core/index.ts'
 import { linesFromEnd } from '../../node/index.ts'
-import { userOf } from '../completion/config.ts'
+import { userOf } from '../settings.ts'
 import type { RunContext } from '../headless/driver.ts'
 
 /** An error that ends the run, or a first retry, has come sooner than this. */

@@ -2,10 +2,10 @@ import { randomUUID } from 'node:crypto'
 import path from 'node:path'
 import { jsonIn } from '../../../core/index.ts'
 import { captureProcess } from '../../node/index.ts'
-import { versionIn } from '../completion/output.ts'
+import { versionIn } from '../completion/isolated.ts'
 import { keptWords, operandsIn, optionIn } from '../headless/command-line.ts'
 import type { CommandLine, Syntax } from '../headless/command-line.ts'
-import type { Driver, RunContext } from '../headless/driver.ts'
+import type { HeadlessDriver, RunContext } from '../headless/driver.ts'
 import {
   haltSession,
   hasStepBound,
@@ -52,7 +52,7 @@ const clientFor = (line: CommandLine, context: RunContext): Client => {
   }
 }
 
-export const opencodeHeadless: Driver = {
+export const opencodeHeadless: HeadlessDriver = {
   syntax: SYNTAX,
   service: SERVICE,
   isHeadless: (line) => operandsIn(line)[0]?.value === 'run',

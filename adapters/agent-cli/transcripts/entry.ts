@@ -3,6 +3,8 @@ import { redact, type Item, type Outcome, type Todo } from '../../../core/index.
 /** The CLIs whose transcripts can be read. */
 export type TranscriptCli = 'claude' | 'codex'
 
+export const SESSION_ID = /^[\da-f]{8}(-[\da-f]{4}){3}-[\da-f]{12}$/i
+
 /** How much of one of a plan's allowances is spent. */
 export interface UsageWindow {
   readonly usedPercent: number

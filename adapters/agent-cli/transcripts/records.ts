@@ -1,10 +1,7 @@
 import * as t from 'io-ts'
 import { jsonIn } from '../../../core/index.ts'
-import { claudeOutput } from '../claude/transcript-output.ts'
-import { claudeTranscript } from '../claude/transcript.ts'
-import { codexOutput } from '../codex/transcript-output.ts'
-import { codexRollout } from '../codex/transcript.ts'
-import { decoded, firstOf, maybe, type Translate } from './decode.ts'
+import { CLIS } from '../clis.ts'
+import { decoded, maybe } from './decode.ts'
 import type { Dated, TranscriptCli } from './entry.ts'
 
 /** Lines, last first. */
@@ -22,10 +19,8 @@ export interface Translated {
   readonly damaged: number
 }
 
-const DIALECTS: readonly (readonly [TranscriptCli, Translate])[] = [
-  ['codex', firstOf(codexRollout, codexOutput)],
-  ['claude', firstOf(claudeOutput, claudeTranscript)],
-]
+/** Claude Code is last, as it takes any record that names a session for its own. */
+const WRITERS: readonly TranscriptCli[] = ['codex', 'claude']
 
 /** After this many lines in a row that no CLI wrote, the rest is taken to be foreign too. */
 const MOST_FOREIGN_LINES = 10_000
@@ -38,8 +33,10 @@ const timeOf = (record: unknown): number | undefined => {
 }
 
 const translated = (record: unknown): Pick<Translated, 'cli' | 'entries'> | undefined => {
-  for (const [cli, translate] of DIALECTS) {
-    const entries = translate(record)?.map((entry) => ({ ...entry, at: timeOf(record) }))
+  for (const cli of WRITERS) {
+    const entries = CLIS[cli].transcripts
+      .translate(record)
+      ?.map((entry) => ({ ...entry, at: timeOf(record) }))
     if (entries) return { cli, entries }
   }
   return undefined

@@ -1,8 +1,7 @@
 import path from 'node:path'
 import * as t from 'io-ts'
 import { parse } from 'smol-toml'
-import { settingsIn, settingsText, type Config } from '../completion/config.ts'
-import type { Env, User } from '../completion/recipe.ts'
+import { settingsIn, settingsText, type Config, type Env, type User } from '../settings.ts'
 
 /** The keys of the user's config that say where a request goes, and under which login. */
 const ROUTING = [

@@ -1,9 +1,7 @@
 import type { CompletionFailure, Failure } from '../../../core/index.ts'
 import type { CompletionResult } from '../../../ports/index.ts'
 import type { ProcessOutput } from '../../node/index.ts'
-
-/** Environment variables. Undefined unsets one. */
-export type Env = Readonly<Record<string, string | undefined>>
+import type { Env, User } from '../settings.ts'
 
 export interface RunOptions {
   /** Added to the job's environment. */
@@ -13,21 +11,15 @@ export interface RunOptions {
   readonly signal?: AbortSignal
 }
 
-/** Where a CLI finds its settings and login. */
-export interface User {
-  readonly home: string
-  readonly env: Env
-}
-
 /** A place to run one CLI, away from any project. */
-export interface Booth extends User {
+export interface IsolatedCli extends User {
   /** Empty and owner-only. It is the CLI's working folder, and is removed afterwards. */
   readonly folder: string
   readonly run: (args: readonly string[], options?: RunOptions) => Promise<ProcessOutput>
 }
 
 /** One question for one CLI. */
-export interface Job extends Booth {
+export interface Job extends IsolatedCli {
   readonly model: string
   readonly system: string
   /** Already inert. It goes on stdin, where no process list shows it. */
@@ -38,16 +30,18 @@ export interface Job extends Booth {
 export type Answer = CompletionResult | { readonly kind: 'refused'; readonly failure: Failure }
 
 /** How to get text from one CLI with nothing else happening. */
-export interface Recipe {
+export interface CompletionDriver {
+  /** The model to ask by default. None if it depends on the vendors that the user has set up. */
+  readonly smallModel?: string
   readonly ask: (job: Job) => Promise<Answer>
   /** The CLI's settings files in a project, and the keys in them that change endpoint or login. */
   readonly project: { readonly files: readonly string[]; readonly reroutes: RegExp }
-  /** Throws `Abandoned` if something else may give an agent in this folder another endpoint. */
+  /** Throws `CompletionError` if something else may give an agent in this folder another endpoint. */
   readonly refuseOther?: (user: User, cwd: string) => Promise<void>
 }
 
 /** Ends a job from any depth. It leaves the adapter as data. */
-export class Abandoned extends Error {
+export class CompletionError extends Error {
   readonly kind: CompletionFailure['kind']
 
   constructor(kind: CompletionFailure['kind'], detail = '') {

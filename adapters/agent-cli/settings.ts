@@ -1,18 +1,28 @@
+// Reading the user's settings for a CLI.
 import { readFile } from 'node:fs/promises'
 import { homedir } from 'node:os'
 import path from 'node:path'
 import * as E from 'fp-ts/lib/Either.js'
 import * as t from 'io-ts'
-import { Abandoned, type Env, type Recipe, type User } from './recipe.ts'
+import { CompletionError } from './completion/driver.ts'
+
+/** Environment variables. Undefined unsets one. */
+export type Env = Readonly<Record<string, string | undefined>>
+
+/** Where a CLI finds its settings and login. */
+export interface User {
+  readonly home: string
+  readonly env: Env
+}
 
 export type Config = Readonly<Record<string, unknown>>
 
-export const userOf = (env: Env): User => ({ env, home: env.HOME ?? homedir() })
+export const userOf = (env: Env): User => ({ env, home: env.HOME || homedir() })
 
 // A guess could send the text to the vendor in place of the user's gateway. The parser's own
 // message is left out, as it quotes the file.
-const unreadable = (source: string): Abandoned =>
-  new Abandoned('unsafe', `${source} could not be read, so the endpoint is unknown`)
+const unreadable = (source: string): CompletionError =>
+  new CompletionError('unsafe', `${source} could not be read, so the endpoint is unknown`)
 
 /** A settings file's text, which is empty when there is no such file. */
 export const settingsText = (file: string): Promise<string> =>
@@ -38,20 +48,4 @@ export const foldersUp = (folder: string, home: string): readonly string[] => {
   const parent = path.dirname(folder)
   if (folder === home) return []
   return parent === folder ? [folder] : [folder, ...foldersUp(parent, home)]
-}
-
-/**
- * A run never loads a project's settings, which can start programs. So where they choose an
- * endpoint or a login, it would reach another than the agent does, and is refused.
- */
-export const refuseRerouted = async (
-  { files, reroutes }: Recipe['project'],
-  cwd: string,
-  home: string,
-): Promise<void> => {
-  const folders = foldersUp(path.resolve(cwd), path.resolve(home))
-  for (const file of folders.flatMap((folder) => files.map((name) => path.join(folder, name)))) {
-    if (reroutes.test(await settingsText(file)))
-      throw new Abandoned('other-endpoint', `${file} sets an endpoint or login`)
-  }
 }

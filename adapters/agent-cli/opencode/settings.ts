@@ -1,8 +1,9 @@
+import { readdir } from 'node:fs/promises'
 import path from 'node:path'
 import * as t from 'io-ts'
 import JSON5 from 'json5'
-import { settingsIn, settingsText, type Config } from '../completion/config.ts'
-import type { User } from '../completion/recipe.ts'
+import { CompletionError } from '../completion/driver.ts'
+import { foldersUp, settingsIn, settingsText, type Config, type User } from '../settings.ts'
 
 /** The keys of the user's config that say where a request goes, and under which login. */
 const ROUTING = ['provider', 'providers', 'enabled_providers', 'disabled_providers']
@@ -10,7 +11,7 @@ const ROUTING = ['provider', 'providers', 'enabled_providers', 'disabled_provide
 export const CONFIG_NAMES = ['opencode.json', 'opencode.jsonc']
 
 /** The user's config files, weakest first. */
-export const filesOf = ({ env, home }: User): readonly string[] => {
+const filesOf = ({ env, home }: User): readonly string[] => {
   const within = (folder: string): string[] => CONFIG_NAMES.map((name) => path.join(folder, name))
   const global = path.join(env.XDG_CONFIG_HOME || path.join(home, '.config'), 'opencode')
   return [
@@ -53,4 +54,31 @@ export const opencodeRoute = async (user: User): Promise<Config> => {
   const inline = env.OPENCODE_CONFIG_CONTENT ?? ''
   const last = settingsIn('OPENCODE_CONFIG_CONTENT', inline, parserFor(home, home), ROUTING)
   return [...layers, last].reduce(merged)
+}
+
+/** A list of plugins that is not empty. */
+const LISTS_PLUGIN = /["']?\bplugins?["']?\s*:\s*\[\s*[^\s\]]/
+
+const holdsPlugins = async (folder: string): Promise<boolean> => {
+  const names = ['plugin', 'plugins'].map((name) =>
+    readdir(path.join(folder, name)).catch(() => []),
+  )
+  return (await Promise.all(names)).flat().length > 0
+}
+
+/** A plugin can send an agent's requests anywhere, and a run loads none, so it could go elsewhere. */
+export const refusePlugins = async (user: User, cwd: string): Promise<void> => {
+  const project = foldersUp(path.resolve(cwd), path.resolve(user.home))
+  const own = project.map((folder) => path.join(folder, '.opencode'))
+  const files = [...project, ...own].flatMap((folder) =>
+    CONFIG_NAMES.map((name) => path.join(folder, name)),
+  )
+  const folders = [...own, ...filesOf(user).map((file) => path.dirname(file))]
+
+  const texts = await Promise.all([...filesOf(user), ...files].map(settingsText))
+  const listed = [...texts, user.env.OPENCODE_CONFIG_CONTENT ?? ''].some((text) =>
+    LISTS_PLUGIN.test(text),
+  )
+  if (listed || (await Promise.all(folders.map(holdsPlugins))).includes(true))
+    throw new CompletionError('other-endpoint', 'an OpenCode plugin may choose its endpoint')
 }

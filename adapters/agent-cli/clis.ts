@@ -1,0 +1,65 @@
+// One record for each CLI. To support another, add its folder and a record here.
+import { claudeCompletion } from './claude/completion.ts'
+import { claudeHeadless } from './claude/headless.ts'
+import { claudeEndpoint, claudeFiles, claudeFolder } from './claude/settings.ts'
+import { claudeOutput } from './claude/transcript-output.ts'
+import { claudeTranscript } from './claude/transcript.ts'
+import { codexCompletion } from './codex/completion.ts'
+import { codexHeadless } from './codex/headless.ts'
+import { codexEndpoint, codexFolder } from './codex/settings.ts'
+import { codexFiles } from './codex/transcript-files.ts'
+import { codexOutput } from './codex/transcript-output.ts'
+import { codexRollout } from './codex/transcript.ts'
+import type { CompletionDriver } from './completion/driver.ts'
+import type { HeadlessDriver } from './headless/driver.ts'
+import { opencodeCompletion } from './opencode/completion.ts'
+import { opencodeHeadless } from './opencode/headless.ts'
+import type { User } from './settings.ts'
+import { firstOf, type Translate } from './transcripts/decode.ts'
+
+/** Where a CLI's transcripts are, and how to read them. */
+export interface Transcripts {
+  readonly folder: (user: User) => string
+  /** The paths in that folder at which a session may be. */
+  readonly files: (folder: string, session: string) => Promise<readonly string[]>
+  /** Reads a record of a transcript, or of the CLI's JSON output. */
+  readonly translate: Translate
+  /** The name that a transcript would give to the provider of a completion. */
+  readonly endpoint: (user: User) => Promise<string>
+}
+
+/** All that is known about one CLI. */
+export interface AgentCli {
+  /** None if it keeps its sessions in a database. */
+  readonly transcripts?: Transcripts
+  readonly completion: CompletionDriver
+  readonly headless: HeadlessDriver
+}
+
+/** By the name of the command. */
+export const CLIS = {
+  claude: {
+    transcripts: {
+      folder: claudeFolder,
+      files: claudeFiles,
+      translate: firstOf(claudeOutput, claudeTranscript),
+      endpoint: claudeEndpoint,
+    },
+    completion: claudeCompletion,
+    headless: claudeHeadless,
+  },
+  codex: {
+    transcripts: {
+      folder: codexFolder,
+      files: codexFiles,
+      translate: firstOf(codexRollout, codexOutput),
+      endpoint: codexEndpoint,
+    },
+    completion: codexCompletion,
+    headless: codexHeadless,
+  },
+  opencode: { completion: opencodeCompletion, headless: opencodeHeadless },
+} satisfies Record<string, AgentCli>
+
+export const cliNamed = (name: string): AgentCli | undefined =>
+  new Map(Object.entries(CLIS)).get(name)
