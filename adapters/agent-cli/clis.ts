@@ -1,12 +1,12 @@
 // One record for each CLI. To support another, add its folder and a record here.
 import { claudeCompletion } from './claude/completion.ts'
 import { claudeHeadless } from './claude/headless.ts'
-import { claudeEndpoint, claudeFiles, claudeFolder } from './claude/settings.ts'
+import { claudeFiles, claudeFolder } from './claude/settings.ts'
 import { claudeOutput } from './claude/transcript-output.ts'
 import { claudeTranscript } from './claude/transcript.ts'
 import { codexCompletion } from './codex/completion.ts'
 import { codexHeadless } from './codex/headless.ts'
-import { codexEndpoint, codexFolder } from './codex/settings.ts'
+import { codexFolder } from './codex/settings.ts'
 import { codexFiles } from './codex/transcript-files.ts'
 import { codexOutput } from './codex/transcript-output.ts'
 import { codexRollout } from './codex/transcript.ts'
@@ -16,6 +16,7 @@ import { opencodeCompletion } from './opencode/completion.ts'
 import { opencodeHeadless } from './opencode/headless.ts'
 import type { User } from './settings.ts'
 import { firstOf, type Translate } from './transcripts/decode.ts'
+import type { TranscriptCli } from './transcripts/entry.ts'
 
 /** Where a CLI's transcripts are, and how to read them. */
 export interface Transcripts {
@@ -24,8 +25,6 @@ export interface Transcripts {
   readonly files: (folder: string, session: string) => Promise<readonly string[]>
   /** Reads a record of a transcript, or of the CLI's JSON output. */
   readonly translate: Translate
-  /** The name that a transcript would give to the provider of a completion. */
-  readonly endpoint: (user: User) => Promise<string>
 }
 
 /** All that is known about one CLI. */
@@ -36,30 +35,31 @@ export interface AgentCli {
   readonly headless: HeadlessDriver
 }
 
+const claudeTranscripts: Transcripts = {
+  folder: claudeFolder,
+  files: claudeFiles,
+  translate: firstOf(claudeOutput, claudeTranscript),
+}
+
+const codexTranscripts: Transcripts = {
+  folder: codexFolder,
+  files: codexFiles,
+  translate: firstOf(codexRollout, codexOutput),
+}
+
 /** By the name of the command. */
-export const CLIS = {
+export const CLIS: Readonly<Record<TranscriptCli | 'opencode', AgentCli>> = {
   claude: {
-    transcripts: {
-      folder: claudeFolder,
-      files: claudeFiles,
-      translate: firstOf(claudeOutput, claudeTranscript),
-      endpoint: claudeEndpoint,
-    },
+    transcripts: claudeTranscripts,
     completion: claudeCompletion,
     headless: claudeHeadless,
   },
-  codex: {
-    transcripts: {
-      folder: codexFolder,
-      files: codexFiles,
-      translate: firstOf(codexRollout, codexOutput),
-      endpoint: codexEndpoint,
-    },
-    completion: codexCompletion,
-    headless: codexHeadless,
-  },
+  codex: { transcripts: codexTranscripts, completion: codexCompletion, headless: codexHeadless },
   opencode: { completion: opencodeCompletion, headless: opencodeHeadless },
-} satisfies Record<string, AgentCli>
+}
+
+/** Readers use this part alone, so that their bundles leave out the code that runs a CLI. */
+export const TRANSCRIPTS = { claude: claudeTranscripts, codex: codexTranscripts }
 
 export const cliNamed = (name: string): AgentCli | undefined =>
   new Map(Object.entries(CLIS)).get(name)

@@ -1,7 +1,7 @@
 import * as t from 'io-ts'
 import type { CompletionDriver } from '../completion/driver.ts'
 import { eventsIn, unanswered } from '../completion/isolated.ts'
-import { PROJECT_SETTINGS } from './settings.ts'
+import { claudeEndpoint, PROJECT_SETTINGS } from './settings.ts'
 
 /**
  * `--safe-mode` drops CLAUDE.md, hooks, skills and plugins, and keeps the login and gateway in the
@@ -41,6 +41,7 @@ const Result = t.intersection([
 
 export const claudeCompletion: CompletionDriver = {
   smallModel: 'haiku',
+  endpoint: claudeEndpoint,
   project: {
     files: PROJECT_SETTINGS,
     reroutes: /"(?:ANTHROPIC_\w{0,20}(?:URL|KEY|TOKEN)|CLAUDE_CODE_(?:USE_|OAUTH_)|apiKeyHelper)/,

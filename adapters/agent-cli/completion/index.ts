@@ -127,7 +127,7 @@ export const reachesOwnEndpoint = async (
     const recorded = entries.find((entry) => entry.kind === 'fact' && entry.fact === 'provider')
     if (recorded?.kind === 'fact')
       return (
-        recorded.value === (await CLIS[cli].transcripts.endpoint(userOf(env)).catch(() => null))
+        recorded.value === (await CLIS[cli].completion.endpoint?.(userOf(env)).catch(() => null))
       )
   }
   return false

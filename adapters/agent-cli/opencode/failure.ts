@@ -19,11 +19,19 @@ export const Fault = t.partial({
   response: t.partial({ body: t.string }),
 })
 
-export const failureOf = ({ data, ...error }: t.TypeOf<typeof Fault>): Failure => ({
+/** A shorter delay is over by the time the run has ended, and would hide a reset in the body. */
+const LEAST_DELAY_MS = 1000
+
+export const failureOf = ({
+  data,
+  retryAfterMs = 0,
+  ...error
+}: t.TypeOf<typeof Fault>): Failure => ({
   text: data?.message ?? error.message ?? '',
   status: data?.statusCode ?? error.status,
-  headers: error.retryAfterMs
-    ? { 'retry-after-ms': String(error.retryAfterMs) }
-    : data?.responseHeaders,
+  headers:
+    retryAfterMs >= LEAST_DELAY_MS
+      ? { 'retry-after-ms': String(retryAfterMs) }
+      : data?.responseHeaders,
   payload: jsonIn(data?.responseBody ?? error.response?.body ?? ''),
 })

@@ -102,15 +102,15 @@ export const sessionWait = async (
   return { items: [], outcome, endedAt, retryAt: last.retry.at, zone: context.zone }
 }
 
-const Agent = t.type({ steps: t.number })
+const Bounded = t.type({ id: maybe(t.string), steps: t.number })
 
 /** Whether a session's agent has a bound on its steps, which is counted afresh for each prompt. */
 export const hasStepBound = async (client: Client, session: string): Promise<boolean> => {
   const { ask, major } = client
   const agent = (await messagesOf(client, session))?.find((each) => each.agent)?.agent
   if (!agent) return false
-  if ((await major()) === 1) return Agent.is(await ask('debug', 'agent', agent))
-  return t
-    .type({ data: Agent })
-    .is(await ask('api', 'GET', `/api/agent/${encodeURIComponent(agent)}`))
+  if ((await major()) === 1) return Bounded.is(await ask('debug', 'agent', agent))
+  // Asked for one agent, a server that has just started leaves out the user's settings.
+  const agents = decoded(Page, await ask('api', 'GET', '/api/agent'))?.data ?? []
+  return agents.some((each) => Bounded.is(each) && each.id === agent)
 }

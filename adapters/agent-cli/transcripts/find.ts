@@ -1,5 +1,5 @@
 import { stat } from 'node:fs/promises'
-import { CLIS, type Transcripts } from '../clis.ts'
+import { TRANSCRIPTS, type Transcripts } from '../clis.ts'
 import { userOf, type Env } from '../settings.ts'
 import { SESSION_ID, type TranscriptCli } from './entry.ts'
 
@@ -27,4 +27,4 @@ export const findTranscript = (
   cli: TranscriptCli,
   sessionId: string,
   env: Readonly<Record<string, string | undefined>> = process.env,
-): Promise<string | null> => findIn(CLIS[cli].transcripts, sessionId, env)
+): Promise<string | null> => findIn(TRANSCRIPTS[cli], sessionId, env)

@@ -1,6 +1,6 @@
 import * as t from 'io-ts'
 import { jsonIn } from '../../../core/index.ts'
-import { CLIS } from '../clis.ts'
+import { TRANSCRIPTS } from '../clis.ts'
 import { decoded, maybe } from './decode.ts'
 import type { Dated, TranscriptCli } from './entry.ts'
 
@@ -34,7 +34,7 @@ const timeOf = (record: unknown): number | undefined => {
 
 const translated = (record: unknown): Pick<Translated, 'cli' | 'entries'> | undefined => {
   for (const cli of WRITERS) {
-    const entries = CLIS[cli].transcripts
+    const entries = TRANSCRIPTS[cli]
       .translate(record)
       ?.map((entry) => ({ ...entry, at: timeOf(record) }))
     if (entries) return { cli, entries }

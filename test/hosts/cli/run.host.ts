@@ -1,5 +1,5 @@
 import { execFile } from 'node:child_process'
-import { existsSync, readFileSync } from 'node:fs'
+import { existsSync, readFileSync, renameSync } from 'node:fs'
 import { promisify } from 'node:util'
 import { describe, expect, test, vi } from 'vitest'
 import { invoke, start } from '../../terminal/invoke.ts'
@@ -190,12 +190,32 @@ test.each([
   expect(turnsIn(box)).toHaveLength(4 + 2)
 })
 
+test('a reset that OpenCode 2.x got in a header is known', async () => {
+  const box = await sandbox('opencode2')
+  script(box, limited(Date.now() + 3 * 86_400_000))
+  const { err, code } = await invoke(box, ['run', '--', ...RUNS.opencode2.argv, PROMPT])
+  expect({ err, code }).toEqual({ err: expect.stringContaining('would take over 6h'), code: 1 })
+})
+
 test.each(['opencode1', 'opencode2'])('a bound on steps in %s is not renewed', async (name) => {
   const box = await sandbox(name)
   box.write({ '.config/opencode/agent/build.md': '---\nsteps: 7\n---\nWork.' })
   script(box, planSpent(Date.now() + 20_000))
   const { err } = await invoke(box, ['run', '--', ...RUNS[name].argv, PROMPT])
   expect(err).toContain("not resumed: its agent's steps")
+})
+
+test('a session that cannot be read when the wait falls due is read again', async () => {
+  const box = await subscriber('claude')
+  const limit = (response, request) => limited(Date.now() + 5000)(response, request)
+  script(box, inTurn(limit, says(DONE)))
+  const { seen, done } = start(box, ['run', '--', ...RUNS.claude.argv, PROMPT])
+  await vi.waitFor(() => expect(seen.err).toContain('[autoresume]'), 120_000)
+  const [folder, away] = [`${box.home}/.claude/projects`, `${box.home}/away`]
+  renameSync(folder, away)
+  await vi.waitFor(() => expect(seen.err).toContain('could not be read'), 60_000)
+  renameSync(away, folder)
+  expect(await done).toMatchObject({ code: 0, out: `${DONE}\n` })
 })
 
 test('a session that Claude Code picks by itself is known from its JSON', async () => {
@@ -209,17 +229,21 @@ test('a session that Claude Code picks by itself is known from its JSON', async 
   expect(turnsIn(box).at(-1).text).toMatch(/Earlier\.[^]*Fix the login bug[^]*resuming after/)
 })
 
-test("a signal ends the work in OpenCode 2.x's background service, which is shared", async () => {
-  const box = await sandbox('opencode2')
-  script(box, inTurn(runs('echo $$ > started; exec sleep 600'), says(DONE)))
-  const { child, done } = start(box, ['run', '--', ...opencode().argv, PROMPT])
-  const tool = () => readFileSync(`${box.home}/started`, 'utf8').trim()
-  await vi.waitFor(() => expect(tool()).toMatch(/\d/), 120_000)
-  const service = box
-    .processes()
-    .filter((pid) => /\0serve/.test(readFileSync(`/proc/${pid}/cmdline`, 'utf8')))
-  child.kill('SIGTERM')
-  expect(await done).toMatchObject({ code: 143, err: expect.stringContaining('to resume:') })
-  await vi.waitFor(() => expect(isAlive(tool())).toBe(false), 10_000)
-  expect(service.filter(isAlive)).toHaveLength(1)
-})
+test.each(['SIGTERM', 'SIGKILL'])(
+  "%s ends the work in OpenCode 2.x's shared service",
+  async (signal) => {
+    const box = await sandbox('opencode2')
+    script(box, inTurn(runs('echo $$ > started; exec sleep 600'), says(DONE)))
+    const { child, done } = start(box, ['run', '--', ...opencode().argv, PROMPT])
+    const tool = () => readFileSync(`${box.home}/started`, 'utf8').trim()
+    await vi.waitFor(() => expect(tool()).toMatch(/\d/), 120_000)
+    const service = box
+      .processes()
+      .filter((pid) => /\0serve/.test(readFileSync(`/proc/${pid}/cmdline`, 'utf8')))
+    process.kill(-child.pid, signal)
+    expect((await done).code).toBe(signal === 'SIGTERM' ? 143 : null)
+    await vi.waitFor(() => expect(isAlive(tool())).toBe(false), 10_000)
+    expect(service.filter(isAlive)).toHaveLength(1)
+    expect(turnsIn(box)).toHaveLength(1)
+  },
+)
