@@ -4,7 +4,7 @@ import { exhaustedMinutes } from './reset/windows.ts'
 
 /** What we call a window, its length in minutes, and how it is written as a kind and as a rate. */
 const PERIODS: readonly (readonly [name: string, minutes: number, kind: RegExp, rate: RegExp])[] = [
-  ['5-hour', 300, /(?:5|five) ?(?:h|hours?)|(?<=your |^ )session/, /(?:past|per|for) 5 hours/],
+  ['5-hour', 300, /(?:5|five) ?(?:h|hours?)|session(?<=(?:your |^ )session)/, /(?:past|per|for) 5 hours/],
   ['weekly', 10_080, /weekly|(?:7|seven) ?(?:d|days?)/, /(?:per|this|the) week|past 7 days/],
   ['monthly', 43_200, /monthly/, /(?:per|this|the) month/],
   ['daily', 1440, /daily|today's/, /(?:per|for the) day|for today|[rt]pd/],
@@ -21,10 +21,10 @@ const PERIOD = anyOf(
 const NAMED = pattern`[ (]${PERIOD}`
 
 /** A notice may name a spending cap first, and then the window that will lift it. */
-const RESETTING = / your (?:[\w']+ ){1,3}limit resets/
+const RESETTING = /limit resets(?<=( your (?:[\w']+ ){1,3}limit) resets)/
 
-const FAMILY = /\b(opus|sonnet|haiku|fable|mythos)(?: [\d.]{1,4})?(?: weekly)? limit/
-const CODEX_MODEL = /usage limit for (gpt-[\w.-]{0,24}\w)(?=\.? )/i
+const FAMILY = / limit(?<=\b(opus|sonnet|haiku|fable|mythos)(?: [\d.]{1,4})?(?: weekly)? limit)/
+const CODEX_MODEL = /usage limit for ((?:GPT|gpt)-[\w.-]{0,24}\w)(?=\.? )/
 
 const fromWords = (words: string): string | undefined => {
   const period = PERIODS[NAMED.exec(words)?.slice(1).findIndex(Boolean) ?? -1]?.[0]
@@ -48,5 +48,5 @@ const fromLength = (clues: Clues): string | undefined => {
 export const windowOf = (clues: Clues): string | undefined =>
   fromClaim(clues) ??
   fromLength(clues) ??
-  fromWords(RESETTING.exec(clues.words)?.[0] ?? clues.words) ??
+  fromWords(RESETTING.exec(clues.words)?.[1] ?? clues.words) ??
   CODEX_MODEL.exec(clues.text)?.[1]

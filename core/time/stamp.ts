@@ -56,17 +56,25 @@ const LATE_YEAR = r`${YEAR}(?![\d:-])`
 /** What may stand between two parts. */
 const JOINT = /^(?:T(?=\d)|[ ,(（]{0,3}(?:(?:at|on|um|à|às|a las|в|@|-) )?)/i
 
-const FORMS = [...DATES, ...CLOCKS, ...ZONES, LATE_YEAR].map((form) => ({
+const SOURCES = [...DATES, ...CLOCKS, ...ZONES, LATE_YEAR]
+
+const FORMS = SOURCES.map((form) => ({
   pattern: new RegExp(`^${form}`, 'i'),
   parts: PARTS.filter((part) => form.includes(`<${part}>`)),
 }))
+
+/** One group for each form, which finds the form sooner than trying each in turn. */
+const WHICH_FORM = new RegExp(
+  `^(?:${SOURCES.map((form) => `(${form.replace(/\(\?<\w+>/g, '(?:')})`).join('|')})`,
+  'i',
+)
 
 /** Reads the date, clock time and zone, in any order, that the text starts with, and the rest. */
 export const readStamp = (text: string): readonly [Stamp, string] => {
   const stamp: Partial<Record<Part, string>> = {}
   for (let rest = text; ;) {
     const next = rest.replace(JOINT, '')
-    const form = FORMS.find(({ pattern }) => pattern.test(next))
+    const form = FORMS[WHICH_FORM.exec(next)?.slice(1).findIndex(Boolean) ?? -1]
     const match = form?.pattern.exec(next)
     const found = form?.parts.filter((part) => match?.groups?.[part]) ?? []
     // A part that comes again starts something else, as in "+0800 CST".

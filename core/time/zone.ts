@@ -1,6 +1,6 @@
 import { fromZonedTime } from 'date-fns-tz/fromZonedTime'
 import * as O from 'fp-ts/lib/Option.js'
-import { DAY, SECOND } from './units.ts'
+import { DAY, HOUR, SECOND } from './units.ts'
 
 /** What a calendar and a 24-hour clock show. Months count from 1. */
 export interface WallTime {
@@ -51,6 +51,7 @@ export const wallTimeAt = (at: number, zone: string): O.Option<WallTime> =>
  */
 export const toWall = (at: number, zone: Zone): number => {
   if (typeof zone === 'number') return at + zone
+  if (zone === 'UTC') return at
   const time = O.toUndefined(wallTimeAt(at, zone))
   if (!time) return NaN
   const { year, month, day, hour, minute, second } = time
@@ -68,12 +69,16 @@ const nearChange = (wall: number, zone: string, change: number): number => {
   return isEarly ? at + change : at
 }
 
+/** No change of clocks moves them further. */
+const NEAR = 3 * HOUR
+
 /** The inverse of `toWall`. */
 export const fromWall = (wall: number, zone: Zone): number => {
   if (typeof zone === 'number') return wall - zone
   const offsetAt = (at: number): number => toWall(at, zone) - at
-  const offset = offsetAt(wall - DAY)
-  const change = Math.abs(offsetAt(wall + DAY) - offset)
-  // On all but a few days of the year a subtraction will do, at a fraction of the cost.
-  return change > 0 ? nearChange(wall, zone, change) : wall - offset
+  const before = offsetAt(wall - DAY)
+  const after = offsetAt(wall - before + NEAR)
+  // In all but a few hours of the year a subtraction will do, at a fraction of the cost.
+  if (after === before || offsetAt(wall - after - NEAR) === after) return wall - after
+  return Number.isNaN(after - before) ? NaN : nearChange(wall, zone, Math.abs(after - before))
 }

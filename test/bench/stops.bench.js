@@ -40,6 +40,7 @@ const FILLERS = [
   ...['a', ' ', '1', '\\', '{', '"a":', 'aB', '1s ', '1:', 'http://', '\n', '重置1', 'a.'],
   ...['resets at ', 'resets 3pm (Asia/Tokyo) ', 'try again in 1', 'limit reached ', 'reset:1 '],
   ...['{"reset_at":"Jan 2 3pm CET"}', 'reset:3pm A/b ', 'hit daily ', 'context window ', 'no '],
+  ...['\x1b[', '\x1b]', 'a\n', 'Error: 429\n', '| ', 'a:', '{"role":"user","text":"'],
 ]
 const BUDGET = 50
 

@@ -15,7 +15,7 @@ export interface Field {
 }
 
 const TIMING = /reset|retry|wait|cooldown|available|clears|renews/i
-const TIMING_FIELD = new RegExp(pattern`[:=](?<=${TIMING}[\w-]{0,40}["']? ?.)`, 'i')
+const TIMING_FIELD = new RegExp(pattern`${TIMING}[\w-]{0,40}["']? ?[:=]`, 'i')
 const GAUGE = /remaining|percent|utilization|status/i
 const WINDOW_NAME = /limit.?type|representative.claim|window.?minutes/i
 const MATTERS = new RegExp(anyOf(TIMING, GAUGE, WINDOW_NAME), 'i')
@@ -23,7 +23,7 @@ const LONGEST_VALUE = 48
 const MOST_FIELDS = 64
 
 const PAIR = new RegExp(
-  String.raw`(?<![\w-])([\w-]{4,60})["']? ?[:=] ?\[?["']?(?=(.{1,${LONGEST_VALUE}}))`,
+  String.raw`[:=](?<=(?<![\w-])([\w-]{4,60})["']? ?.) ?\[?["']?(?=(.{1,${LONGEST_VALUE}}))`,
   'g',
 )
 
@@ -35,7 +35,8 @@ export const fieldsIn = (text: string, source: Field['source']): readonly Field[
     matchesOf(PAIR, object)
       .filter(([, name = '']) => matters(name))
       .map(([, name = '', value = '']) => ({ name: spaced(name), value, source, scope }))
-  return TIMING_FIELD.test(text) ? text.split(/[{}]/).flatMap(pairsIn).slice(0, MOST_FIELDS) : []
+  const mayHavePairs = text.includes(':') || text.includes('=')
+  return mayHavePairs && TIMING_FIELD.test(text) ? text.split(/[{}]/).flatMap(pairsIn).slice(0, MOST_FIELDS) : []
 }
 
 type Header = readonly [name: string, value: string]

@@ -3,7 +3,7 @@ import { anyOf, pattern } from '../pattern.ts'
 import { offScreen } from './screen.ts'
 
 /** How much of the end of a log is searched, in characters, and how many stops are read. */
-const SEARCHED = 200_000
+const SEARCHED = 100_000
 const MOST_STOPS = 8
 
 /** Symbols, a timestamp, a level and tags in brackets. */

@@ -34,6 +34,7 @@ const TELLING = anyOf(
 const WHOLE_WORD = new RegExp(pattern`^\(?${TELLING}[).,]{0,2}$`, 'i')
 
 const LONGEST_WORD = 40
+const MAY_SPLIT_WORD = /\n *[^\s"{}[\]]/
 
 /** A terminal breaks a line at its edge, even inside a word. Only a word that we know shows that. */
 const splitsWord = (before: string, after: string): boolean => {
@@ -57,5 +58,5 @@ const unwrapped = (text: string): string =>
 export const offScreen = (text: string): string => {
   const bare = ESC.test(text) ? text.replace(MOVE, ' ').replace(CONTROL, '') : text
   const unboxed = HAS_BORDER.test(bare) ? bare.replace(BORDER, ' ') : bare
-  return unboxed.includes('\n') ? unwrapped(unboxed) : unboxed
+  return unboxed.includes('\n') && MAY_SPLIT_WORD.test(unboxed) ? unwrapped(unboxed) : unboxed
 }

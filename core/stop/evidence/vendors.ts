@@ -25,6 +25,9 @@ const VENDORS: readonly Vendor[] = [
   { marks: /\/(?:usage-credits|extra-usage)|You've hit your [^.·]+(?:·|\. \/)/, capRenews: true },
 ]
 
-/** The vendors that the message, or the provider's id, points to. */
-export const vendorsOf = ({ provider, text }: Clues): readonly Vendor[] =>
-  VENDORS.filter(({ marks }) => marks.test(provider) || marks.test(text))
+/** A habit of the vendor that the message, or the provider's id, points to. */
+export const habitOf = <Habit extends keyof Vendor>(
+  habit: Habit,
+  { provider, text }: Clues,
+): Vendor[Habit] | undefined =>
+  VENDORS.find((each) => each[habit] && (each.marks.test(provider) || each.marks.test(text)))?.[habit]

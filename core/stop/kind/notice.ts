@@ -1,7 +1,7 @@
 import { offScreen } from '../evidence/screen.ts'
 import { anyOf } from '../pattern.ts'
 import { ERROR_LABEL, HEADLINE, HOST_ERROR, OPENING, REMEDY } from './wording/headline.ts'
-import { AUTHOR, ERROR_SEQUEL, PROSE, SEQUEL } from './wording/notice.ts'
+import { ERROR_SEQUEL, PROSE, SEQUEL } from './wording/notice.ts'
 
 /** No host writes a longer notice, in characters. */
 const LONGEST = 2000
@@ -19,8 +19,11 @@ const CLAUSE_END = anyOf(
   /[.!](?:\s+|$)|\s*\n\s*| [—–-] |\|/,
   /[,;] (?=please|try|reset|upgrade|run \/)(?![^(]*\))/,
   // A wrong encoding garbles the dot, or drops it.
-  /(?<=limit|reached|usage) +(?:[^\w\s(]{1,3} )?(?=resets)/,
+  / (?<=(?:limit|reached|usage) ) *(?:[^\w\s(]{1,3} )?(?=resets)/,
 )
+
+/** After its dot, a host may give a cause, which goes on as an error does. */
+const DIAGNOSIS = /error|fail|tokens|gateway|sign|credentials/
 
 const asWritten = (message: string): string =>
   offScreen(message)
@@ -35,22 +38,21 @@ export const isNotice = (message: string): boolean => {
   // A row of a table looks like a notice in a box.
   if (message.length > LONGEST || message.startsWith('|')) return false
   const written = asWritten(message)
-  const isHosts = HOST_ERROR.test(written)
-  const isError = isHosts || ERROR_LABEL.test(written)
+  const isError = HOST_ERROR.test(written) || ERROR_LABEL.test(written)
   // A quoted body is the provider's, and may say anything.
   const text = isError ? written.replace(/\{.*\}/s, '{}') : written
 
-  const parts = text.split(HOST_SEPARATOR).map((part) => part.split(CLAUSE_END).filter(Boolean))
-  const first = parts[0]?.[0] ?? ''
+  const parts = text.split(HOST_SEPARATOR)
+  const first = parts[0]?.split(CLAUSE_END, 1)[0] ?? ''
   const isDotted = parts.length > 1 && (OPENING.test(first) || REMEDY.test(text))
   if (!isError && !isDotted && !HEADLINE.test(first)) return false
 
-  const goesOnAsNotice = ([opening = '', ...rest]: readonly string[], nth: number): boolean => {
-    const explains = isError || (nth > 0 && !opening.startsWith('reset'))
+  const goesOnAsNotice = (part: string, nth: number): boolean => {
+    const [opening = '', ...rest] = part.split(CLAUSE_END).filter(Boolean)
+    const explains = isError || (nth > 0 && DIAGNOSIS.test(opening))
     return rest.every((clause) => SEQUEL.test(clause) || (explains && ERROR_SEQUEL.test(clause)))
   }
-  const isCertain = isHosts || (isDotted && REMEDY.test(text))
-  return parts.every(goesOnAsNotice) && !AUTHOR.test(text) && (isCertain || !PROSE.test(text))
+  return parts.every(goesOnAsNotice) && !PROSE.test(text)
 }
 
 /** Whether a notice says that it reports a failed request, even if we cannot tell the cause. */

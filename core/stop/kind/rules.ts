@@ -1,6 +1,6 @@
 import { keeping, type Clues } from '../evidence/clues.ts'
 import { isHeader } from '../evidence/fields.ts'
-import { vendorsOf } from '../evidence/vendors.ts'
+import { habitOf } from '../evidence/vendors.ts'
 import { resetOf } from '../reset/reset.ts'
 import { windowsIn } from '../reset/windows.ts'
 import type { Stop } from '../stop.ts'
@@ -41,15 +41,16 @@ const statesReset: Test = (clues) => {
 
 /** "Limit 30000, Requested 31617": the request would not fit even in an empty window. */
 const asksForMoreThanAll: Test = ({ text }) => {
+  if (!text.includes('Requested')) return false
   const [, most, requested] = /Limit:? (\d+), (?:Used:? \d+, )?Requested:? ~?(\d+)/.exec(text) ?? []
   return Number(most) > 0 && Number(requested) > Number(most)
 }
 
 const quotaComesBack: Test = (clues) =>
-  vendorsOf(clues).some(({ quotaRenews }) => quotaRenews) || statesReset(clues)
+  habitOf('quotaRenews', clues) ?? statesReset(clues)
 
 const capComesBack: Test = (clues) =>
-  vendorsOf(clues).some(({ capRenews }) => capRenews) || statesReset(clues)
+  habitOf('capRenews', clues) ?? statesReset(clues)
 
 /** Money is often only the way around a spent daily or monthly allowance. */
 const onlyMoneyRanOut: Test = ({ words }) =>

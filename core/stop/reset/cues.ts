@@ -25,7 +25,7 @@ const TRAILS = anyOf(
 )
 
 const LEAD = new RegExp(pattern`\b${LEADS}|${OTHER_LEADS}`, 'gi')
-const TRAIL = new RegExp(TRAILS, 'gi')
+const TRAIL = new RegExp(TRAILS, 'g')
 
 /** A client's account of its own retries. */
 const SPENT_WAITING = /\b(?:total|max|maximum|after) (?:retry )?(?:wait|retry)\w*$/i
@@ -48,6 +48,8 @@ const MOST_CUES = 12
 const MAY_BE_TIME =
   /^([^ ]+ ){0,3}[^ ]{0,4}(\d|midnight|noon)|^(one|an|less|under|about an|a day)\b/i
 
+const MAY_HOLD_TIME = /\d|midnight|noon|minute|hour|day|second|week/i
+
 /** A place where a time may be stated. */
 export interface Spot {
   /** The words that lead up to it. */
@@ -59,8 +61,9 @@ export interface Spot {
 }
 
 const spotsAfter = ({ 0: cue, index, input }: RegExpExecArray): readonly Spot[] => {
-  if (SPENT_WAITING.test(input.slice(Math.max(0, index - 20), index + cue.length))) return []
   const tail = input.slice(index + cue.length, index + cue.length + 2 * REACH)
+  if (!MAY_HOLD_TIME.test(tail)) return []
+  if (SPENT_WAITING.test(input.slice(Math.max(0, index - 20), index + cue.length))) return []
   const clause = tail.slice(0, REACH)
   const links = matchesOf(PREPOSITION, clause.slice(0, OUT_OF_REACH.exec(clause)?.index))
   return [RIGHT_AFTER.exec(tail)?.[0].length ?? 0]

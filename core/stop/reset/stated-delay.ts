@@ -40,6 +40,6 @@ export const statedDelay = (spots: readonly Spot[], observedAt: number): Reading
 
 /** A host's report of a `retry-after` that was longer than it would wait. */
 export const requestedDelay = (text: string, observedAt: number): Reading | undefined => {
-  const delay = /(?:server|provider) requested (\d.{1,20})/i.exec(text)?.[1]
+  const delay = /(?:[Ss]erver|[Pp]rovider) requested (\d.{1,20})/.exec(text)?.[1]
   return delay === undefined ? undefined : statedDelay([{ lead: '', text: delay }], observedAt)
 }

@@ -1,13 +1,13 @@
 import { readMoment, type Moment } from '../../time/moment.ts'
 import { HOUR } from '../../time/units.ts'
 import type { Clues } from '../evidence/clues.ts'
-import { vendorsOf } from '../evidence/vendors.ts'
+import { habitOf } from '../evidence/vendors.ts'
 import { fills, type Spot } from './cues.ts'
 import type { Reading } from './reading.ts'
 
 const momentAt = ({ text }: Spot, clues: Clues): Moment | undefined => {
   const { observedAt } = clues
-  const offset = vendorsOf(clues).find((vendor) => vendor.offset)?.offset
+  const offset = habitOf('offset', clues)
   const vendors = offset === undefined ? undefined : readMoment(text, { observedAt, zone: offset })
   // A reset that would be long past in the vendor's zone was not printed in it.
   return vendors && vendors.at >= observedAt - HOUR ? vendors : readMoment(text, clues)

@@ -67,6 +67,7 @@ export const windowsIn = (
   where: 'headers' | 'body',
   { fields: all, observedAt }: Clues,
 ): Windows => {
+  if (all.length === 0) return {}
   const fields = all.filter((field) => isHeader(field) === (where === 'headers'))
   const resets = fields.filter(({ name }) => RESET.test(name) && !IRRELEVANT.test(name))
   if (resets.length === 0) return {}

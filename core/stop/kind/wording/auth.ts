@@ -1,4 +1,4 @@
-import { pattern, wording } from '../../pattern.ts'
+import { near, pattern, wording } from '../../pattern.ts'
 
 const SECRET = /api ?key|credentials?|\b(access|auth|oauth|bearer|refresh|security|session) token/
 const BAD =
@@ -9,12 +9,13 @@ export const BAD_CREDENTIALS = wording(
   pattern`(${BAD}|\bno|could not \w+|unable to \w+) ([\w']+ ){0,3}${SECRET}`,
   pattern`${SECRET}[^.]{0,50}(${BAD}|required|must be set|could not be)`,
   /(token|login|session) (has |is |was )?(been )?(expired|revoked|invalid)|invalid (token|grant)/,
-  /(un|re ?|not |to |invalid |missing |no )authenticat|unauthori[sz]ed/,
+  /(un|re)authenticat|unauthori[sz]ed|api key helper|key not allowed/,
+  near(/authenticat/, /error|fail|invalid|insufficient|malformed|missing|unable|please|\bnot?\b/),
   /auth(ori[sz]ation|entication)? ?(\w+ )?(error|exception|fail|required|expired|invalid)/,
   /requires (an api key|authentication)|missing environment variable: \w+ (api )?(key|token)/,
   /from token|sign in has ended/,
   /not (logged|signed) in|bad credentials/,
-  /(run|use|with|try|via) \/login|(log|sign)(ging|ing)? ?in (again|first)|please (re ?)?(log|sign) ?in/,
+  /(run|use|with|try|via|please) \/login|(log|sign)(ging|ing)? ?in (again|first)|please (re ?)?(log|sign) ?in/,
   /failed to refresh (\w+ )?token|token refresh failed/,
   /expired key|key is blocked|blocked token/,
   /(令牌|密钥|key).{0,6}(无效|过期|错误)|无效的?.{0,4}(令牌|密钥)/,

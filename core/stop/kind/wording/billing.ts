@@ -43,7 +43,7 @@ export const UNPAID_QUOTA = /insufficient quota|exceeded your current quota|your
 export const SPEND_CAP = wording(
   /(spend(ing)?|billing|cost) (limit|cap)|key limit exceeded|total limit/,
   near(
-    /(?<!(iteration|thinking|retry) )budget\b(?! tokens)/,
+    /budget\b(?<!(iteration|thinking|retry) budget)(?! tokens)/,
     /exceeded|exhausted|reached|out of|\b(over|hit)\b/,
   ),
 )

@@ -12,7 +12,7 @@ const ADVICE = anyOf(
 const HOST_MATTER = anyOf(
   /again|later|wait|retry|tomorrow|next|continu|another|more\b|esc\b|\d| \/[a-z]|\.(com|ai)\b/,
   /limit|reset|usage|quota|credit|funds|billing|subscription|upgrade|admin|support|terms|(log|sign) ?in/,
-  /model|opus|sonnet|haiku|thread|session|conversation|internet|network/,
+  /model|opus|sonnet|haiku|new token|thread|session|conversation|internet|network/,
 )
 
 /** The later clauses of a notice: advice, a reset, a command or a link. */
@@ -29,12 +29,12 @@ export const ERROR_SEQUEL = anyOf(
   /\b(you|please|reset|limit|usage|credit|quota|plan\b|conversation|prompt|context)/,
   /token|billing|again|retry|api|must|\{\}|\d|[一-龥]/,
   /\b(proxy|firewall|gateway|network|connection|certificate|provider|account|organi[sz]ation|key)/,
-  /\b(try|check|see|use|run|set|remove|reduce|start|contact|ask|update|re-read|your?|claude)\b/,
+  /^(try|check|see|use|run|set|remove|reduce|start|contact|ask|update|re-read)\b|\b(your|claude)\b/,
   /\b(tool|image|pdf|attachment|session|safeguard|polic|support|invalid|expected|required)/,
 )
 
-/** Sure signs of an author: Markdown, the first person, talk of wording or of work done. */
-export const AUTHOR = anyOf(
+/** Signs of an author: Markdown, the first person, talk of code, of wording or of work done. */
+export const PROSE = anyOf(
   /```|^[#>|*"`-]|\n *([#>|*-]|\d\.) |\n\n *(?!you have|please retry)[a-z]/,
   /\} [^·(\]]|\?$|\bnow (\w+s|using)\b/,
   /\b(i|i'm|i've|i'll|me|my|let's)\b(?!\.e)|\w\.(tsx?|jsx?|py|rs|go|md)\b(?!\/)|\w\(\)`/,
@@ -46,12 +46,8 @@ export const AUTHOR = anyOf(
   // A notice ends at its time, or at the time's zone.
   /(\|\d+|\([a-z]+\/[\w/-]+\)) (?!or )[a-z]/,
   /\d[ap]m (?!tomorrow|today|local|\w+ time|\w{2,3}t\b)[a-z]{4}/,
-  /(\b\d*[ap]m|error: \d+|\/login) (is|was|when|comes|came|gets|happens|should)\b/,
-)
-
-/** Likely signs, which the errors that a host passes on may also have. */
-export const PROSE = anyOf(
-  /^error: .*`|→|, so (?!a retry)|[)\d] (is|was|when|comes|came|gets|happens|should)\b/,
+  /(\b\d*[ap]m|\)|\d|login) (is|was|when|comes|came|gets|happens|should)\b/,
+  /^error: .*`|→|, so (?!a retry)/,
   // Agents report the limits of the services that they use in the same words.
   /\b(github(?! copilot|\.com)|gitlab|npm|pypi|docker|registry|vercel|stripe|ssh|disk)\b/,
 )

@@ -3,10 +3,10 @@ import { near, wording } from '../../pattern.ts'
 /** A limit of the agent or of one reply, which time does not lift. */
 export const LOCAL_LIMIT = wording(
   /(recursion|turns?|steps?|iterations?|tool( call)?s?|subagents?|threads?|depth) limit/,
-  /(size|length|character|file|memory|disk|storage) (limit|quota)|(?<!\w )time limit/,
+  /(size|length|character|file|memory|disk|storage) (limit|quota)|time(?<!\w time) limit/,
   /(image|pdf|file) (\w+ )?too (large|big)/,
   /max(imum)? (number of )?(\w+ )?(turns|steps|iterations)|output token (maximum|limit)/,
-  /reason: max output tokens|(dimension|page|pixel) limit/,
+  /(reason|incomplete): max (output )?tokens|(dimension|page|pixel) limit/,
   /maximum tokens you requested|max (output |completion )?tokens[^.]{0,60}(must|should|too large)/,
 )
 
@@ -23,7 +23,7 @@ export const BAD_REQUEST = wording(
   /(was|been|safeguards) flagged|(unsafe|sensitive|prohibited) content/,
   /(invalid|unsupported|unknown|unrecognized) (param|argument|model|schema|tool|value|request arg)/,
   /invalid (json|prompt)|requires (a newer|more system)/,
-  /self signed cert|(?<!unknown )certificate (has |is )?(expired|been revoked|not yet|hostname|verif)/,
+  /self signed cert|certificate(?<!unknown \w+) (has |is )?(expired|been revoked|not yet|hostname|verif)/,
   /unable to (get local issuer|verify the first)|sandbox error|waiting for child process/,
   /turn aborted|interrupted \(ctrl|unavailable in your (region|country)/,
   /e(acces|noent|perm|nospc)\b/,

@@ -5,12 +5,12 @@ const LINK =
 const BROKE =
   /error|closed|reset|refused|lost|ended|fail|abort|drop|interrupt|terminat|stall|broke|cancel/
 
-const CUT = /stopped|stalled|never arrived|malformed|incomplete|cut (short|off)|no body|unfinished/
+const CUT = /stopped(?! by)|stalled|never arrived|malformed|incomplete|cut (short|off)|no body|unfinished/
 
 /** The provider says outright that the user is not the cause. */
-export const NOT_YOUR_LIMIT = wording(
-  /not (your|a) (usage|rate|plan) limit\b|is usually transient|be a temporary network/,
-  /web ?socket connection limit/,
+export const NOT_YOUR_LIMIT = anyOf(
+  /not (?:your|a) (?:usage|rate|plan) limit\b|is usually transient|be a temporary network/,
+  /socket connection limit/,
 )
 
 /** It blames itself, under a status that blames the request. */
@@ -25,7 +25,7 @@ export const OVERLOAD = wording(
   /queue (is )?(full|exceeded)|(server|service|system|model|worker)s? (is |are )?(\w+ )?busy/,
   /model (is )?not ready|insufficient (system|model) (resource|capacity)/,
   /reach the (model )?provider|no more data centers|admission ceiling/,
-  /due to (\w+ )?capacity|(system|server|provider|service) capacity/,
+  /due to capacity|(system|server|provider|service) capacity/,
   /(访问量|负载|压力).{0,4}(过大|过高|较高|饱和)|繁忙|过载|拥挤|混雑/,
 )
 
@@ -38,7 +38,7 @@ export const FAULT = wording(
   /((finish|stop) reason|stopped with): error|failure while generating|api error"|failed after \w+ (\w+ )?retries/,
   /bad gateway|unavailable(?! in|: \w+\/)|no healthy|(currently|is) loading|maintenance|not ready/,
   pattern`${LINK}(ing)? ?(\w+ ){0,3}${BROKE}|lost (the )?connection`,
-  /timed? ?out\b|deadline exceeded|fetch failed|failed to fetch|(?<=^ |: )terminated\b/,
+  /timed? ?out\b|deadline exceeded|fetch failed|failed to fetch|terminated\b(?<=(^|:) \w+)/,
   /disconnect|hang up|other side closed|premature|broken pipe|eof\b|error sending request/,
   /(unable|cannot|can't|could ?n[o']t|trouble) (to )?(connect|reach)|no such host/,
   /e(conn\w+|\w*timedout|notfound|pipe|(net|host)(unreach|down|reset)|ai again)\b/,
