@@ -4,7 +4,12 @@ import { exhaustedMinutes } from './reset/windows.ts'
 
 /** What we call a window, its length in minutes, and how it is written as a kind and as a rate. */
 const PERIODS: readonly (readonly [name: string, minutes: number, kind: RegExp, rate: RegExp])[] = [
-  ['5-hour', 300, /(?:5|five) ?(?:h|hours?)|session(?<=(?:your |^ )session)/, /(?:past|per|for) 5 hours/],
+  [
+    '5-hour',
+    300,
+    /(?:5|five) ?(?:h|hours?)|session(?<=(?:your |^ )session)/,
+    /(?:past|per|for) 5 hours/,
+  ],
   ['weekly', 10_080, /weekly|(?:7|seven) ?(?:d|days?)/, /(?:per|this|the) week|past 7 days/],
   ['monthly', 43_200, /monthly/, /(?:per|this|the) month/],
   ['daily', 1440, /daily|today's/, /(?:per|for the) day|for today|[rt]pd/],

@@ -36,7 +36,9 @@ export const fieldsIn = (text: string, source: Field['source']): readonly Field[
       .filter(([, name = '']) => matters(name))
       .map(([, name = '', value = '']) => ({ name: spaced(name), value, source, scope }))
   const mayHavePairs = text.includes(':') || text.includes('=')
-  return mayHavePairs && TIMING_FIELD.test(text) ? text.split(/[{}]/).flatMap(pairsIn).slice(0, MOST_FIELDS) : []
+  return mayHavePairs && TIMING_FIELD.test(text)
+    ? text.split(/[{}]/).flatMap(pairsIn).slice(0, MOST_FIELDS)
+    : []
 }
 
 type Header = readonly [name: string, value: string]

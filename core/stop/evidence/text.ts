@@ -37,7 +37,10 @@ export const plainText = (text: string): string => {
 
 /** Splits `RateLimitError`, `rate_limit_error` and `rate-limit error` into the same words. */
 export const spaced = (text: string): string =>
-  text.replace(/\B[A-Z][a-z]/g, ' $&').replace(/[_-]/g, ' ').toLowerCase()
+  text
+    .replace(/\B[A-Z][a-z]/g, ' $&')
+    .replace(/[_-]/g, ' ')
+    .toLowerCase()
 
 const LINK = /https?:\/\/[^\s"')]+/
 const FIELD_NAME = /["'][\w@-]{1,60}["'] ?:/

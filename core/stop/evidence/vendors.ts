@@ -30,4 +30,6 @@ export const habitOf = <Habit extends keyof Vendor>(
   habit: Habit,
   { provider, text }: Clues,
 ): Vendor[Habit] | undefined =>
-  VENDORS.find((each) => each[habit] && (each.marks.test(provider) || each.marks.test(text)))?.[habit]
+  VENDORS.find((each) => each[habit] && (each.marks.test(provider) || each.marks.test(text)))?.[
+    habit
+  ]

@@ -46,11 +46,9 @@ const asksForMoreThanAll: Test = ({ text }) => {
   return Number(most) > 0 && Number(requested) > Number(most)
 }
 
-const quotaComesBack: Test = (clues) =>
-  habitOf('quotaRenews', clues) ?? statesReset(clues)
+const quotaComesBack: Test = (clues) => habitOf('quotaRenews', clues) ?? statesReset(clues)
 
-const capComesBack: Test = (clues) =>
-  habitOf('capRenews', clues) ?? statesReset(clues)
+const capComesBack: Test = (clues) => habitOf('capRenews', clues) ?? statesReset(clues)
 
 /** Money is often only the way around a spent daily or monthly allowance. */
 const onlyMoneyRanOut: Test = ({ words }) =>

@@ -5,7 +5,8 @@ const LINK =
 const BROKE =
   /error|closed|reset|refused|lost|ended|fail|abort|drop|interrupt|terminat|stall|broke|cancel/
 
-const CUT = /stopped(?! by)|stalled|never arrived|malformed|incomplete|cut (short|off)|no body|unfinished/
+const CUT =
+  /stopped(?! by)|stalled|never arrived|malformed|incomplete|cut (short|off)|no body|unfinished/
 
 /** The provider says outright that the user is not the cause. */
 export const NOT_YOUR_LIMIT = anyOf(
