@@ -74,6 +74,14 @@ test.each([
   expect(user.lines('calls')).toHaveLength(1)
 })
 
+test('giving up on a weekly limit says when it resets, and names the option', async () => {
+  const { err } = await invoke(codex(stops('Weekly usage limit reached. Try again in 5 days.')), [
+    'run',
+    ...CODEX,
+  ])
+  expect(err).toMatch(/over 6h in all · the weekly limit resets .*\d:\d\d · raise --max-wait/)
+})
+
 test('a session that someone continued meanwhile is left alone', async () => {
   const user = codex(stops('Rate limit reached. Try again in 4s.'))
   const { child, done } = await waiting(user)
@@ -148,6 +156,7 @@ test.each([
   ['--config={"mcpServers":{"db":{"args":["hunter2"]}}}'],
   ['-c', 'notify=["send","--token","hunter2"]'],
   ['--api-key=hunter2'],
+  ['--config', 'notify=["send", "--password", "hunter2"]'],
 ])('the command that resumes leaves out the secret in %s %s', async (...options) => {
   const { err } = await invoke(codex(stops('Bad request')), ['run', ...CODEX, ...options])
   expect(err).toMatch(/to resume: .* -s read-only .*\[redacted\]' resume/)

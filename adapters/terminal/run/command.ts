@@ -32,7 +32,7 @@ const settingsFor = (maxHold: string | undefined): ResumeSettings => {
   const { settings, problems } = readAutoresume({ autoresume: { maxHold } })
   if (problems[0]) throw new UsageError(problems[0].replace('autoresume.maxHold', '--max-wait'))
   // `--max-wait` is the only bound, so a reset within it is waited for, however distant.
-  return { ...settings, maxWait: Infinity }
+  return { ...settings, maxWait: Infinity, names: { maxHold: '--max-wait' } }
 }
 
 const start = (

@@ -61,13 +61,13 @@ const SECRET_OPTION = /--[\w-]{0,40}(?:pass|password|passwd|secret|token|key)(?!
 /** Settings for another program or a server. Any of their values may be a secret, under any name. */
 const PASSED_ON = /\b(?:args|env|command|\w{0,20}(?:headers|params|helper))\\?["']?\s*[:=.]/i
 
+const isSecretOption = (word: string): boolean => SECRET_OPTION.exec(word)?.[0] === word
+
 const withoutSecrets = (word: string, before = ''): string => {
-  if (SECRET_OPTION.exec(before)?.[0] === before) return '[redacted]'
-  if (!PASSED_ON.test(word) && !SECRET_OPTION.test(word)) return redact(word)
-  return word.replace(
-    /^(--[\w-]+$)|^([\w.-]+=)?.*/s,
-    (_, option?: string, name: string = '') => option ?? `${name}[redacted]`,
-  )
+  if (isSecretOption(before)) return '[redacted]'
+  if (isSecretOption(word) || !(PASSED_ON.test(word) || SECRET_OPTION.test(word)))
+    return redact(word)
+  return `${/^[\w.-]+=/.exec(word)?.[0] ?? ''}[redacted]`
 }
 
 /** A command as one line for Bash or zsh. Secrets are left out, since scripts keep logs. */

@@ -218,6 +218,14 @@ test('a session that cannot be read when the wait falls due is read again', asyn
   expect(await done).toMatchObject({ code: 0, out: `${DONE}\n` })
 })
 
+test.each(['claude', 'codex'])('a long answer from %s arrives whole', async (name) => {
+  const box = await sandbox(name)
+  const answer = 'All of it. '.repeat(100_000).trim()
+  script(box, says(answer))
+  const { out } = await invoke(box, ['run', '--', ...RUNS[name].argv, PROMPT])
+  expect(out.trim()).toHaveLength(answer.length)
+})
+
 test('a session that Claude Code picks by itself is known from its JSON', async () => {
   const box = await subscriber('claude')
   script(box, inTurn(says('Earlier.'), limited(Date.now() + 6000), says(DONE)))
