@@ -15,6 +15,8 @@ export interface ProcessOptions {
   readonly signal?: AbortSignal | undefined
   /** Text in the command line of a descendant that others share, which is left running. */
   readonly spare?: string | undefined
+  /** A program and its arguments, to run afterwards if this process dies while the first runs. */
+  readonly ifOrphaned?: readonly string[] | undefined
 }
 
 /** What becomes of one of a program's output streams. */
@@ -42,12 +44,13 @@ export interface ProcessOutput {
 
 /**
  * A process that gets SIGKILL cannot stop its children, so each program has a guard: a shell in a
- * session of its own, which reads the program's id and then orders. When its input ends, because
- * we closed it or died, it stops the program. Descendants are listed first, since a tool may have
+ * session of its own, which reads the program's id and then orders. When it is told to, or its
+ * input ends because we died, it stops the program. Descendants are listed first, since a tool may have
  * a process group of its own, and an orphan cannot be traced to the program. SIGINT is the signal
  * that every agent CLI takes as a request to stop its work.
  */
 const GUARD = `
+PATH=$PATH:/usr/bin:/bin family=
 tree() {
   ps -A -ww -o pid= -o ppid= -o args= | awk -v root="$pid" '
     function list(id,  each) { print id; for (each in parent) if (parent[each] == id) list(each) }
@@ -56,8 +59,11 @@ tree() {
 }
 read -r pid || exit
 while read -r order; do
-  [ "$order" = release ] && exit
-  kill -s "$order" -- "-$pid" $(tree)
+  case $order in
+    release) exit ;;
+    stop) set --; break ;;
+    *) kill -s "$order" -- "-$pid" $(tree) ;;
+  esac
 done
 if kill -0 "$pid"; then
   family=$(tree)
@@ -66,16 +72,17 @@ if kill -0 "$pid"; then
   tenths=50
   while [ $((tenths -= 1)) -ge 0 ] && kill -0 "$pid"; do sleep 0.1; done
 fi
-kill -s KILL -- "-$pid" $family`
+kill -s KILL -- "-$pid" $family
+exec "$@"`
 
 const guards = new Set<Writable>()
 
 /** Starts a program in a group of its own, so that a signal reaches it once, and through us. */
 const startGuarded = (program: string, args: readonly string[], options: RunProcessOptions) => {
-  const { cwd, env, input, stdout, stderr, spare } = options
-  const guard = spawn('/bin/sh', ['-c', GUARD], {
-    cwd: '/',
-    env: { PATH: `/usr/bin:/bin:${process.env.PATH ?? ''}`, SPARE: spare },
+  const { cwd, env = process.env, input, stdout, stderr, spare, ifOrphaned = [] } = options
+  const guard = spawn('/bin/sh', ['-c', GUARD, 'guard', ...ifOrphaned], {
+    cwd,
+    env: { ...env, SPARE: spare },
     stdio: ['pipe', 'ignore', 'ignore'],
     detached: true,
   })
@@ -99,7 +106,7 @@ const startGuarded = (program: string, args: readonly string[], options: RunProc
   return {
     child,
     /** Ends the program, or what is left of its group. */
-    stop: () => (guard.pid ? dismiss('') : Promise.resolve(void child.kill())),
+    stop: () => (guard.pid ? dismiss('stop\n') : Promise.resolve(void child.kill())),
     /** Leaves running whatever the program left. */
     release: () => dismiss('release\n'),
   }

@@ -1,5 +1,5 @@
 import { plainLine, readAutoresume, type ResumeSettings } from '../../../core/index.ts'
-import { planHeadless } from '../../agent-cli/index.ts'
+import { planHeadless, type RunContext } from '../../agent-cli/index.ts'
 import { runProcess } from '../../node/index.ts'
 import { parse } from '../arguments.ts'
 import { UsageError, type Command, type Terminal } from '../command.ts'
@@ -26,7 +26,11 @@ const UNSTARTED = [
   { error: /^spawn .* EACCES$/, why: 'permission denied', code: 126 },
 ]
 
-const OPTIONS = { 'max-wait': { type: 'string' } } as const
+const OPTIONS = {
+  'max-wait': { type: 'string' },
+  // Not for users: it is how a run that was killed stops the work that outlives its CLI.
+  'halt-since': { type: 'string' },
+} as const
 
 const settingsFor = (maxHold: string | undefined): ResumeSettings => {
   const { settings, problems } = readAutoresume({ autoresume: { maxHold } })
@@ -35,14 +39,36 @@ const settingsFor = (maxHold: string | undefined): ResumeSettings => {
   return { ...settings, maxWait: Infinity, names: { maxHold: '--max-wait' } }
 }
 
+const contextOf = (program: string, { clock, env }: Terminal, startedAt: number): RunContext => ({
+  program,
+  env,
+  cwd: process.cwd(),
+  zone: clock.zone(),
+  startedAt,
+})
+
+const halt = async (
+  [program = '', ...args]: readonly string[],
+  since: number,
+  terminal: Terminal,
+): Promise<number> => {
+  const plan = planHeadless(args, contextOf(program, terminal, since))
+  if (plan.kind !== 'resumable') return 1
+  const session = await plan.run.session('')
+  if (session) await plan.run.halt?.(session)
+  return 0
+}
+
 const start = (
   [program = '', ...args]: readonly string[],
   settings: ResumeSettings,
   terminal: Terminal,
 ): Promise<number> => {
   const { clock, env } = terminal
-  const context = { program, env, cwd: process.cwd(), zone: clock.zone(), startedAt: clock.now() }
-  const plan = planHeadless(args, context)
+  const startedAt = clock.now()
+  const plan = planHeadless(args, contextOf(program, terminal, startedAt))
+  const self = [...process.argv.slice(0, 2), 'run', `--halt-since=${startedAt}`]
+  const haltCommand = (launched: readonly string[]) => [...self, '--', program, ...launched]
   switch (plan.kind) {
     case 'unsupported':
       throw new UsageError(
@@ -50,7 +76,7 @@ const start = (
       )
     case 'resumable':
       return interruptibly((signal) =>
-        keepRunning({ ...plan, program }, settings, terminal, signal),
+        keepRunning({ ...plan, program, haltCommand }, settings, terminal, signal),
       )
     case 'one-shot':
       terminal.warn(`turnkeeper: this run will not be resumed: ${plainLine(plan.why)}`)
@@ -69,6 +95,7 @@ export const run: Command = {
     if (split < 0 || !command[0]) throw new UsageError('put the command to run after --')
     const { values, positionals } = parse(args.slice(0, split), OPTIONS)
     if (positionals[0]) throw new UsageError(`'${positionals[0]}' belongs after --`)
+    if (values['halt-since']) return halt(command, Number(values['halt-since']), terminal)
     try {
       return await start(command, settingsFor(values['max-wait']), terminal)
     } catch (error) {

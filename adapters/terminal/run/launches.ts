@@ -20,11 +20,13 @@ interface Plan {
   readonly program: string
   readonly run: ResumableRun
   readonly service?: string
+  /** A command that does `run.halt` for a launch with these arguments, should we be killed. */
+  readonly haltCommand: (args: readonly string[]) => readonly string[]
 }
 
 /** Launches a CLI, and again on the same session whenever the resumer says so. */
 export const keepRunning = async (
-  { program, run, service }: Plan,
+  { program, run, service, haltCommand }: Plan,
   settings: ResumeSettings,
   terminal: Terminal,
   interrupt: AbortSignal,
@@ -59,7 +61,8 @@ export const keepRunning = async (
       return id === undefined ? undefined : run.ownWait?.(id)
     })
     const streams = { input, stdout: routeOf('stdout'), stderr: routeOf('stderr') }
-    const options = { ...streams, env, signal: stop, spare: service }
+    const ifOrphaned = run.halt && haltCommand(args)
+    const options = { ...streams, env, signal: stop, spare: service, ifOrphaned }
     const code = await runProcess(program, args, options).finally(unwatch)
     // Claude Code reports success when it is interrupted.
     return ownWaits.tooLong.aborted ? 1 : code

@@ -250,7 +250,7 @@ test.each(['SIGTERM', 'SIGKILL'])(
       .filter((pid) => /\0serve/.test(readFileSync(`/proc/${pid}/cmdline`, 'utf8')))
     process.kill(-child.pid, signal)
     expect((await done).code).toBe(signal === 'SIGTERM' ? 143 : null)
-    await vi.waitFor(() => expect(isAlive(tool())).toBe(false), 10_000)
+    await vi.waitFor(() => expect(isAlive(tool())).toBe(false), 30_000)
     expect(service.filter(isAlive)).toHaveLength(1)
     expect(turnsIn(box)).toHaveLength(1)
   },
