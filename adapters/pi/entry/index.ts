@@ -26,7 +26,9 @@ export default function turnkeeper(pi: Pi): void {
 
   pi.on('session_start', async (event, ctx) => {
     started = ctx
-    const configured = Object.keys(pi.getSettings()).some((key) => /resume|recap/i.test(key))
+    const configured = Object.keys(pi.getSettings()).some((key) =>
+      /auto.?res|resume|recap|turnkeeper/i.test(key),
+    )
     if (configured || ctx.sessionManager.getEntries().some(hasHistory))
       await (await load(ctx)).session_start(event, ctx)
   })

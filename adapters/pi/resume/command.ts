@@ -22,19 +22,22 @@ export interface Controls {
 type Subcommand = (controls: Controls, ctx: CommandContext, rest: string) => Promise<string | null>
 
 const obstacle = async (
-  { state, find }: Controls,
+  { tell, state, find }: Controls,
   ctx: CommandContext,
   anyStop: boolean,
 ): Promise<string | null> => {
   if (!ctx.isIdle()) return 'autoresume · pi is already working'
   if (runsElsewhere(ctx.sessionManager)) return 'autoresume · another pi is working on this session'
+  // pi is idle, so our last message never got in, as on a disk that filled just then.
+  if ((await state()).phase.kind === 'resumed') await tell({ kind: 'spoke', at: Date.now() })
   const idle = (await state()).phase.kind === 'idle' && (await find(anyStop)).phase.kind === 'idle'
   return idle ? 'autoresume · nothing to resume' : null
 }
 
 const goOn: Subcommand = async ({ tell, state }, ctx) => {
-  await tell({ kind: 'continue' })
-  if (ctx.hasUI) return null
+  const { phase } = await tell({ kind: 'continue' })
+  if (ctx.hasUI)
+    return phase.kind === 'sending' ? 'autoresume · continuing as soon as pi is free' : null
   // Print mode exits when the command returns.
   while ((await state()).phase.kind === 'sending') await sleep(100)
   await ctx.waitForIdle()
@@ -60,16 +63,25 @@ const pickAndHandOver: Subcommand = async (controls, ctx) => {
   return (await obstacle(controls, ctx, true)) ?? handOverTo(controls, ctx, picked.model)
 }
 
+/** Tells of a cancel, and resolves to what became of the wait. A notice gives any reason. */
+const drop = async (
+  { tell, state }: Controls,
+  kind: 'cancel' | 'off',
+): Promise<'nothing pending' | 'wait cancelled' | 'wait not cancelled'> => {
+  const before = await state()
+  const { phase } = await tell({ kind })
+  if (!pendingWait(before) && before.phase.kind !== 'cancelling') return 'nothing pending'
+  return phase.kind === 'offered' && phase.reason === 'cancelled'
+    ? 'wait cancelled'
+    : 'wait not cancelled'
+}
+
 const RUN: Readonly<Record<(typeof SUBCOMMANDS)[number], Subcommand>> = {
   status: ({ status }) => status(),
-  cancel: async ({ tell, state }) => {
-    const wait = pendingWait(await state())
-    await tell({ kind: 'cancel' })
-    return wait ? 'autoresume · wait cancelled' : 'autoresume · nothing pending'
-  },
-  off: async ({ tell }) => {
-    await tell({ kind: 'off' })
-    return 'autoresume · disabled for this session'
+  cancel: async (controls) => `autoresume · ${await drop(controls, 'cancel')}`,
+  off: async (controls) => {
+    const failed = (await drop(controls, 'off')) === 'wait not cancelled'
+    return `autoresume · disabled for this session${failed ? ' · wait not cancelled' : ''}`
   },
   on: async ({ tell, enabled }) => {
     await tell({ kind: 'on' })

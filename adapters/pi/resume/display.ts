@@ -1,12 +1,10 @@
 import { countdownOf } from '../../../core/index.ts'
-import type { Notice, ResumeState, Wait, Wording } from '../../../core/index.ts'
+import type { ResumeState, Wait, Wording } from '../../../core/index.ts'
 import type { Display } from '../../../ports/index.ts'
 import { systemClock } from '../../node/index.ts'
 import type { Context } from '../pi.ts'
 import type { Journal } from '../session/journal.ts'
 import { record, say } from '../session/lines.ts'
-
-export const NOW_HINT = '/autoresume now continues'
 
 /** Keeps the footer on a wait's countdown. Null clears it. */
 export const footerOf = (ctx: Context, wording: () => Wording): ((wait: Wait | null) => void) => {
@@ -29,16 +27,7 @@ export const footerOf = (ctx: Context, wording: () => Wording): ((wait: Wait | n
   return draw
 }
 
-const leavesOffer = (notice: Notice): boolean =>
-  notice.kind === 'offered' ||
-  notice.kind === 'expired' ||
-  (notice.kind === 'gave-up' && notice.why === 'unconfirmed')
-
-const lineFor = (text: string, notice: Notice): string => {
-  if (notice.kind === 'cancelled' && notice.why === 'archived')
-    return '■ not resumed · the session’s file was deleted'
-  return leavesOffer(notice) ? `${text} · ${NOW_HINT}` : text
-}
+const DELETED = '■ not resumed · the session’s file was deleted'
 
 export const displayOf = (
   ctx: Context,
@@ -50,7 +39,7 @@ export const displayOf = (
   notify: (_, text, notice) => {
     // With a UI, the message that resumes is its own notice.
     if (text.trim() === '' || (notice.kind === 'resumed' && ctx.hasUI)) return
-    const line = lineFor(text, notice)
+    const line = notice.kind === 'cancelled' && notice.why === 'archived' ? DELETED : text
     if (notice.kind === 'offered') say(ctx, line)
     else if ('error' in notice) say(ctx, line, 'error')
     else record(ctx, journal, line)

@@ -18,7 +18,7 @@ import { runsElsewhere } from '../session/running.ts'
 import type { Session } from '../session/session.ts'
 import { autoresumeCommand } from './command.ts'
 import { guardCountdown } from './countdown.ts'
-import { displayOf, footerOf, NOW_HINT } from './display.ts'
+import { displayOf, footerOf } from './display.ts'
 import { createHold } from './hold.ts'
 import { claimsFor, hostOf } from './host.ts'
 import { fleetOf, modelsOf } from './models.ts'
@@ -48,7 +48,12 @@ export const resumingOf = (session: Session): Resuming => {
   const { settings: typed, problems } = readAutoresume(pi.getSettings())
   // A script should fail at once on a fault with no end in sight, not hang for hours.
   const patience = ctx.hasUI ? { maxHold: null } : { retryFaults: false }
-  const settings = { ...typed, ...patience, automatic: !owner }
+  const names = {
+    maxHold: 'autoresume.maxHold',
+    maxResumes: 'autoresume.maxResumes',
+    continue: ctx.hasUI ? '/autoresume now' : 'pi -p -c "/autoresume now"',
+  }
+  const settings = { ...typed, ...patience, names, automatic: !owner }
   const wording = (): Wording => ({ now: clock.now(), zone: clock.zone(), settings })
   const footer = footerOf(ctx, wording)
   const hold = createHold()
@@ -108,7 +113,7 @@ export const resumingOf = (session: Session): Resuming => {
     },
     modelChosen: async ({ id }) => {
       if ((await models.selected()) && pendingWait(await state()))
-        say(ctx, `autoresume · still waiting · ${NOW_HINT} on ${plainLine(id)}`)
+        say(ctx, `autoresume · still waiting · /autoresume now continues on ${plainLine(id)}`)
     },
     command: autoresumeCommand({
       tell: ask,

@@ -55,8 +55,11 @@ export const openJournal = (pi: Pi, session: SessionManager): Journal => {
     store: (type, among = () => session.getEntries()) => ({
       keys: () => Promise.resolve([session.getSessionId()]),
       read: () => {
-        const data = among().findLast((entry) => entry.customType === type)?.data
-        return Promise.resolve(data === undefined || data === null ? null : JSON.stringify(data))
+        const entry = among().findLast(({ customType }) => customType === type)
+        // Only null is a removal. An entry that has lost its data is damaged.
+        return Promise.resolve(
+          !entry || entry.data === null ? null : JSON.stringify(entry.data ?? {}),
+        )
       },
       write: (_, text) => save(type, JSON.parse(text)),
       remove: () => save(type, null),

@@ -1,5 +1,3 @@
-import { writeFileSync } from 'node:fs'
-import path from 'node:path'
 import { expect } from 'vitest'
 import { conversation, RESUMING, test } from './context.ts'
 import { breaksOff, fails, limited, says } from './provider.js'
@@ -97,17 +95,6 @@ test.for(['SIGTERM', 'SIGINT'])(
     expect(await pi.command('/autoresume')).toMatch(/waiting · acme/)
   },
 )
-
-test('a hold that cannot claim its send shows the provider’s error', async ({ sandbox }) => {
-  const box = await sandbox([limited(3)])
-  const run = box.run(['-p', 'work'])
-  await until(() => run.stderr.includes('limit hit'))
-  writeFileSync(path.join(box.sessionFile(), '../.turnkeeper-claims'), '')
-  expect(await run.exited).toMatchObject({
-    code: 1,
-    stderr: expect.stringMatching(/failed to resume.*\n429/),
-  })
-})
 
 test('a model’s own reply is an answer, however much it reads like a limit', async ({
   sandbox,

@@ -36,6 +36,7 @@ export const limited = (seconds) =>
 const half = [chunk({ role: 'assistant', content: 'half' })]
 export const breaksOff = { events: half }
 export const hangs = { events: half, open: true }
+export const disconnects = { dead: true }
 
 /** Plays `replies` in order, and then the last one for ever. A function is given the request. */
 export async function startProvider(replies) {
@@ -45,7 +46,8 @@ export async function startProvider(replies) {
     const request = { at: Date.now(), path: incoming.url, text }
     const next = replies[Math.min(requests.length, replies.length - 1)]
     requests.push(request)
-    const { status = 200, headers, body, events, open } = next.call?.(null, request) ?? next
+    const { status = 200, headers, body, events, open, dead } = next.call?.(null, request) ?? next
+    if (dead) return response.destroy()
 
     const type = events ? 'text/event-stream' : 'application/json'
     response.writeHead(status, { 'content-type': type, ...headers })
