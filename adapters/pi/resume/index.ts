@@ -4,6 +4,7 @@ import {
   pendingWait,
   plainLine,
   readAutoresume,
+  redact,
   statusLine,
 } from '../../../core/index.ts'
 import type { AgentEvent, ResumeState, TurnEnd, Wording } from '../../../core/index.ts'
@@ -65,7 +66,7 @@ export const resumingOf = (session: Session): Resuming => {
     if (ctx.hasUI) footer(pendingWait(state))
     else if (hold.active() && ['idle', 'offered'].includes(state.phase.kind)) {
       // pi will report only the abort.
-      say(ctx, plainLine(lastError(sessionManager)))
+      say(ctx, redact(plainLine(lastError(sessionManager))))
       hold.end('abort')
     }
   }

@@ -99,7 +99,7 @@ test('fills in every placeholder of the user’s templates', async ({ sandbox })
   expect(pi.notices().map((text) => text.replace(/[^|]*\d\d:\d\d/g, 'HH:MM'))).toEqual([
     expect.stringMatching(/^acme\|large\|HH:MM\|HH:MM\|~\ds\|\ds\|0\|1\|header\|\{x}$/),
     'acme|large|HH:MM|||1s|1|1|backoff|{x}',
-    'acme|large||||||1||{x}',
+    'acme|large||||||1||{x} · /autoresume now continues',
   ])
   expect(conversation(box.requests[1])).toEqual(['work', 'go on, large'])
 })

@@ -1,5 +1,7 @@
 // A second extension, for what RPC cannot ask of pi.
 export default function driver(pi) {
+  // A limit on file size stands in for a full disk, which sends no signal.
+  process.on('SIGXFSZ', () => {})
   const commands = {
     'do-reload': (_, ctx) => ctx.reload(),
     'do-tree': (id, ctx) => ctx.navigateTree(id, { summarize: false }),

@@ -17,20 +17,57 @@ async function history(box) {
   return JSON.stringify(messages)
 }
 
-test('a full disk puts the send off, tears no line, and `now` says so', async ({ sandbox }) => {
+test('a full disk puts the send off, and tears no line', async ({ sandbox }) => {
   const box = await sandbox([usageLimit(4), says('done')], defaults)
   const pi = await box.rpc()
   await pi.prompt('the task')
   limitFiles(pi, statSync(box.sessionFile()).size + 40)
   await pi.noticed(/could not save/)
   await outlast(box.requests[0], 4)
-  expect(await pi.command('/autoresume now')).toMatch(/autoresume/)
+  expect(await pi.command('/autoresume')).toMatch(/waiting/)
   expect(box.requests).toHaveLength(1)
 
   limitFiles(pi, 'unlimited')
   await pi.settled(2)
   expect(box.requests.map(conversation)).toEqual([['the task'], ['the task', RESUMING]])
   expect(box.entries().at(0).type).toBe('session')
+  await pi.stop()
+  expect(await history(box)).toMatch(/the task.*done/)
+})
+
+test('`now` on a full disk names the cause, and works once there is room', async ({ sandbox }) => {
+  const box = await sandbox([usageLimit(600), says('done')], defaults)
+  const pi = await box.rpc()
+  await pi.prompt('the task')
+  limitFiles(pi, statSync(box.sessionFile()).size + 40)
+  for (let press = 0; press < 2; press++)
+    expect(await pi.command('/autoresume now')).toMatch(/resume: .*file too large/)
+  expect(box.requests).toHaveLength(1)
+
+  limitFiles(pi, 'unlimited')
+  await pi.prompt('/autoresume now')
+  await pi.stop()
+  expect(await history(box)).toMatch(/the task.*done/)
+})
+
+test('a resume that the disk cut short can be repeated, and costs no history', async ({
+  sandbox,
+}) => {
+  const long = { templates: { resuming: 'Go on. '.repeat(1000) } }
+  const box = await sandbox([usageLimit(600), says('done')], {
+    settings: { ...DEFAULTS, autoresume: long },
+  })
+  const pi = await box.rpc()
+  await pi.prompt('the task')
+  // Room for our state, but not for the message.
+  limitFiles(pi, statSync(box.sessionFile()).size + 5000)
+  await pi.prompt('/autoresume now')
+  expect(box.requests).toHaveLength(1)
+
+  limitFiles(pi, 'unlimited')
+  await pi.command('/autoresume now')
+  await until(() => box.requests.length === 2)
+  await pi.settled(3)
   await pi.stop()
   expect(await history(box)).toMatch(/the task.*done/)
 })

@@ -81,7 +81,7 @@ test('gives up after the last backoff step', async ({ sandbox }) => {
   const box = await sandbox([limited()], { settings: { autoresume: { backoff: ['1s', '1s'] } } })
   const pi = await box.rpc()
   await pi.prompt('work')
-  await pi.noticed(/^■ autoresume stopped · 2 attempts exhausted$/)
+  await pi.noticed(/^■ autoresume stopped · 2 attempts exhausted · \/autoresume now continues$/)
   expect(box.requests).toHaveLength(3)
 })
 

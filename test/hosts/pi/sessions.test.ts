@@ -152,9 +152,7 @@ test('a turn that the user aborted was not cut off', async ({ sandbox }) => {
   expect(await pi.command('/autoresume now')).toBe('autoresume · nothing to resume')
 })
 
-test('state from a newer release is reported and kept, and resuming goes on', async ({
-  sandbox,
-}) => {
+test('state from a newer release is reported and kept, and `on` resumes', async ({ sandbox }) => {
   const box = await sandbox([says('hello'), limited(600)])
   const first = await box.rpc()
   await first.prompt('first')
@@ -173,6 +171,7 @@ test('state from a newer release is reported and kept, and resuming goes on', as
 
   const pi = await box.rpc(['-c'])
   await pi.noticed(/set aside because a newer turnkeeper wrote it/)
+  await pi.command('/autoresume on')
   await pi.prompt('work')
   expect(await pi.command('/autoresume')).toMatch(/waiting/)
   expect(box.entries()).toContainEqual(entry)
