@@ -86,7 +86,7 @@ test('a wait that the machine overslept by 30 days is only offered', async ({ sa
 })
 
 test('print mode gives up on a weekly limit with its reset and the way on', async ({ sandbox }) => {
-  const weekly = fails(429, 'Weekly usage limit reached: quota exceeded. Resets in 3 days.')
+  const weekly = fails(429, 'You hit your weekly usage limit: quota exceeded. Resets in 3 days.')
   const box = await sandbox([weekly], defaults)
   const { code, stderr } = await box.run(['-p', 'work']).exited
   expect(code).toBe(1)
