@@ -7,12 +7,21 @@ const uncaptured = (source: string): string => source.replace(/(?<!\\)\((?!\?)/g
 export const anyOf = (...patterns: readonly RegExp[]): RegExp =>
   new RegExp(patterns.map(sourceOf).join('|'))
 
+const isEnglish = ({ source }: RegExp): boolean => /^[ -~·]*$/.test(source)
+
+const after = (before: string, patterns: readonly RegExp[]): readonly string[] =>
+  patterns.length > 0 ? [`${before}(?:${uncaptured(anyOf(...patterns).source)})`] : []
+
 /**
- * Like `anyOf`, but never from the middle of a word. It takes the character before the word,
- * which is quicker than testing for a boundary, so the text must start with a space.
+ * Like `anyOf`, but never from the middle of a word. It takes the character before the word, which
+ * is quicker than testing for a boundary, and quickest if that is one of the 32 from " " to "?".
+ * `wordsOf` sees to it that every English word follows one.
  */
-export const wording = (...patterns: readonly RegExp[]): RegExp =>
-  new RegExp(`[^a-z](?:${uncaptured(anyOf(...patterns).source)})`)
+export const wording = (...patterns: readonly RegExp[]): RegExp => {
+  const english = patterns.filter(isEnglish)
+  const others = patterns.filter((each) => !isEnglish(each))
+  return new RegExp([...after('[ -?]', english), ...after('[^a-z]', others)].join('|'))
+}
 
 /** Builds a pattern out of named ones: pattern`${SPENT} your ${ALLOWANCE}`. */
 export const pattern = (text: TemplateStringsArray, ...parts: readonly RegExp[]): RegExp =>

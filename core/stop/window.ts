@@ -23,7 +23,7 @@ const ALLOWANCE = /\)? (?:[\w()]+ ){0,3}?(?:limit|quota|allowance|cap|budget|cre
 const PERIOD = anyOf(
   ...PERIODS.map(([, , kind, rate]) => pattern`(${kind}(?=${ALLOWANCE})|${rate}\b)`),
 )
-const NAMED = pattern`[ (]${PERIOD}`
+const NAMED = pattern`[ -?]${PERIOD}`
 
 /** A notice may name a spending cap first, and then the window that will lift it. */
 const RESETTING = /limit resets(?<=( your (?:[\w']+ ){1,3}limit) resets)/
@@ -45,8 +45,9 @@ const fromClaim = ({ fields }: Clues): string | undefined => {
 
 const fromLength = (clues: Clues): string | undefined => {
   const length = exhaustedMinutes(clues)
-  // Codex has reported a week as 10,079 minutes.
-  return PERIODS.find(([, minutes]) => Math.abs(minutes - (length ?? NaN)) < minutes / 20)?.[0]
+  if (length === undefined) return undefined
+  // A length may be a minute or so off the round figure.
+  return PERIODS.find(([, minutes]) => Math.abs(minutes - length) < minutes / 20)?.[0]
 }
 
 /** Which allowance ran out, if the evidence says. Fields outrank words. */

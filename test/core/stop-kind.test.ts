@@ -62,6 +62,8 @@ describe('the cause outranks what surrounds it', () => {
     ['limit', '402 You have no quota'],
     ['limit', 'insufficient_quota: allocated quota exceeded'],
     ['limit', 'Reached max concurrency'],
+    ['limit', '错误：throttled'],
+    ['limit', 'failed|[throttled]'],
     ['limit', '已达到请求数限制'],
     ['billing', 'Your 7 day trial credits are exhausted'],
     ['billing', 'Permission denied: the subscription for ada@example.com is inactive'],

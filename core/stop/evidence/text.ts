@@ -39,18 +39,28 @@ export const plainText = (text: string): string => {
 export const spaced = (text: string): string =>
   text
     .replace(/\B[A-Z][a-z]/g, ' $&')
-    .replace(/[_-]/g, ' ')
+    .replace(/[-_[\]{|@]/g, ' ')
     .toLowerCase()
 
 const LINK = /https?:\/\/[^\s"')]+/
 const FIELD_NAME = /["'][\w@-]{1,60}["'] ?:/
-const STACK_FRAME = anyOf(
-  / at (?:async |new )?[\w.$<>]{1,80} \([^\s)]{1,200}:\d+\)/,
-  /File "[^"]{1,200}", line \d+, in \w+/,
+const STACK_FRAME = new RegExp(
+  anyOf(
+    / at (?:async |new )?[\w.$<>]{1,80} \([^\s)]{1,200}:\d+\)/,
+    /File "[^"]{1,200}", line \d+, in \w+/,
+  ),
+  'g',
 )
 
-/** These are full of "billing" and "rate-limit", whatever went wrong. */
-const NOISE = new RegExp(anyOf(LINK, FIELD_NAME, STACK_FRAME, /retry limit/, /`/), 'g')
+/** Like stack frames, these are full of "billing" and "rate-limit", whatever went wrong. */
+const NOISE = new RegExp(anyOf(LINK, FIELD_NAME, /retry limit/, /`/), 'g')
+
+/** Other scripts and their punctuation put no space before an English word. */
+const BEFORE_ENGLISH = /[\u2000-\uffff](?=[a-z])/g
 
 /** What a plain text says, in the one spelling that the wording tables are written in. */
-export const wordsOf = (text: string): string => spaced(` ${text}`.replace(NOISE, ''))
+export const wordsOf = (text: string): string => {
+  const mayHaveFrames = text.includes(' at ') || text.includes('File "')
+  const said = mayHaveFrames ? text.replace(STACK_FRAME, '') : text
+  return spaced(` ${said}`.replace(NOISE, '')).replace(BEFORE_ENGLISH, '$& ')
+}

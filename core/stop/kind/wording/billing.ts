@@ -33,7 +33,8 @@ export const NO_FUNDS = wording(
   /insufficient user quota|(user|token) quota is not enough|org\w* is out of usage/,
   /[余餘][额額]不足|欠费|扣费|[请需]充值|额度不足|试用额度|令牌额度/,
   /(套餐|订阅).{0,4}(到期|过期)|残高|잔액/,
-  /(saldo|créditos) insuficiente|(solde|crédits?) insuffisant|guthaben|недостаточно средств/,
+  /(saldo|cr.ditos) insuficiente|(solde|cr.dits?) insuffisant|guthaben/,
+  /недостаточно средств/,
 )
 
 /** OpenAI's words for an empty account. Some vendors borrow them for a throttle. */
