@@ -23,7 +23,7 @@ const ALLOWANCE = /\)? (?:[\w()]+ ){0,3}?(?:limit|quota|allowance|cap|budget|cre
 const PERIOD = anyOf(
   ...PERIODS.map(([, , kind, rate]) => pattern`(${kind}(?=${ALLOWANCE})|${rate}\b)`),
 )
-const NAMED = pattern`[ -?]${PERIOD}`
+const NAMED = pattern`[ (]${PERIOD}`
 
 /** A notice may name a spending cap first, and then the window that will lift it. */
 const RESETTING = /limit resets(?<=( your (?:[\w']+ ){1,3}limit) resets)/

@@ -1,4 +1,4 @@
-import { near, wording } from '../../pattern.ts'
+import { anyOf, near, pattern, wording } from '../../pattern.ts'
 
 /** A limit of the agent or of one reply, which time does not lift. */
 export const LOCAL_LIMIT = wording(
@@ -11,8 +11,11 @@ export const LOCAL_LIMIT = wording(
 )
 
 /** A host's report that its agent's process was killed, or crashed. */
-export const KILLED =
-  /(?:by|with|nal:?) SIG[A-Z]{3,4}\b|(?:exit|with) code 13[479]\b|stopped unexpectedly|loop died/
+export const KILLED = pattern` ${anyOf(
+  /SIG[A-Z]{3,4}\b(?<=(?:by|with|signal:?) \w+)/,
+  /code 13[479]\b(?<=(?:exit|with) code \d+)/,
+  /stopped unexpectedly|loop died/,
+)}`
 
 /** The same for a process that ended by itself, whose last output may say why. */
 export const EXITED = /\bexit(ed)?( with)? (code|status):? -?\d+( and signal \w+)?\W*$/
