@@ -84,6 +84,16 @@ test('a signal ends the CLI and removes its folder', async () => {
   expect(readdirSync(user.home).sort()).toEqual(['bin', 'calls', 'pid'])
 })
 
+test('so does SIGKILL', async () => {
+  const user = userWith({ claude: 'echo $$ > "$HOME/pid"; exec sleep 600' })
+  const { child } = start(user, ['recap', '--with', 'claude'], CODEX)
+  await vi.waitFor(() => expect(user.lines('pid')[0]).toMatch(/\d/), 60_000)
+  process.kill(-child.pid, 'SIGKILL')
+  const left = () => readdirSync(user.home).sort()
+  await vi.waitFor(() => expect(left()).toEqual(['bin', 'calls', 'pid']), 60_000)
+  expect(user.lines('pid').filter(isAlive)).toEqual([])
+})
+
 test.each([
   [['--with', 'pi'], 2, "--with takes claude, codex, opencode or local, not 'pi'"],
   [['--with', 'local', '--model', 'x'], 2, '--with local uses no model'],

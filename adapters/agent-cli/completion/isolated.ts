@@ -36,6 +36,7 @@ export const withIsolatedCli = async <A>(
           env: { ...env, ...options?.env },
           input: options?.input,
           signal: options?.signal ?? signal,
+          ifOrphaned: ['rm', '-rf', '--', folder],
         }).catch(explainFailure),
     })
   } finally {

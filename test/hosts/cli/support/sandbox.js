@@ -50,6 +50,14 @@ const networkOf = (pid) => {
   }
 }
 
+const kill = (pid) => {
+  try {
+    process.kill(pid, 'SIGKILL')
+  } catch (error) {
+    if (error.code !== 'ESRCH') throw error // It may have ended since it was listed.
+  }
+}
+
 /**
  * A machine of its own for the named CLIs: an empty home, an environment built from scratch, and a
  * network that holds only a scripted provider. The commands on `env.PATH` join that network, so
@@ -109,7 +117,7 @@ export async function startSandbox(...names) {
       OPENCODE_DISABLE_AUTOUPDATE: '1',
     },
     async close() {
-      for (const pid of processes()) process.kill(pid, 'SIGKILL')
+      processes().forEach(kill)
       relay.stdin.end()
       await once(relay, 'exit')
       provider.close()
