@@ -54,7 +54,7 @@ test('without the command, a due wait is kept until an app connects', async () =
   daemon.faults['paseo inspect'] = () => Promise.reject(new Error('ENOENT'))
   await until(DUE + 10 * MINUTE)
   await connect()
-  await daemon.pass(10 * SECOND)
+  await daemon.pass(15 * MINUTE)
   expect(agent.received).toMatchObject([{ route: 'api' }])
 })
 

@@ -155,7 +155,9 @@ test('our own sends are not the user speaking, so they stop at twenty', async ()
     agent.fail(notice)
   }
   expect(agent.received.map(({ text }) => text)).toEqual(Array(20).fill('Go on, opus'))
-  expect(agent.notices().at(-1)).toBe('Not resumed · too many resumes since your last message')
+  expect(agent.notices().at(-1)).toBe(
+    'Not resumed · too many resumes since your last message · press Resume when renewed to go on at',
+  )
 })
 
 test('agents on one model resume as a queue', async () => {
@@ -166,7 +168,7 @@ test('agents on one model resume as a queue', async () => {
   expect(delays.toSorted((a, b) => a - b)).toEqual([0, 30 * SECOND, 35 * SECOND])
 })
 
-test('a send that is lost is repeated under its id, and one that is refused is shown', async () => {
+test('a send that is lost is repeated under its id, for as long as it is refused', async () => {
   const { daemon, connect, limited, until } = await scene(AUTOMATIC)
   const app = await connect()
   const [lost, refused] = [await limited(), await limited({}, LIMIT.replace('1pm', '2pm'))]
@@ -179,8 +181,12 @@ test('a send that is lost is repeated under its id, and one that is refused is s
 
   daemon.faults.send = send
   await until(DUE + 2 * HOUR)
-  expect(refused.notices().at(-1)).toBe('Not resumed · The provider would not start')
-  expect(app.labels(refused)).toEqual(['Continue', 'Handover'])
+  expect(refused.received).toEqual([])
+  delete daemon.faults.send
+  await until(DUE + 4 * HOUR)
+  expect(refused.received).toHaveLength(1)
+  expect(refused.notices().at(-1)).toBe('Resumed')
+  expect(app.labels(refused)).toEqual([])
 })
 
 test('settings apply at once', async () => {

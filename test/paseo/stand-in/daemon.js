@@ -3,7 +3,7 @@ import { mkdtempSync, rmSync } from 'node:fs'
 import { tmpdir } from 'node:os'
 import path from 'node:path'
 import { createAgents } from './agents.js'
-import { writeRecords } from './api.js'
+import { runCommand, writeRecords } from './api.js'
 import { startPlugin } from './plugin-process.js'
 import { createPrograms } from './programs.js'
 import { providers } from './providers.js'
@@ -27,7 +27,10 @@ export function createDaemon({ clock, code, settings = {} }) {
     ...{ calls: {}, created: [], log: [] },
     /** By the name of a call: a function that runs in its place, and is given the real one. */
     faults: {},
-    programs: createPrograms(),
+    programs: createPrograms((args, env) => {
+      const proceed = () => runCommand(daemon, args, env)
+      return (daemon.faults[`paseo ${args[0]}`] ?? proceed)(proceed)
+    }),
     /** Added to the plugin's environment when it starts. */
     env: {},
     plugin: null,

@@ -2,8 +2,7 @@
 import { EventEmitter } from 'node:events'
 import { createRequire } from 'node:module'
 import { kill, platform } from 'node:process'
-import { promisify } from 'node:util'
-import { createApi, runCommand } from './api.js'
+import { createApi } from './api.js'
 import { check, overTheWire, runEntry, timeOf } from './sdk.js'
 
 const require = createRequire(import.meta.url)
@@ -11,7 +10,7 @@ const require = createRequire(import.meta.url)
 const HOOK = /^agent\.((turn|permission)\.(before|after)|(create|close|archive)\.after)$/
 
 export function startPlugin(daemon, code) {
-  const { clock, home, faults, settings } = daemon
+  const { clock, home, settings } = daemon
   const hooks = new Set()
   const handlers = new Map()
   const observers = new Set()
@@ -33,24 +32,17 @@ export function startPlugin(daemon, code) {
     registerSettings: settings.register,
   }
 
-  const execFile = Object.assign(() => {}, {
-    [promisify.custom]: async (file, args, { env }) => {
-      check(file === 'paseo', `No program ${file}`)
-      const proceed = () => runCommand(daemon, args, env)
-      return { stdout: await (faults[`paseo ${args[0]}`] ?? proceed)(proceed) }
-    },
-  })
   const spawn = (...args) => daemon.programs.spawn(...args)
   const inherited = { PASEO_AGENT_ID: 'outer', ELECTRON_RUN_AS_NODE: '1', CLAUDECODE: '1' }
   const env = { PASEO_HOME: home, HOME: home, TMPDIR: home, ...inherited, ...daemon.env }
 
   const cleanup = runEntry(code, {
     context: server,
-    modules: (name) => (name === 'node:child_process' ? { execFile, spawn } : require(name)),
+    modules: (name) => (name === 'node:child_process' ? { spawn } : require(name)),
     globals: {
       ...timeOf(clock, timers),
       process: Object.assign(new EventEmitter(), { env, platform, kill }),
-      console: { error: (line) => daemon.log.push(line) },
+      console: { error: (line) => void daemon.log.push(line) },
     },
   })
   isStarting = false

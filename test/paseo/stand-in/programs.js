@@ -21,7 +21,8 @@ const CLIS = {
   },
 }
 
-export function createPrograms() {
+/** `paseo` plays that command, given its arguments and environment. */
+export function createPrograms(paseo) {
   const programs = {
     installed: Object.keys(CLIS),
     /** Each question that reached a model. */
@@ -32,30 +33,72 @@ export function createPrograms() {
     mostAtOnce: 0,
   }
 
-  async function run(child, command, args, env) {
-    const prompt = await text(child.stdin)
-    if (!programs.installed.includes(command))
-      return child.emit('error', Object.assign(new Error('ENOENT'), { code: 'ENOENT' }))
+  /** What stops each running program, by its id. */
+  const killers = new Map()
+  let lastPid = 0
+
+  const newChild = () => {
+    const [stdin, stdout, stderr] = [new PassThrough(), new PassThrough(), new PassThrough()]
+    return Object.assign(new EventEmitter(), { stdin, stdout, stderr })
+  }
+
+  /** The shell that the spawner starts beside each program, to stop it. */
+  function startGuard() {
+    const guard = Object.assign(newChild(), { pid: ++lastPid })
+    void text(guard.stdin).then((orders) => {
+      const [pid, order] = orders.split('\n')
+      if (order !== 'release') killers.get(Number(pid))?.()
+      guard.emit('close', 0)
+    })
+    return guard
+  }
+
+  /** `main` gets the input, and gives the output or throws the complaint. */
+  function start(main) {
+    const child = Object.assign(newChild(), { pid: ++lastPid })
+    const exit = (code, signal, output, complaint) => {
+      if (!killers.delete(child.pid)) return
+      child.stdout.end(output)
+      child.stderr.end(complaint)
+      child.emit('exit', code, signal)
+    }
+    killers.set(child.pid, () => exit(null, 'SIGINT'))
+    process.nextTick(() => child.emit('spawn'))
+    text(child.stdin)
+      .then(main)
+      .then(
+        (output) => exit(0, null, output),
+        ({ message }) => exit(1, null, '', message),
+      )
+    return child
+  }
+
+  function failToStart() {
+    const child = newChild()
+    const error = Object.assign(new Error('ENOENT'), { code: 'ENOENT' })
+    process.nextTick(() => child.emit('error', error))
+    return child
+  }
+
+  async function runCli(command, args, env, prompt) {
     const model = args.find((arg) => arg.startsWith('--model='))?.slice('--model='.length)
     const ask = () => {
       const question = { name: `${command}/${model}`, prompt, env }
       programs.asked.push(question)
       return programs.answer(question)
     }
-    child.stdout.end(await CLIS[command](args, ask))
+    const output = await CLIS[command](args, ask)
     await new Promise(setImmediate)
+    return output
   }
 
   programs.spawn = (command, args, { env }) => {
-    const stdio = [new PassThrough(), new PassThrough(), new PassThrough()]
-    const [stdin, stdout, stderr] = stdio
-    const child = Object.assign(new EventEmitter(), { stdio, stdin, stdout, stderr })
+    if (command === '/bin/sh') return startGuard()
+    if (command === 'paseo') return start(() => paseo(args, env))
+    if (!programs.installed.includes(command)) return failToStart()
     programs.mostAtOnce = Math.max(programs.mostAtOnce, ++programs.running)
-    void run(child, command, args, env).then(() => {
-      programs.running--
-      child.emit('close', 0)
-    })
-    return child
+    const child = start((prompt) => runCli(command, args, env, prompt))
+    return child.once('exit', () => programs.running--)
   }
   return programs
 }

@@ -13,8 +13,16 @@ export function createSettings(saved) {
     return { ...state, revision: String(revision) }
   }
 
+  const write = async (id, values) => {
+    saved[id] = values
+    revision++
+    for (const listener of live.get(id).listeners) listener(await read(id))
+  }
+
   return {
     read,
+    /** Writes values that no schema has checked. */
+    damage: write,
     register({ id, schema }) {
       const listeners = new Set()
       live.set(id, { schema, listeners })
@@ -24,9 +32,7 @@ export function createSettings(saved) {
     },
     async save(id, values, seen = String(revision)) {
       check(seen === String(revision), 'The settings were changed elsewhere.')
-      saved[id] = live.get(id).schema.parse(values)
-      revision++
-      for (const listener of live.get(id).listeners) listener(await read(id))
+      await write(id, live.get(id).schema.parse(values))
     },
   }
 }

@@ -107,9 +107,7 @@ export const StoppedAgents: FC<Props> = (props) => {
           The plugin is not answering, so this list may be out of date.
         </Note>
       )}
-      {problem !== null && (
-        <Note theme={theme} tone="danger">{`Last storage problem: ${problem}`}</Note>
-      )}
+      {problem !== null && <Note theme={theme} tone="danger">{`Last problem: ${problem}`}</Note>}
       {status === 'ready' && cards.length === 0 && (
         <Note theme={theme}>No agent is stopped or waiting.</Note>
       )}

@@ -2,14 +2,19 @@ import { plainLine, redact } from '../../../../core/index.ts'
 import { systemClock } from '../../../node/index.ts'
 import { messageOf } from '../../shared/errors.ts'
 
+export const safeMessageOf = (problem: unknown): string => plainLine(redact(messageOf(problem)))
+
 /** Writes to the plugin's log, which every connected user can read. */
-export const log = (problem: unknown): void => console.error(plainLine(redact(messageOf(problem))))
+export const log = (problem: unknown): void => console.error(safeMessageOf(problem))
 
 /** Lets work run on by itself. An unhandled rejection would kill the plugin. */
 export const detach = (work: Promise<unknown>): void => void work.catch(log)
 
 /** Well inside the 30 s after which Paseo fails an RPC. */
 export const RPC_PATIENCE_MS = 20_000
+
+/** For a call that may start a provider, which can take a minute. */
+export const STARTING_MS = 90_000
 
 /** Paseo gives a plugin two seconds to stop. */
 export const CLOSING_MS = 1000
@@ -20,3 +25,10 @@ export const within = <A>(ms: number, work: Promise<A>): Promise<A | null> =>
     const cancel = systemClock.after(ms, () => resolve(null))
     void work.then(resolve, reject).finally(cancel)
   })
+
+/** Paseo's reply to a call. Rejects if none comes within `ms`. */
+export const replyTo = async <A>(call: Promise<A>, ms = 10_000): Promise<A> => {
+  const settled = await within(ms, Promise.all([call]))
+  if (settled === null) throw new Error(`Paseo gave no answer in ${ms / 1000} s`)
+  return settled[0]
+}

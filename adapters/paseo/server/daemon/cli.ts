@@ -3,10 +3,8 @@ import { readdir, readFile } from 'node:fs/promises'
 import path from 'node:path'
 import { captureProcess } from '../../../node/index.ts'
 import { agentIn, type Agent } from './agent.ts'
+import { STARTING_MS } from './calls.ts'
 import { fields, text } from './fields.ts'
-
-/** A provider can take a minute to start. */
-const TIMEOUT_MS = 90_000
 
 /** These would make the command act as an agent, or as a part of the process that started us. */
 const INHERITED = /^(PASEO_AGENT_ID|ELECTRON_RUN_AS_NODE|CLAUDECODE|CLAUDE_(CODE|AGENT_SDK)_.*)$/
@@ -15,7 +13,7 @@ const paseo = async (...args: readonly string[]): Promise<string> => {
   const env = Object.fromEntries(
     Object.entries(process.env).filter(([name]) => !INHERITED.test(name)),
   )
-  const options = { env, signal: AbortSignal.timeout(TIMEOUT_MS) }
+  const options = { env, signal: AbortSignal.timeout(STARTING_MS) }
   const output = await captureProcess(env.PASEO_CLI || 'paseo', args, options).catch(() => null)
   if (output?.code === 0) return output.stdout
   throw new Error(text(output?.stderr) ?? 'the paseo command could not be run')
@@ -26,9 +24,8 @@ const lastMessageAt = async (home: string, id: string): Promise<unknown> => {
   const folder = path.join(home, 'agents')
   const files = await readdir(folder, { recursive: true })
   const file = files.find((name) => path.basename(name) === `${id}.json`)
-  return (
-    file && fields(JSON.parse(await readFile(path.join(folder, file), 'utf8'))).lastUserMessageAt
-  )
+  if (!file) throw new Error('Paseo’s record of the agent was not found')
+  return fields(JSON.parse(await readFile(path.join(folder, file), 'utf8'))).lastUserMessageAt
 }
 
 /** As much of a snapshot as the command gives. */
@@ -39,7 +36,7 @@ export const inspectByCli = async (home: string, id: string): Promise<Agent | nu
     status: shown.Status,
     archivedAt: shown.Archived,
     pendingPermissions: shown.PendingPermissions,
-    lastUserMessageAt: await lastMessageAt(home, id).catch(() => null),
+    lastUserMessageAt: await lastMessageAt(home, id),
   })
 }
 

@@ -1,6 +1,6 @@
 import type { ModelHint } from '../../../../core/index.ts'
 import type { Paseo } from './api.ts'
-import { log } from './calls.ts'
+import { log, replyTo } from './calls.ts'
 import { fields, records, text, texts, type Fields } from './fields.ts'
 
 /** How the user has set a provider up. */
@@ -17,7 +17,7 @@ export interface Profile {
 export type Profiles = (provider: string) => Profile
 
 const readConfig = async (paseo: Paseo): Promise<Fields> =>
-  fields(fields(await paseo.config.get()).config)
+  fields(fields(await replyTo(paseo.config.get())).config)
 
 const profilesIn =
   ({ providers }: Fields): Profiles =>

@@ -2,7 +2,7 @@ import { homedir } from 'node:os'
 import path from 'node:path'
 import type { Rpc, Settings, Subscription } from '@getpaseo/plugin'
 import type { HookName, Paseo, Row, Server, SettingsState, Stream } from './api.ts'
-import { log } from './calls.ts'
+import { log, replyTo, safeMessageOf } from './calls.ts'
 import { fields, text, type Fields } from './fields.ts'
 import { createRoster, type Roster } from './roster.ts'
 import { rowWriter } from './rows.ts'
@@ -23,8 +23,11 @@ export interface Daemon {
   readonly on: (name: HookName, hook: (id: string, event: Fields) => Promise<unknown>) => void
   readonly answer: <I, O>(rpc: Rpc<I, O>, handler: (input: I) => O | Promise<O>) => void
   readonly stream: <I, E>(contract: Subscription<I, E>, open: (stream: Stream<E>) => void) => void
-  /** Calls `apply` with the saved values, and with each change. Resolves after the first. */
-  readonly settings: <V>(settings: Settings<V>, apply: (values: V) => void) => Promise<void>
+  /**
+   * Calls `apply` with the saved values and with each change, or with null if they cannot be read.
+   * Resolves after the first.
+   */
+  readonly settings: <V>(settings: Settings<V>, apply: (values: V | null) => void) => Promise<void>
   readonly close: () => void
 }
 
@@ -62,9 +65,13 @@ export const connect = (server: Server): Daemon => {
       removers.push(remove)
     },
     answer: (rpc, handler) =>
-      server.handle(rpc, (input, context) => {
+      server.handle(rpc, async (input, context) => {
         borrow(context)
-        return handler(input)
+        try {
+          return await handler(input)
+        } catch (cause) {
+          throw new Error(safeMessageOf(cause), { cause })
+        }
       }),
     stream: (contract, open) =>
       server.handle(contract, (_, context): undefined => {
@@ -72,12 +79,16 @@ export const connect = (server: Server): Daemon => {
         open(context)
       }),
 
-    settings: <V>(settings: Settings<V>, apply: (values: V) => void) => {
+    settings: <V>(settings: Settings<V>, apply: (values: V | null) => void) => {
       const document = server.registerSettings(settings)
+      const fail = (error: unknown): void => {
+        log(`Settings ignored: ${safeMessageOf(error)}`)
+        apply(null)
+      }
       const take = (state: SettingsState<V>): void =>
-        state.status === 'ready' ? apply(state.values) : log(`Settings ignored: ${state.error}`)
+        state.status === 'ready' ? apply(state.values) : fail(state.error)
       removers.push(document.subscribe(take))
-      return document.read().then(take, log)
+      return replyTo(document.read()).then(take, fail)
     },
     close: () => {
       for (const remove of removers) remove()

@@ -1,7 +1,7 @@
 import { messageOf } from '../../shared/errors.ts'
 import { agentIn, type Agent } from './agent.ts'
 import type { ListOptions, Listing, Paseo } from './api.ts'
-import { detach, log } from './calls.ts'
+import { detach, log, replyTo } from './calls.ts'
 import { fields, records, text } from './fields.ts'
 
 /** Hears of each new snapshot. `agent` is null once it is archived or deleted. */
@@ -39,13 +39,10 @@ export const createRoster = (paseo: () => Paseo): Roster => {
   }
 
   const refresh = async (id: string): Promise<Agent | null> => {
-    const reply = await paseo()
-      .agents.ref(id)
-      .refresh()
-      .catch((error: unknown) => {
-        if (/agent not found/i.test(messageOf(error))) return null
-        throw error
-      })
+    const reply = await replyTo(paseo().agents.ref(id).refresh()).catch((error: unknown) => {
+      if (/agent not found/i.test(messageOf(error))) return null
+      throw error
+    })
     const agent = agentIn(fields(reply).agent)
     if (reply !== null && agent === null) throw new Error('Paseo sent an unreadable agent.')
     return note(id, agent)

@@ -1,5 +1,6 @@
 import type { Item, Todo } from '../../../../core/index.ts'
 import type { Paseo } from './api.ts'
+import { replyTo, STARTING_MS } from './calls.ts'
 import { fields, instant, records, text, type Fields } from './fields.ts'
 
 /** A row of a timeline. */
@@ -86,7 +87,7 @@ export const readTimeline = async (
   isEnough: (entries: readonly Entry[]) => boolean = () => true,
 ): Promise<readonly Entry[]> => {
   const options = { direction: 'tail', limit, wholeTurns: true } as const
-  const page = fields(await paseo.agents.ref(id).timeline.refetch(options))
+  const page = fields(await replyTo(paseo.agents.ref(id).timeline.refetch(options), STARTING_MS))
   if (page.error) throw new Error(text(page.error) ?? 'Paseo could not read the timeline.')
   const rows = records(page.entries)
   const entries = rows.flatMap((row) => entryOf(row) ?? [])

@@ -29,10 +29,12 @@ const NO_CLI =
   'No CLI that can write recaps is installed and enabled, so they are local. ' +
   'Install claude, codex or opencode on the daemon’s machine, and log in.'
 
+/** Settings that cannot be read may have forbidden a provider, so until then nothing is sent. */
+const UNREAD = { ...defaultRecapSettings, model: 'local' }
+
 export const serveRecaps = (daemon: Daemon, resuming: Resuming): Recaps => {
   const { paseo, roster } = daemon
-  // Settings that cannot be read may have forbidden a provider, so until then nothing is sent.
-  let settings = { ...defaultRecapSettings, model: 'local' }
+  let settings = UNREAD
   const absences = createAbsences(roster)
   const cards = createCards(roster, (id) => recapper.view(id))
 
@@ -72,7 +74,7 @@ export const serveRecaps = (daemon: Daemon, resuming: Resuming): Recaps => {
   })
 
   const ready = daemon.settings(contract.recapSettings, (values) => {
-    const reading = readRecapSettings(values)
+    const reading = values ? readRecapSettings(values) : { settings: UNREAD, problems: [] }
     reading.problems.forEach(log)
     settings = reading.settings
     cards.reload()

@@ -1,4 +1,4 @@
-import { standingOf, standingSentence, type ResumeState } from '../../../../core/index.ts'
+import { redact, standingOf, standingSentence, type ResumeState } from '../../../../core/index.ts'
 import { systemClock as clock } from '../../../node/index.ts'
 import type { Card } from '../../shared/resume.ts'
 import type { Agent } from '../daemon/agent.ts'
@@ -20,7 +20,7 @@ const cardOf = (state: ResumeState | undefined, agent: Agent | undefined): Card 
     ...rest,
     agentId: agent.id,
     workspaceId: agent.workspaceId,
-    title: agent.title,
+    title: redact(agent.title),
     provider: agent.provider,
     turn: end.id,
     stoppedAt: end.at,

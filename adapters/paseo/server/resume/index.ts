@@ -32,6 +32,9 @@ export interface Resuming {
 
 const EVENTS = { continue: 'continue', 'resume-when-renewed': 'arm', cancel: 'cancel' } as const
 
+const UNREAD_SETTINGS =
+  'the Resuming settings could not be read, so automatic resume is off until you reset them'
+
 export const serveResuming = (daemon: Daemon): Resuming => {
   let settings = resumeSettingsFrom(RESUME_DEFAULTS)
   const listeners: Listener[] = []
@@ -63,7 +66,8 @@ export const serveResuming = (daemon: Daemon): Resuming => {
         if (notice.kind === 'offered') return
         const sentence = noticeSentence(notice)
         say(agent, sentence)
-        notices.emit(`of ${agent}`, notice.kind === 'gave-up' ? sentence.text : null)
+        const failed = notice.kind === 'gave-up' || notice.kind === 'not-cancelled'
+        notices.emit(`of ${agent}`, failed ? sentence.text : null)
         // Rows do not outlive the daemon, and an archived agent gets none.
         if (notice.kind !== 'waiting') log(`${agent}: ${sentence.text}`)
       },
@@ -71,7 +75,8 @@ export const serveResuming = (daemon: Daemon): Resuming => {
   })
 
   const ready = daemon.settings(resumeSettings, (preferences) => {
-    settings = resumeSettingsFrom(preferences)
+    settings = preferences ? resumeSettingsFrom(preferences) : { ...settings, automatic: false }
+    board.warn(preferences ? null : UNREAD_SETTINGS)
     for (const { agent } of board.states()) void resumer.stateOf(agent)
   })
   const started = ready.then(resumer.start)
@@ -79,7 +84,7 @@ export const serveResuming = (daemon: Daemon): Resuming => {
     listeners.forEach(({ turnEnded }) => turnEnded(agent, end))
   const drained = followTurns({ daemon, resumer, host, ready, warn, onEnd })
 
-  /** Resolves to what went wrong, if the press began a send and that failed. */
+  /** Resolves to what went wrong, if a send or a cancel failed. */
   const press = async (
     agent: string,
     kind: 'continue' | 'arm' | 'cancel',
