@@ -171,3 +171,13 @@ test('no secret reaches a row, a card, the log or a failed press', async () => {
   const everything = [agent.notices(), shown, daemon.log, failures, app.pillsOf(agent)]
   expect(JSON.stringify(everything)).not.toContain('a1B2c3D4')
 })
+
+test.for(['API Error: 400 Bad request', 'Claude Code process exited with code 137'])(
+  '“%s” offers Continue, and is not resumed unasked',
+  async (error) => {
+    const { daemon, connect, limited } = await scene(AUTOMATIC)
+    const [app, agent] = [await connect(), await limited({}, error)]
+    await daemon.pass(DAY)
+    expect([app.labels(agent), agent.received]).toEqual([['Continue'], []])
+  },
+)
