@@ -130,13 +130,21 @@ test.for([
   '{"messages":[{"type":"user","content":"Log in"},{"type":"gemini","content":"Unauthorized"}]}',
   'User: I get "Invalid API key"\nAssistant: Please run /login.',
   'You said:\r\nWhat is 401 Unauthorized?\r\nChatGPT said:\r\nAuthentication failed.',
+  '[10:01 AM] User: Why 401?\n[10:02 AM] Assistant: Invalid API key.',
+  '2027-01-02T10:01:00Z user: Why 401?\n2027-01-02T10:01:09Z assistant: Invalid API key.',
+  '**User (10:01)**\nWhy 401?\n**Claude (10:02)**\nInvalid API key.',
+  '<user>Why 401?</user>\n<assistant>Invalid API key.</assistant>',
+  'role,content\nuser,Why 401?\nassistant,Invalid API key.',
+  'Q: Why 401?\nA: Invalid API key.',
 ])("another tool's chat is refused: %s", async (chat) => {
   for (const source of [fileWith(chat), '-'])
     expect((await run(['explain', source], chat)).err).toContain('is a chat')
 })
 
-test('an error that quotes a chat is still an error', async () => {
-  const text = '{"error":"Rate limit exceeded","sent":[{"role":"user"},{"role":"assistant"}]}'
+test.for([
+  '{"error":"Rate limit exceeded","sent":[{"role":"user"},{"role":"assistant"}]}',
+  '10:01 user=bob model=large\n10:02 Rate limit exceeded',
+])('an error that names speakers is still an error: %s', async (text) => {
   expect((await run(['explain', fileWith(text)])).out).toMatch(/^Stopped \(limit\)/)
 })
 

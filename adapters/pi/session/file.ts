@@ -1,13 +1,32 @@
 // pi appends to the session's file without looking at it, so we look first.
 import { appendFileSync, closeSync, existsSync, fdatasyncSync, fstatSync } from 'node:fs'
-import { ftruncateSync, openSync, readSync } from 'node:fs'
+import { ftruncateSync, openSync, readSync, statSync } from 'node:fs'
+import { jsonIn } from '../../../core/index.ts'
+import { linesFromEnd } from '../../node/index.ts'
 import type { SessionManager } from '../pi.ts'
 import { messageIn } from './messages.ts'
 
-/** pi creates the file at the first message, and would bring a deleted one back with no header. */
+/** pi creates the file at the first message, and would bring a deleted or emptied one back with no header. */
 export const isDeleted = (session: SessionManager): boolean => {
   const file = session.getSessionFile()
-  return file !== undefined && !existsSync(file) && session.getEntries().some(messageIn)
+  if (file === undefined || statSync(file, { throwIfNoEntry: false })?.size) return false
+  return session.getEntries().some(messageIn)
+}
+
+/** Whether the newest line of a custom type is not JSON. pi skips such a line in silence. */
+export const isGarbled = async (session: SessionManager, type: string): Promise<boolean> => {
+  const file = session.getSessionFile()
+  if (file === undefined || !existsSync(file)) return false
+  const mark = `"customType":"${type}"`
+  // A line that was lost before the last message leaves an entry with no parent.
+  const hasGap = session
+    .getEntries()
+    .some(({ parentId }) => parentId !== null && !session.getEntry(parentId))
+  for await (const line of linesFromEnd(file)) {
+    if (line.includes(mark)) return jsonIn(line) === undefined
+    if (!hasGap && messageIn(jsonIn(line))) break
+  }
+  return false
 }
 
 const endsMidLine = (descriptor: number): boolean => {

@@ -1,7 +1,8 @@
 // Our entries in the session.
 import type { Store } from '../../../ports/index.ts'
+import { ENTRY } from '../names.ts'
 import type { Entry, Pi, SessionManager } from '../pi.ts'
-import { appendWhole, isDeleted } from './file.ts'
+import { appendWhole, isDeleted, isGarbled } from './file.ts'
 import { findRival } from './rival.ts'
 
 export interface Journal {
@@ -54,12 +55,12 @@ export const openJournal = (pi: Pi, session: SessionManager): Journal => {
     flushed: () => tail,
     store: (type, among = () => session.getEntries()) => ({
       keys: () => Promise.resolve([session.getSessionId()]),
-      read: () => {
+      read: async () => {
+        // An older recap or detour will do, but the lost state may have been an `off` or a cancel.
+        if (type === ENTRY.state && (await isGarbled(session, type))) return '{}'
         const entry = among().findLast(({ customType }) => customType === type)
         // Only null is a removal. An entry that has lost its data is damaged.
-        return Promise.resolve(
-          !entry || entry.data === null ? null : JSON.stringify(entry.data ?? {}),
-        )
+        return !entry || entry.data === null ? null : JSON.stringify(entry.data ?? {})
       },
       write: (_, text) => save(type, JSON.parse(text)),
       remove: () => save(type, null),

@@ -29,13 +29,18 @@ const isData = (text: string): boolean => {
   return typeof json === 'object' && !reportsError(json)
 }
 
-const USER = '(user|human|you|me)'
-const AGENT = '(assistant|ai|agent|model|bot|claude|chatgpt|gemini|copilot|github copilot|cursor)'
+const USER = '(user|human|you|me|q(?=:)|question)'
+const AGENT =
+  '(assistant|ai|agent|model|bot|claude|chatgpt|gpt|gemini|copilot|github copilot|cursor|a(?=:)|answer)'
 
-/** A speaker's name as the value of a field, or at the head of a line. */
+/** A speaker's name as a field's value or a tag, or at the head of a line, after any time. */
 const speaks = (name: string) =>
   new RegExp(
-    String.raw`\b(role|type|sender|author|speaker|from|source)"?: ?"?${name}\b|^[^\w\n]{0,8}${name}( said)?[*_\]]{0,3}(:|\r?$)`,
+    [
+      String.raw`\b(role|type|sender|author|speaker|from|source)"?[:=] ?"?${name}\b`,
+      String.raw`<\|?${name}\|?>`,
+      String.raw`^([^a-z\n]|(?<=\d)[TZ]|[ap]m\b){0,40}${name}( said| \([^)\n]{1,40}\))?[*_\]"]{0,3}([:,\t]|\r?$)`,
+    ].join('|'),
     'im',
   )
 

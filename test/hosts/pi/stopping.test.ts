@@ -1,5 +1,5 @@
 // Work that the user stopped stays stopped. pi's own settings are its defaults throughout.
-import { existsSync, rmSync } from 'node:fs'
+import { existsSync, readFileSync, rmSync, writeFileSync } from 'node:fs'
 import { expect } from 'vitest'
 import { isTyping } from '../../../adapters/pi/resume/countdown.ts'
 import { conversation, IDLE, outlast, RESUMING, test, usageLimit } from './context.ts'
@@ -87,6 +87,39 @@ test('a session whose file was deleted is not resumed, and stays deleted', async
   await pi.stop('SIGTERM')
   expect(box.requests).toHaveLength(1)
   expect(existsSync(file)).toBe(false)
+})
+
+test('a session whose file was emptied is not resumed', async ({ sandbox }) => {
+  const box = await sandbox([usageLimit(4), says('done')], defaults)
+  const pi = await box.rpc()
+  await pi.prompt('work')
+  writeFileSync(box.sessionFile(), '')
+  await pi.noticed(/^■ not resumed/)
+  expect(box.requests).toHaveLength(1)
+  expect(readFileSync(box.sessionFile(), 'utf8')).toBe('')
+})
+
+test.for([
+  ['last', []],
+  ['before later messages', ['more']],
+])('a torn `off`, %s, arms nothing until `on`', async ([, later], { sandbox }) => {
+  const answers = ['hello', ...later].map(() => says('done'))
+  const box = await sandbox([...answers, usageLimit(600)], defaults)
+  const first = await box.rpc()
+  await first.prompt('hello')
+  await first.command('/autoresume off')
+  for (const message of later) await first.prompt(message)
+  await first.stop()
+  const text = readFileSync(box.sessionFile(), 'utf8')
+  writeFileSync(box.sessionFile(), text.replace(/("turnkeeper\.resume".{9}).*/g, '$1'))
+
+  const pi = await box.rpc(['-c'])
+  await pi.prompt('work')
+  expect(await pi.command('/autoresume')).toMatch(/disabled \(saved state was unreadable\) · idle/)
+  await pi.command('/autoresume on')
+  await pi.prompt('again')
+  await pi.stop()
+  expect(await (await box.rpc(['-c'])).command('/autoresume')).toMatch(/enabled · waiting/)
 })
 
 test('tells keys from whatever else a terminal sends', () => {
