@@ -5,33 +5,47 @@ import ts from 'typescript-eslint'
 
 const FP = String.raw`fp-ts/lib/(function|Option|Either)\.js$|io-ts$`
 const indexOf = (folders) => String.raw`(\.\./)+(${folders})/index\.ts$`
-const LIBRARY = indexOf('core|ports')
+const LIBRARY = String.raw`(\.\./)+(core/public|ports/public|ports/host)\.ts$`
 const LAYERS = 'core|ports|adapters|node|agent-cli|pi|paseo|terminal'
 
 /** Paths that stay inside the importing layer. */
-const LOCAL = String.raw`\./|(\.\./)+(?!\.|(${LAYERS})/)`
+const LOCAL = String.raw`(\./|(\.\./)+(?!(${LAYERS})/))(?!.*\.\./)`
 
 /** Any package, except the forms of fp-ts and date-fns that throw or load slowly under Node. */
 const PACKAGES = String.raw`(?!fp-ts|date-fns(-tz)?$)[@a-z]|fp-ts/lib/\w+\.js$`
 
-/** What each layer may import. Imports point one way: hosts -> agent-cli -> node -> ports -> core. */
+const HOSTS = 'adapters/{pi,paseo,terminal}'
+
+/**
+ * What each layer may import. Imports point one way: hosts -> agent-cli -> node -> ports -> core.
+ * Adapters get only public entries, so that an outsider can build whatever we can.
+ */
 const imports = {
   core: [LOCAL, FP, 'date-fns(-tz)?/'],
   ports: [LOCAL, FP, String.raw`fp-ts/lib/TaskEither\.js$`, 'tinyqueue$', indexOf('core')],
   'adapters/node': [LOCAL, PACKAGES, LIBRARY],
   'adapters/agent-cli': [LOCAL, PACKAGES, LIBRARY, indexOf('node')],
-  'adapters/{pi,paseo,terminal}': [LOCAL, PACKAGES, LIBRARY, indexOf('node|agent-cli')],
+  [HOSTS]: [LOCAL, PACKAGES, LIBRARY, indexOf('node|agent-cli')],
 }
 
-const layerRules = Object.entries(imports).map(([layer, allowed]) => ({
-  files: [`${layer}/**/*.{ts,tsx}`],
-  rules: {
-    'no-restricted-imports': [
-      'error',
-      { patterns: [{ regex: `^(?!${allowed.join('|')})`, message: `Not allowed in ${layer}.` }] },
-    ],
-  },
-}))
+const PHASE = {
+  selector: `:matches(Identifier[name=/^[pP]hase$/], Literal[value='phase'])`,
+  message: 'Hosts decide nothing: read `standing` or `wait`, not the phase.',
+}
+
+const layerRules = Object.entries(imports).map(([layer, allowed]) => {
+  const [regex, message] = [`^(?!${allowed.join('|')})`, `Not allowed in ${layer}.`]
+  // `no-restricted-imports` does not see `import()`, and a selector's pattern cannot hold a slash.
+  const source = `Literal.source[value=/${regex.replaceAll('/', '\\x2f')}/]`
+  const late = { selector: `:matches(ImportExpression, TSImportType) > ${source}`, message }
+  return {
+    files: [`${layer}/**/*.{ts,tsx}`],
+    rules: {
+      'no-restricted-imports': ['error', { patterns: [{ regex, message }] }],
+      'no-restricted-syntax': ['error', late, ...(layer === HOSTS ? [PHASE] : [])],
+    },
+  }
+})
 
 const impureSyntax = {
   'ThrowStatement, AwaitExpression, :function[async=true]': 'Failures and effects are values.',
@@ -66,6 +80,8 @@ export default defineConfig(
     },
   },
   layerRules,
+  // This file is the public entry of the ports' defaults in memory.
+  { files: ['adapters/node/testing.ts'], rules: { 'no-restricted-imports': 'off' } },
   {
     files: ['core/**/*.ts'],
     rules: {

@@ -3,9 +3,14 @@ import { expect, test } from 'vitest'
 import { play, story } from './support/stories.ts'
 import { createWorld, SETTINGS, stopped } from './support/world.ts'
 
-function expectNoStopSentTwice({ deliveries }) {
+function expectNoStopSentTwice({ deliveries, claimed }) {
   const stops = deliveries.map(({ end }) => end.id)
   expect(stops).toEqual([...new Set(stops)])
+  // Without a claim and a save first, a rival or a crash could have made it two.
+  for (const { id, saved, isRepeat } of deliveries) {
+    expect(claimed).toContain(id)
+    if (!isRepeat) expect(saved).toMatch(/"stage":"(claimed|doubtful)"/)
+  }
 }
 
 test('law 5: a stop gets at most one send, under duplicate events, restarts and rivals', async () => {

@@ -9,7 +9,7 @@ test('law 6: nothing is sent to an agent that is running, archived, awaiting the
     fc.asyncProperty(story({ rivals: true }), async (told) => {
       const { sends, looks } = await play(told)
       for (const send of sends) {
-        expect(send).toMatchObject({ status: 'idle', since: 'nothing' })
+        expect(send).toMatchObject({ status: 'idle', since: 'nothing', lookedAt: send.at })
         expect(send.id).toContain(`${encodeURIComponent(send.end.id)}:`)
       }
       sent += sends.length

@@ -28,7 +28,7 @@ test('law 8: each wait ends as resumed, cancelled, expired or given up, and the 
           const next = notices[index + 1]
           if (next?.kind === 'waiting' || (!next && !process.alive)) return
           expect(ENDS).toContain(next?.kind)
-          expect(next).toMatchObject({ end, text: expect.stringMatching(/\w/) })
+          expect(next).toMatchObject({ end: { id: end.id }, text: expect.stringMatching(/\w/) })
           seen.add(next.kind)
         })
       }
@@ -40,7 +40,7 @@ test('law 8: each wait ends as resumed, cancelled, expired or given up, and the 
 
 const hindrance = fc.record({
   kind: fc.constant('outage'),
-  port: fc.constantFrom('look', 'claim', 'write'),
+  port: fc.constantFrom('look', 'claim', 'write', 'folder'),
   how: fc.constantFrom('fails', 'hangs'),
   ms: fc.integer({ min: 1000, max: 200_000 }),
 })
@@ -51,7 +51,10 @@ test('law 8: a wait outlasts every port that fails or hangs for a while, and is 
   const stop = { kind: 'stop', agent: 'a', why: 'limit', resetIn: 8000 }
   await fc.assert(
     fc.asyncProperty(fc.array(fc.oneof(hindrance, pause)), async (actions) => {
-      const { deliveries, notices } = await play({ actions: [stop, ...actions] })
+      const { deliveries, notices } = await play({
+        accounts: { a: 'one' },
+        actions: [stop, ...actions],
+      })
       expect(deliveries).toHaveLength(1)
       if (notices.some(({ kind }) => kind === 'delayed')) delayed++
     }),

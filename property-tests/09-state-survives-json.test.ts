@@ -4,15 +4,30 @@ import { resumeFormat, step } from '../core/index.ts'
 import { play, story } from './support/stories.ts'
 import { SETTINGS } from './support/world.ts'
 
-const REQUESTS = ['tick', 'admitted', 'continue', 'arm', 'cancel', 'off', 'quit', 'archived']
+const REQUESTS = ['tick', 'quota-changed', 'continue', 'arm', 'cancel', 'off', 'quit', 'archived']
 
 test('law 9: state survives a JSON round trip, and then behaves the same', async () => {
   const phases = new Set()
   await fc.assert(
     fc.asyncProperty(story({ rivals: true }), fc.nat(), async (told, pick) => {
-      const { shown, reported, clock } = await play(told)
-      const events = [...REQUESTS.map((kind) => ({ kind })), ...reported.map(([, event]) => event)]
-      const situation = { now: clock.now(), settings: SETTINGS, deduplicates: told.deduplicates }
+      const { shown, reported, clock, processes } = await play(told)
+      const admitted = {
+        kind: 'admitted',
+        route: { account: 'one', provider: 'provider', model: 'model' },
+      }
+      const events = [
+        admitted,
+        ...REQUESTS.map((kind) => ({ kind })),
+        ...reported.map(([, event]) => event),
+      ]
+      const ledger = processes.at(-1).quota.ledger()
+      const situation = {
+        now: clock.now(),
+        settings: SETTINGS,
+        deduplicates: told.deduplicates,
+        ledger,
+      }
+      expect(JSON.parse(JSON.stringify(ledger))).toStrictEqual(ledger)
       shown.forEach((state, index) => {
         const copy = resumeFormat.read(resumeFormat.write(state)).right
         const event = events[(pick + index) % events.length]

@@ -39,7 +39,7 @@ test('law 13: nothing is sent unasked after a cancel that was reported as done',
   })
   await fc.assert(
     fc.asyncProperty(story({ rivals: true, often: cancel }), async (told) => {
-      const { sends, notices } = await play(told)
+      const { sends, deliveries, notices } = await play(told)
       for (const { kind, why, end, at, agent } of notices) {
         if (kind in reached) reached[kind]++
         if (kind !== 'cancelled' || why !== 'asked') continue
@@ -47,6 +47,10 @@ test('law 13: nothing is sent unasked after a cancel that was reported as done',
           (send) => send.agent === agent && send.end.id === end.id && send.at >= at,
         )
         expect(later.filter(({ asked }) => !asked)).toEqual([])
+        // Nor had a rival sent already, unless this was a second wait that the user armed.
+        if (notices.some((each) => each.end.id === end.id && each.wait?.byUser)) continue
+        const made = deliveries.filter((send) => send.agent === agent && send.end.id === end.id)
+        expect(made.filter(({ asked }) => !asked).map(({ id }) => id)).toEqual([])
       }
     }),
     { seed: 13, numRuns: 500 },

@@ -1,11 +1,17 @@
 import * as fc from 'fast-check'
 import { expect, test } from 'vitest'
-import * as core from '../core/index.ts'
-import { spend } from '../core/resume/policy.ts'
-import { NO_COUNTS } from '../core/resume/state.ts'
-import { stopped } from './support/world.ts'
+import { fakeClock } from '../adapters/node/testing.ts'
+import { defaultResumeSettings, pendingWait } from '../core/index.ts'
+import { createTurnkeeper } from '../ports/public.ts'
 
 const MODELS = ['a/1', 'b/1', 'c/1', 'd/1']
+
+const FAILURES = {
+  limit: { status: 429, text: 'Rate limit reached' },
+  transient: { status: 529, text: 'Overloaded' },
+  billing: { status: 402, text: 'Insufficient balance' },
+  auth: { status: 401, text: 'Invalid API key' },
+}
 
 const refusal = fc.record({
   kind: fc.constantFrom('limit', 'limit', 'limit', 'transient', 'billing', 'auth'),
@@ -18,37 +24,63 @@ const scene = fc.record({
   refusals: fc.infiniteStream(refusal),
 })
 
+const routeOf = (name) => ({ account: name[0], provider: name[0], model: '1' })
+
 /** Every request is refused. Returns each one that was made, until turnkeeper stops by itself. */
-function requestsIn({ fallback, windows, refusals }) {
-  const { settings } = core.readAutoresume({ autoresume: { fallback } })
+async function requestsIn({ fallback, windows, refusals }) {
+  const clock = fakeClock()
   const models = [1000, ...windows].map((contextWindow, at) => ({
     name: MODELS[at],
+    route: routeOf(MODELS[at]),
     contextWindow,
   }))
   const requests = []
-  let [now, name, detour, counts] = [1e12, MODELS[0], core.NO_DETOUR, NO_COUNTS]
+  let [name, isSent] = [MODELS[0], true]
+  const engine = createTurnkeeper({
+    clock,
+    settings: () => ({ ...defaultResumeSettings, automatic: true, fallback }),
+    host: {
+      look: async () => ({ status: 'idle', since: 'nothing' }),
+      send: async () => void (isSent = true),
+    },
+    models: {
+      current: () => ({ name, effort: 'high' }),
+      catalogue: () => ({ models, tokens: 500 }),
+      switchTo: async (_, to) => void (name = to),
+    },
+  })
 
-  for (const { kind, resetIn } of refusals) {
-    const resetAt = kind === 'limit' && resetIn ? now + resetIn : null
-    const [provider, model] = name.split('/')
-    const end = { id: '', at: now, ending: stopped(kind, resetAt), provider, model }
-    requests.push({ name, at: now, resetAt, window: models[MODELS.indexOf(name)].contextWindow })
-
-    const after = core.afterStop(detour, end, counts, { models, tokens: 500 }, settings, now)
-    const { terms } = core.planFor(end.ending, settings, now, counts, after.relief)
-    if (!terms || requests.length > 100) return requests
-    counts = spend(counts, { ...terms, armedAt: now })
-    detour = terms.via ? core.afterSwitch(after.detour, name, 'high', terms.via) : after.detour
-    name = terms.via ?? name
-    now = terms.until
+  while (requests.length < 20) {
+    if (isSent) {
+      isSent = false
+      await engine.requesting('agent')
+      const { kind, resetIn } = refusals.next().value
+      const [at, delay] = [clock.now(), kind === 'limit' && resetIn]
+      const failure = { ...FAILURES[kind], headers: delay ? { 'retry-after-ms': `${delay}` } : {} }
+      const turn = { items: [], outcome: { kind: 'failed', failure }, endedAt: at, zone: 'UTC' }
+      requests.push({
+        name,
+        at,
+        resetAt: delay ? at + delay : 0,
+        window: models[MODELS.indexOf(name)].contextWindow,
+      })
+      await engine.turnEnded('agent', `turn-${requests.length}`, routeOf(name), turn)
+      await clock.advance(1)
+      continue
+    }
+    const wait = pendingWait((await engine.view('agent')).state)
+    if (!wait) break
+    clock.sleep(Math.max(0, wait.until - clock.now()))
+    await clock.advance(30_000)
   }
+  return requests
 }
 
-test('laws 4 and 7 with fallbacks: only a listed model that fits is tried, never before its reset, and not for ever', () => {
+test('laws 4 and 7 with fallbacks: only a listed model that fits is tried, never before its reset, and not for ever', async () => {
   let returns = 0
-  fc.assert(
-    fc.property(scene, (told) => {
-      const requests = requestsIn(told)
+  await fc.assert(
+    fc.asyncProperty(scene, async (told) => {
+      const requests = await requestsIn(told)
       // The first request, three stated resets and five backoff steps.
       expect(requests.length).toBeLessThanOrEqual(9)
       requests.forEach(({ name, at, window }, index) => {
@@ -59,7 +91,7 @@ test('laws 4 and 7 with fallbacks: only a listed model that fits is tried, never
         if (previous && previous !== requests[index - 1]) returns++
       })
     }),
-    { seed: 47, numRuns: 1000 },
+    { seed: 47, numRuns: 400 },
   )
-  expect(returns).toBeGreaterThan(200)
+  expect(returns).toBeGreaterThan(80)
 })

@@ -8,7 +8,9 @@ import { root } from './project.js'
 const manifest = path.join(root, 'package.json')
 const target = path.join(root, 'api-report.md')
 
-function reportOn(declarations, isCore) {
+/** The text of one entry's report, and the types that it uses without exporting them. */
+function reportOn(declarations) {
+  const borrowed = new Set()
   const folder = mkdtempSync(path.join(tmpdir(), 'turnkeeper-api-'))
   const config = ExtractorConfig.prepare({
     packageJsonFullPath: manifest,
@@ -19,8 +21,7 @@ function reportOn(declarations, isCore) {
       newlineKind: 'lf',
       messages: {
         extractorMessageReporting: {
-          // Other entries use core's types without exporting them again.
-          'ae-forgotten-export': { logLevel: isCore ? 'error' : 'none', addToApiReportFile: false },
+          'ae-forgotten-export': { logLevel: 'warning', addToApiReportFile: false },
           'ae-missing-release-tag': { logLevel: 'none' },
         },
       },
@@ -34,25 +35,44 @@ function reportOn(declarations, isCore) {
   })
   const { succeeded } = Extractor.invoke(config, {
     localBuild: true,
-    messageCallback: (message) => (message.handled = message.logLevel !== 'error'),
+    messageCallback: (message) => {
+      if (message.messageId === 'ae-forgotten-export')
+        borrowed.add(/"(\w+?)(_\d+)?"/.exec(message.text)[1])
+      message.handled = message.logLevel !== 'error'
+    },
   })
   if (!succeeded) throw new Error(`api-extractor failed on ${declarations}`)
   const report = readFileSync(path.join(folder, 'entry.api.md'), 'utf8')
   rmSync(folder, { recursive: true })
-  const bare = /^\/\/ @public \(undocumented\)\n(.*)/m.exec(report)
-  if (bare) throw new Error(`This export needs a doc comment: ${bare[1]}`)
-  return report.slice(report.indexOf('```ts')).replace(/^ *\/\/ (@public|\(undocumented\))\n/gm, '')
+  return { text: report.slice(report.indexOf('```ts')), borrowed: [...borrowed] }
 }
 
+const namesIn = (text, pattern) => [...text.matchAll(pattern)].map(([, name]) => name)
+const EXPORTED = /^export (?:type|interface) (\w+)/gm
+const UNDOCUMENTED = /^\/\/ @public \(undocumented\)\nexport \w+ (\w+)/gm
+const TAGS = /^ *\/\/ (@public|\(undocumented\))\n/gm
+
 const { name, exports } = JSON.parse(readFileSync(manifest, 'utf8'))
-const sections = Object.entries(exports).map(
-  ([subpath, { types }]) =>
-    `## ${path.posix.join(name, subpath)}\n\n${reportOn(types, subpath === '.')}`,
-)
+const entries = Object.entries(exports).map(([subpath, { types }]) => ({
+  entry: path.posix.join(name, subpath),
+  ...reportOn(types),
+}))
+
+// An entry may use another's types without exporting them again.
+const exported = entries.flatMap(({ text }) => namesIn(text, EXPORTED))
+const problems = entries.flatMap(({ entry, text, borrowed }) => [
+  ...namesIn(text, UNDOCUMENTED).map((name) => `${entry}: ${name} needs a doc comment.`),
+  ...borrowed
+    .filter((name) => !exported.includes(name))
+    .map((name) => `${entry} uses ${name}, which no entry exports.`),
+])
+
+const sections = entries.map(({ entry, text }) => `## ${entry}\n\n${text.replace(TAGS, '')}`)
 const report = ['# API report\n\nWritten by `npm run api`.\n', ...sections].join('\n')
 
 if (!process.argv.includes('--check')) writeFileSync(target, report)
-else if (readFileSync(target, 'utf8') !== report) {
-  console.error('api-report.md is out of date: run `npm run build && npm run api`.')
-  process.exitCode = 1
-}
+else if (readFileSync(target, 'utf8') !== report)
+  problems.push('api-report.md is out of date: run `npm run build && npm run api`.')
+
+for (const problem of problems) console.error(problem)
+if (problems.length > 0) process.exitCode = 1

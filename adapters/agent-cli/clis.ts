@@ -1,12 +1,12 @@
 // One record for each CLI. To support another, add its folder and a record here.
 import { claudeCompletion } from './claude/completion.ts'
 import { claudeHeadless } from './claude/headless.ts'
-import { claudeFiles, claudeFolder } from './claude/settings.ts'
+import { claudeAccount, claudeFiles, claudeFolder } from './claude/settings.ts'
 import { claudeOutput } from './claude/transcript-output.ts'
 import { claudeTranscript } from './claude/transcript.ts'
 import { codexCompletion } from './codex/completion.ts'
 import { codexHeadless } from './codex/headless.ts'
-import { codexFolder } from './codex/settings.ts'
+import { codexAccount, codexFolder } from './codex/settings.ts'
 import { codexFiles } from './codex/transcript-files.ts'
 import { codexOutput } from './codex/transcript-output.ts'
 import { codexRollout } from './codex/transcript.ts'
@@ -14,7 +14,8 @@ import type { CompletionDriver } from './completion/driver.ts'
 import type { HeadlessDriver } from './headless/driver.ts'
 import { opencodeCompletion } from './opencode/completion.ts'
 import { opencodeHeadless } from './opencode/headless.ts'
-import type { User } from './settings.ts'
+import { opencodeAccount } from './opencode/settings.ts'
+import type { AccountSources, User } from './settings.ts'
 import { firstOf, type Translate } from './transcripts/decode.ts'
 import type { TranscriptCli } from './transcripts/entry.ts'
 
@@ -31,6 +32,7 @@ export interface Transcripts {
 export interface AgentCli {
   /** None if it keeps its sessions in a database. */
   readonly transcripts?: Transcripts
+  readonly account: AccountSources
   readonly completion: CompletionDriver
   readonly headless: HeadlessDriver
 }
@@ -51,11 +53,21 @@ const codexTranscripts: Transcripts = {
 export const CLIS: Readonly<Record<TranscriptCli | 'opencode', AgentCli>> = {
   claude: {
     transcripts: claudeTranscripts,
+    account: claudeAccount,
     completion: claudeCompletion,
     headless: claudeHeadless,
   },
-  codex: { transcripts: codexTranscripts, completion: codexCompletion, headless: codexHeadless },
-  opencode: { completion: opencodeCompletion, headless: opencodeHeadless },
+  codex: {
+    transcripts: codexTranscripts,
+    account: codexAccount,
+    completion: codexCompletion,
+    headless: codexHeadless,
+  },
+  opencode: {
+    account: opencodeAccount,
+    completion: opencodeCompletion,
+    headless: opencodeHeadless,
+  },
 }
 
 /** Readers use this part alone, so that their bundles leave out the code that runs a CLI. */

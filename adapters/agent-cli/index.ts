@@ -1,4 +1,5 @@
-export type { TranscriptCli, UsageWindow } from './transcripts/entry.ts'
+export { cliAccount, cliRoute } from './account.ts'
+export type { TranscriptCli } from './transcripts/entry.ts'
 export { findTranscript } from './transcripts/find.ts'
 export { transcriptLines } from './codex/transcript-files.ts'
 export type { Tail } from './transcripts/tail.ts'
@@ -12,3 +13,5 @@ export {
 } from './completion/index.ts'
 export type { ResumableRun, RunContext, SessionEnd } from './headless/driver.ts'
 export { planHeadless, type HeadlessPlan } from './headless/index.ts'
+export type { Env } from './settings.ts'
+export type { Lines } from './transcripts/records.ts'

@@ -4,7 +4,7 @@ import { homedir } from 'node:os'
 import path from 'node:path'
 import * as E from 'fp-ts/lib/Either.js'
 import * as t from 'io-ts'
-import { CompletionError } from './completion/driver.ts'
+import { CompletionError, type CompletionDriver } from './completion/driver.ts'
 
 /** Environment variables. Undefined unsets one. */
 export type Env = Readonly<Record<string, string | undefined>>
@@ -16,6 +16,16 @@ export interface User {
 }
 
 export type Config = Readonly<Record<string, unknown>>
+
+/** What decides the endpoint and login of a CLI. */
+export interface AccountSources {
+  /** Its config folder, and the part of the user's settings that does. */
+  readonly settings: (user: User) => Promise<unknown>
+  /** The names of environment variables. */
+  readonly variables: RegExp
+  /** Options, each with its value. */
+  readonly options: RegExp
+}
 
 export const userOf = (env: Env): User => ({ env, home: env.HOME || homedir() })
 
@@ -44,8 +54,27 @@ export const settingsIn = (
   return Object.fromEntries(Object.entries(config.right).filter(([key]) => keys.includes(key)))
 }
 
+export const JSON_MODEL = /"model"\s*:\s*"([^"]+)"/
+
+/** What a pattern captures in the first text that it fits. */
+export const firstIn = (texts: readonly string[], pattern: RegExp): string | undefined =>
+  texts.map((text) => pattern.exec(text)?.[1]).find(Boolean)
+
 export const foldersUp = (folder: string, home: string): readonly string[] => {
   const parent = path.dirname(folder)
   if (folder === home) return []
   return parent === folder ? [folder] : [folder, ...foldersUp(parent, home)]
+}
+
+/** The settings files of a project that choose an endpoint or a login. */
+export const reroutingFiles = async (
+  { files, reroutes }: CompletionDriver['project'],
+  cwd: string,
+  home: string,
+): Promise<readonly { file: string; text: string }[]> => {
+  const paths = foldersUp(path.resolve(cwd), path.resolve(home)).flatMap((folder) =>
+    files.map((name) => path.join(folder, name)),
+  )
+  const read = paths.map(async (file) => ({ file, text: await settingsText(file) }))
+  return (await Promise.all(read)).filter(({ text }) => reroutes.test(text))
 }

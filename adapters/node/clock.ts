@@ -1,4 +1,4 @@
-import type { Clock } from '../../ports/index.ts'
+import type { Clock } from '../../ports/public.ts'
 
 /** The machine's clock and zone. A pending timer keeps the process alive. */
 export const systemClock: Clock = {

@@ -1,6 +1,8 @@
 export { fileClaims } from './claims.ts'
 export { systemClock } from './clock.ts'
 export { linesFromEnd } from './lines.ts'
+export { accountId, machineFolder, readMachineSettings, sharedFolder } from './machine.ts'
 export { captureProcess, exitCodeFor, runProcess, suspendProcesses } from './process.ts'
 export type { OutputRoute, ProcessOptions, ProcessOutput, RunProcessOptions } from './process.ts'
 export { fileStore } from './store.ts'
+export { pruneFiles } from './prune.ts'

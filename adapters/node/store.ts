@@ -1,7 +1,8 @@
 import { randomUUID } from 'node:crypto'
 import { mkdir, readdir, readFile, rename, rm, writeFile } from 'node:fs/promises'
 import path from 'node:path'
-import type { Store } from '../../ports/index.ts'
+import type { Store } from '../../ports/public.ts'
+import { pruner } from './prune.ts'
 
 const NAME = /^((?:[a-z0-9-]|_[0-9a-f]{4})*)\.json$/
 
@@ -28,6 +29,8 @@ const ifMissing =
 export const fileStore = (folder: string): Store => {
   const fileOf = (key: string): string => path.join(folder, nameOf(key))
   const unique = (suffix: string): string => path.join(folder, `${randomUUID()}.${suffix}`)
+  // A process that is killed in mid-write leaves its draft behind.
+  const pruneDrafts = pruner(folder, 1, /^[\da-f-]{36}\.draft$/)
 
   return {
     keys: async () => {
@@ -41,6 +44,7 @@ export const fileStore = (folder: string): Store => {
       try {
         await writeFile(draft, text, { flag: 'wx', mode: 0o600, flush: true })
         await rename(draft, fileOf(key))
+        pruneDrafts()
       } finally {
         await rm(draft, { force: true })
       }

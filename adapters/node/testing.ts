@@ -1,5 +1,7 @@
 // What `turnkeeper/testing` exports: ports for tests, which touch neither the clock nor the disk.
-import type { Claim, Clock, Store } from '../../ports/index.ts'
+import type { Clock } from '../../ports/public.ts'
+
+export * from '../../ports/driven/memory.ts'
 
 /** Lets every promise that can settle without a timer or real I/O do so. */
 export const settle = (): Promise<void> => new Promise((resolve) => setImmediate(resolve))
@@ -48,41 +50,5 @@ export const fakeClock = (start: number = Date.UTC(2027, 0, 4, 12), zone = 'UTC'
       now += ms
       for (const timer of timers) timer.at += ms
     },
-  }
-}
-
-/** A store whose contents a test can look at. */
-export interface MemoryStore extends Store {
-  readonly texts: ReadonlyMap<string, string>
-  /** The texts that were set aside, oldest first. */
-  readonly aside: readonly string[]
-}
-
-/** Give one store to two resumers in turn to test a restart. */
-export const memoryStore = (texts = new Map<string, string>()): MemoryStore => {
-  const aside: string[] = []
-  const remove = (key: string): Promise<void> => Promise.resolve(void texts.delete(key))
-  return {
-    texts,
-    aside,
-    remove,
-    keys: () => Promise.resolve([...texts.keys()]),
-    read: (key) => Promise.resolve(texts.get(key) ?? null),
-    write: (key, text) => Promise.resolve(void texts.set(key, text)),
-    setAside: (key) => {
-      const text = texts.get(key)
-      if (text !== undefined) aside.push(text)
-      return remove(key)
-    },
-  }
-}
-
-/** Claims that last as long as the returned function. */
-export const memoryClaims = (): Claim => {
-  const taken = new Set<string>()
-  return (id) => {
-    const won = !taken.has(id)
-    taken.add(id)
-    return Promise.resolve(won)
   }
 }

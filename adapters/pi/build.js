@@ -4,13 +4,13 @@ import { bundle } from '../../scripts/bundle.js'
 // pi loads the first at every start, so it shares no code with the second and imports it late.
 await bundle({
   absWorkingDir: fileURLToPath(new URL('.', import.meta.url)),
-  entryPoints: { turnkeeper: 'entry/index.ts', keeper: 'keeper.ts' },
+  entryPoints: { turnkeeper: 'entry/index.ts', main: 'main.ts' },
   plugins: [
     {
-      name: 'late-keeper',
+      name: 'late-main',
       setup: (build) =>
-        build.onResolve({ filter: /^\.\.\/keeper\.ts$/ }, () => ({
-          path: './keeper.js',
+        build.onResolve({ filter: /^\.\.\/main\.ts$/ }, () => ({
+          path: './main.js',
           external: true,
         })),
     },

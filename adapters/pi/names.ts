@@ -5,7 +5,7 @@ export const ENTRY = {
   prompt: 'autoresume',
   state: 'turnkeeper.resume',
   recaps: 'turnkeeper.recaps',
-  detour: 'turnkeeper.detour',
+  fallback: 'turnkeeper.detour',
   line: 'turnkeeper.line',
   quit: 'turnkeeper.quit-mid-turn',
   handedBack: 'turnkeeper.handed-back',

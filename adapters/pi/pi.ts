@@ -4,6 +4,7 @@ export interface Model {
   readonly provider: string
   readonly id: string
   readonly api: string
+  readonly baseUrl: string
   readonly contextWindow: number
 }
 
@@ -25,6 +26,9 @@ export interface ModelRegistry {
   getAvailable(): readonly Model[]
   find(provider: string, id: string): Model | undefined
   hasConfiguredAuth(model: Model): boolean
+  isUsingOAuth(model: Model): boolean
+  getProviderAuthStatus(provider: string): { readonly source?: string }
+  getProviderAuth(provider: string): Promise<{ auth: { apiKey?: string } } | undefined>
   streamSimple(
     model: Model,
     context: { systemPrompt: string; messages: Question[] },
@@ -57,6 +61,7 @@ export type Level = 'info' | 'warning' | 'error'
 export interface Context {
   readonly mode: 'tui' | 'rpc' | 'json' | 'print'
   readonly hasUI: boolean
+  readonly cwd: string
   readonly model: Model | undefined
   readonly signal: AbortSignal | undefined
   readonly sessionManager: SessionManager
@@ -69,6 +74,7 @@ export interface Context {
     onTerminalInput(listener: (data: string) => undefined): () => void
   }
   isIdle(): boolean
+  isProjectTrusted(): boolean
   hasPendingMessages(): boolean
   getContextUsage(): { readonly tokens: number | null } | undefined
   abort(): void
@@ -99,9 +105,7 @@ export interface Events {
     readonly headers: Readonly<Record<string, string>>
   }
   readonly provider_stream_event: { readonly data: unknown }
-  readonly message_end: {
-    readonly message: { readonly role: string; readonly stopReason?: string }
-  }
+  readonly message_end: { readonly message: unknown }
   readonly agent_before_settle: Boundary
   readonly agent_settled: { readonly aborted: boolean }
 }

@@ -1,5 +1,5 @@
 import type { Writable } from 'node:stream'
-import type { Clock } from '../../ports/index.ts'
+import type { Clock } from '../../ports/public.ts'
 
 /** A command's clock, environment and streams. */
 export interface Terminal {

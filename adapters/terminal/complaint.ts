@@ -1,4 +1,5 @@
-import { plainLine, redact } from '../../core/index.ts'
+import { redact } from '../../core/public.ts'
+import { plainLine } from '../../ports/host.ts'
 import type { Terminal } from './command.ts'
 
 /** Reports a command's failure in one line, and gives its exit code. */

@@ -1,59 +1,68 @@
 // Going on with another model of the same session while one is limited, and coming back.
-// Models are named `provider/model`.
 import * as t from 'io-ts'
 import { Finite, nullable } from '../data/codecs.ts'
 import { storedFormat, type Format } from '../data/format.ts'
-import { basis as Basis } from '../resume/format.ts'
-import { planFor, type Plan, type Relief } from '../resume/policy.ts'
+import { admit } from '../quota/guards.ts'
+import { knownLimit, unmended, withFacts } from '../quota/ledger.ts'
+import type { Ledger, QuotaFact, Route } from '../quota/ledger.ts'
+import { route } from '../resume/format.ts'
+import { canPass, type Relief } from '../resume/policy.ts'
+import { factOf, routeOf } from '../resume/quota.ts'
 import type { ResumeSettings } from '../resume/settings.ts'
-import type { Counts, TurnEnd, Wait } from '../resume/state.ts'
-import { MINUTE } from '../time/units.ts'
+import type { ResumeState, TurnEnd } from '../resume/state.ts'
+import { MINUTE, SECOND } from '../time/units.ts'
 
 /** Which other models may be used unasked, and when. */
 export interface FallbackSettings {
-  /** Preferred first. */
+  /** Each as `provider/model`, preferred first. */
   readonly fallback: readonly string[]
   /** A wait no longer than this many milliseconds is sat out. */
   readonly fallbackAfter: number
 }
 
 /** No other provider gets a request unless the user lists it. */
-export const FALLBACK_DEFAULTS: FallbackSettings = { fallback: [], fallbackAfter: 10 * MINUTE }
-
-/** A model's latest stop. Times are epoch milliseconds. */
-export interface KnownLimit {
-  readonly model: string
-  /** When it first stopped, with no progress since. */
-  readonly since: number
-  /** Null for a stand-in that waiting will not mend. */
-  readonly until: number | null
-  readonly basis: Wait['basis']
+export const defaultFallbackSettings: FallbackSettings = {
+  fallback: [],
+  fallbackAfter: 10 * MINUTE,
 }
 
-/** What one session has learnt about its models. Plain JSON. */
-export interface Detour {
-  /** The user's own model and effort, and the model that stands in for it. */
-  readonly away: { readonly home: string; readonly effort: string; readonly on: string } | null
-  readonly limits: readonly KnownLimit[]
-}
-
-/** A session on its own model, with nothing known against any other. */
-export const NO_DETOUR: Detour = { away: null, limits: [] }
-
-/** The models that have credentials, and how many tokens the conversation takes. */
-export interface Fleet {
-  readonly models: readonly { readonly name: string; readonly contextWindow: number }[]
+/** The models that an agent can change to. */
+export interface ModelCatalogue {
+  /** Those that have credentials, each named `provider/model`. */
+  readonly models: readonly {
+    readonly name: string
+    readonly route: Route
+    readonly contextWindow: number
+  }[]
+  /** How many tokens the conversation takes. */
   readonly tokens: number
+}
+
+/** Whether an agent is on a stand-in. Plain JSON. */
+export interface FallbackState {
+  /** The user's own model and effort, and the model that stands in for it. */
+  readonly away: {
+    readonly home: string
+    readonly effort: string
+    readonly on: string
+    /** Where the user's model was stopped. A virtual model's name does not say. */
+    readonly route?: Route
+  } | null
+  /** What version 1 knew of models' limits, until the ledger has it. */
+  readonly limits?: readonly { model: string; since: number; until: number | null }[]
+}
+
+interface Situation {
+  readonly now: number
+  readonly ledger: Ledger
+  readonly settings: ResumeSettings & FallbackSettings
 }
 
 /** The rest of a window is left for the reply, and for tokenizers that count differently. */
 const USABLE = 0.9
 
-const canServe = ({ models, tokens }: Fleet, model: string): boolean =>
-  models.some(({ name, contextWindow }) => name === model && tokens <= contextWindow * USABLE)
-
-/** The model of a fleet that a user means, whatever the letter case. */
-export const modelNamed = ({ models }: Fleet, typed: string): string | undefined => {
+/** The model of a catalogue that a user means, whatever the letter case. */
+export const modelNamed = ({ models }: ModelCatalogue, typed: string): string | undefined => {
   const names = models.map(({ name }) => name)
   const wanted = typed.trim()
   return names.includes(wanted)
@@ -61,118 +70,131 @@ export const modelNamed = ({ models }: Fleet, typed: string): string | undefined
     : names.find((name) => name.toLowerCase() === wanted.toLowerCase())
 }
 
-const freeAt = ({ limits }: Detour, model: string, now: number): number => {
-  const limit = limits.find((each) => each.model === model)
-  return limit ? Math.max(now, limit.until ?? Infinity) : now
+/** Where a model's requests go, if the conversation fits it. */
+const routeTo = (name: string, { models, tokens }: ModelCatalogue, { away }: FallbackState) => {
+  const model = models.find((each) => each.name === name && tokens <= each.contextWindow * USABLE)
+  return model && ((away?.home === name && away.route) || model.route)
 }
 
-const limitOf = (
-  { limits }: Detour,
-  model: string,
-  plan: Plan,
-  { backoff }: ResumeSettings,
-  now: number,
-): KnownLimit => {
-  const since = limits.find((limit) => limit.model === model)?.since ?? now
-  if (plan.kind !== 'wait') return { model, since, until: null, basis: 'backoff' }
-  const { until, basis } = plan.terms
+const freeAt = (agent: string, route: Route, situation: Situation): number => {
+  const { ledger, settings, now } = situation
+  const admission = admit({ purpose: 'fallback', agent, route }, situation)
+  if (admission.kind === 'refuse') return Infinity
   // A stand-in's progress restarts the backoff, so a limit of unknown length is taken to last as
   // long again as it already has.
-  const guess = basis === 'backoff' ? now + Math.min(now - since, Math.max(...backoff)) : until
-  return { model, since, until: Math.max(until, guess), basis }
+  const blind = unmended(ledger, route, 'refused')
+  const guess = blind && blind.at + Math.min(blind.at - blind.since, Math.max(...settings.backoff))
+  return Math.max(admission.kind === 'wait' ? admission.until : now, guess ?? now)
 }
 
-/** The detour once a model has answered. */
-export const afterProgress = (detour: Detour, model: string): Detour => ({
-  ...detour,
-  limits: detour.limits.filter((limit) => limit.model !== model),
-})
+/** Whether a turn's ending could lead to another model, so that the catalogue is worth reading. */
+export const mayFallBack = (
+  { away }: FallbackState,
+  { ending }: TurnEnd,
+  current: string,
+  { fallback }: FallbackSettings,
+): boolean =>
+  away?.on === current
+    ? ending.kind === 'stopped' || ending.kind === 'silent'
+    : fallback.length > 0 && canPass(ending)
 
-/** Notes that a model has stopped, and finds another that can go on sooner, if one is allowed. */
-export const afterStop = (
-  before: Detour,
-  end: TurnEnd,
-  counts: Counts,
-  fleet: Fleet,
-  settings: ResumeSettings & FallbackSettings,
-  now: number,
-): { readonly detour: Detour; readonly relief: Relief | null } => {
-  const stopped = `${end.provider}/${end.model}`
-  const home = before.away?.on === stopped ? before.away.home : null
-  const patient = { ...settings, maxWait: Infinity, maxHold: null, retryFaults: true }
-  const own = planFor(end.ending, patient, now, counts)
-  const failed = end.ending.kind === 'stopped' || end.ending.kind === 'silent'
-  const inUse = home === null ? settings.fallback.length > 0 && own.kind === 'wait' : failed
-  if (!inUse) return { detour: before, relief: null }
+/** Another model that can go on sooner than the `current` one, which has stopped. */
+export const reliefFor = (
+  state: FallbackState,
+  { agent, counts }: ResumeState,
+  { end, current, catalogue }: { end: TurnEnd; current: string; catalogue: ModelCatalogue },
+  known: Situation,
+): Relief | null => {
+  const { settings, now } = known
+  const fact = factOf(agent, end, counts, known)
+  if (!fact || !mayFallBack(state, end, current, settings)) return null
+  const situation = { ...known, ledger: withFacts(known.ledger, [fact]) }
+  const home = state.away?.on === current ? [state.away.home] : []
+  const stated = end.ending.kind === 'stopped' ? end.ending.stop.reset : null
 
-  const limit = limitOf(before, stopped, own, settings, now)
-  const others = afterProgress(before, stopped).limits
-  const detour = { ...before, limits: [...others, limit] }
-
-  const ownAt = freeAt(detour, stopped, now)
+  const ownAt = freeAt(agent, routeOf(end), situation)
   // Nobody chose the stand-in for its own sake, so it is not worth a blind wait.
-  const moveOn =
-    ownAt - now > settings.fallbackAfter || (home !== null && limit.basis === 'backoff')
-  const listed = moveOn ? settings.fallback.flatMap((typed) => modelNamed(fleet, typed) ?? []) : []
-  const [best] = (home === null ? listed : [home, ...listed])
-    .filter((model) => canServe(fleet, model))
-    .map((model) => ({ model, until: freeAt(detour, model, now) }))
+  const moveOn = ownAt - now > settings.fallbackAfter || (home.length > 0 && !stated)
+  const listed = moveOn
+    ? settings.fallback.flatMap((name) => modelNamed(catalogue, name) ?? [])
+    : []
+  const [best] = [...home, ...listed]
+    .flatMap((model) => {
+      const route = model !== current && routeTo(model, catalogue, state)
+      return route ? [{ model, route, until: freeAt(agent, route, situation) }] : []
+    })
     .filter(({ until }) => until < ownAt && until - now <= settings.maxWait)
     .toSorted((a, b) => a.until - b.until)
-  if (!best) return { detour, relief: null }
-  const stated = others.find(({ model, basis }) => model === best.model && basis !== 'backoff')
-  return { detour, relief: { ...best, basis: (stated ?? limit).basis } }
+  if (!best) return null
+  const reset = knownLimit(situation.ledger, best.route, now)?.reset ?? stated
+  return { ...best, basis: reset?.source ?? 'backoff' }
 }
 
-/** The detour once the user has chosen a model, or the session is back on its own. */
-export const endDetour = ({ limits }: Detour): Detour => ({
-  away: null,
-  limits: limits.filter(({ until }) => until !== null),
-})
-
-/** The detour once the session has changed model by itself, from one that ran at `effort`. */
-export const afterSwitch = (detour: Detour, from: string, effort: string, to: string): Detour => {
-  const away = { home: from, effort, ...detour.away, on: to }
-  return to === away.home ? endDetour(detour) : { ...detour, away }
+/** The state once an agent has changed model by itself, from one that stopped on `route`. */
+export const afterSwitch = (
+  { away }: FallbackState,
+  from: { readonly name: string; readonly effort: string; readonly route?: Route },
+  to: string,
+): FallbackState => {
+  const { name: home, ...rest } = from
+  const next = { ...(away ?? { home, ...rest }), on: to }
+  return { away: to === next.home ? null : next }
 }
 
-/** The user's own model, if it is time to go back to it. */
-export const homeIfFree = (
-  detour: Detour,
-  current: string,
-  fleet: Fleet,
-  now: number,
-): string | null => {
-  const { away } = detour
-  return away?.on === current && freeAt(detour, away.home, now) <= now && canServe(fleet, away.home)
-    ? away.home
-    : null
+/** Whether it is time to go back to the user's own model. */
+export const isHomeFree = (
+  agent: string,
+  state: FallbackState,
+  catalogue: ModelCatalogue,
+  situation: Situation,
+): boolean => {
+  const route = state.away && routeTo(state.away.home, catalogue, state)
+  return route ? freeAt(agent, route, situation) <= situation.now : false
 }
 
-/** The models of other providers that the user can hand over to, those known to be limited last. */
+/** A model that the user can hand over to. */
+export interface StandIn {
+  readonly model: string
+  readonly limited: boolean
+}
+
+/** The models of other providers, those known to be limited last. */
 export const standIns = (
-  detour: Detour,
+  agent: string,
   provider: string,
-  { models }: Fleet,
-  now: number,
-): readonly { readonly model: string; readonly limited: boolean }[] =>
+  { models }: ModelCatalogue,
+  situation: Situation,
+): readonly StandIn[] =>
   models
-    .filter(({ name }) => !name.startsWith(`${provider}/`))
-    .map(({ name }) => ({ model: name, limited: freeAt(detour, name, now) > now }))
+    .filter(({ route }) => route.provider !== provider)
+    .map(({ name, route }) => ({
+      model: name,
+      limited: freeAt(agent, route, situation) > situation.now,
+    }))
     .toSorted((a, b) => Number(a.limited) - Number(b.limited))
 
-/** How a session's detour is stored. */
-export const detourFormat: Format<Detour> = storedFormat(
-  1,
-  t.type({
-    away: nullable(t.type({ home: t.string, effort: t.string, on: t.string })),
-    limits: t.readonlyArray(
-      t.type({
-        model: t.string,
-        since: Finite,
-        until: nullable(Finite),
-        basis: Basis,
-      }),
-    ),
-  }),
+/** Version 1's limits, for the ledger. */
+export const storedLimits = (
+  { limits = [] }: FallbackState,
+  { models }: ModelCatalogue,
+): readonly QuotaFact[] =>
+  limits.flatMap(({ model, since: at, until }): readonly QuotaFact[] => {
+    const route = models.find(({ name }) => name === model)?.route
+    if (!route) return []
+    if (until === null)
+      return [{ kind: 'failed', route, at, cause: 'other', detail: '', retryAt: null }]
+    const reset = { at: until - SECOND, source: 'payload', precision: 'second' } as const
+    return [{ kind: 'limited', route, at, reset, window: null }]
+  })
+
+const Away = t.intersection([
+  t.type({ home: t.string, effort: t.string, on: t.string }),
+  t.partial({ route }),
+])
+const Limit = t.type({ model: t.string, since: Finite, until: nullable(Finite) })
+
+/** How an agent's fallback state is stored. */
+export const fallbackFormat: Format<FallbackState> = storedFormat(
+  2,
+  t.intersection([t.type({ away: nullable(Away) }), t.partial({ limits: t.readonlyArray(Limit) })]),
 )

@@ -1,3 +1,4 @@
+import { isOutOfCredit, knownLimit, type Ledger } from '../quota/ledger.ts'
 import { matchEffort } from './effort.ts'
 import { levelOf, matchMode, mayWiden, type Mode } from './modes.ts'
 
@@ -19,11 +20,14 @@ export interface HandoverSource {
 /** A provider that is ready to start an agent. */
 export interface ProviderOffer extends Named {
   readonly family: string
+  /** As in `Route`. */
+  readonly account?: string | undefined
   readonly modes: readonly Mode[]
   readonly defaultMode?: string | undefined
   readonly models: readonly (Named & {
     readonly isDefault: boolean
-    readonly exhausted: boolean
+    /** The host knows that it cannot serve now. The ledger may know so too. */
+    readonly exhausted?: boolean
     readonly efforts: readonly Named[]
     readonly defaultEffort?: string | undefined
   })[]
@@ -52,9 +56,17 @@ const preference = ({ id }: Named): number =>
 const exhaustedLast = (a: { exhausted: boolean }, b: { exhausted: boolean }): number =>
   Number(a.exhausted) - Number(b.exhausted)
 
-const targetOf = (source: HandoverSource, offer: ProviderOffer): Target => {
+type Known = { readonly ledger: Ledger; readonly now: number }
+
+const targetOf = (source: HandoverSource, offer: ProviderOffer, known: Known): Target => {
   const level = levelOf(source.family, source.mode)
+  const { ledger, now } = known
   const models = offer.models
+    .map((model) => {
+      const route = { account: offer.account ?? '', provider: offer.id, model: model.id }
+      const isKnown = knownLimit(ledger, route, now) !== null || isOutOfCredit(ledger, route, now)
+      return { ...model, exhausted: model.exhausted === true || isKnown }
+    })
     .toSorted((a, b) => exhaustedLast(a, b) || Number(b.isDefault) - Number(a.isDefault))
     .map(({ id, label, exhausted, efforts, defaultEffort }) => {
       const ids = efforts.map((effort) => effort.id)
@@ -79,8 +91,9 @@ const targetOf = (source: HandoverSource, offer: ProviderOffer): Target => {
 export const handoverTargets = (
   source: HandoverSource,
   offers: readonly ProviderOffer[],
+  known: { readonly ledger: Ledger; readonly now: number } = { ledger: {}, now: 0 },
 ): readonly Target[] =>
   offers
     .filter(({ id, models }) => id !== source.provider && models.length > 0)
-    .map((offer) => targetOf(source, offer))
+    .map((offer) => targetOf(source, offer, known))
     .toSorted((a, b) => exhaustedLast(a, b) || preference(a) - preference(b))

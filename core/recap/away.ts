@@ -1,6 +1,7 @@
-import type { ResumeState } from '../resume/state.ts'
+import type { ResumeState, TurnEnd } from '../resume/state.ts'
 import type { Ending } from '../turn/ending.ts'
 import type { Stop } from '../stop/stop.ts'
+import { causeWords } from '../text/causes.ts'
 import { formatTime } from '../text/time.ts'
 import { line } from './prose.ts'
 
@@ -19,6 +20,12 @@ const causeOf = (ending: Ending): Absence['cause'] | null => {
   return ending.kind === 'cut-off' || ending.kind === 'silent' ? ending.kind : null
 }
 
+/** The absence that began with a turn's end. */
+export const absenceAfter = (end: TurnEnd, wentOnAt: number, handedTo?: string): Absence | null => {
+  const cause = causeOf(end.ending)
+  return cause && { stoppedAt: end.at, cause, wentOnAt, handedTo }
+}
+
 /**
  * The absence that a state ends, if it has just been resumed by a wait rather than by hand, or
  * its work has just been `handedTo` another provider.
@@ -30,19 +37,7 @@ export const absenceOf = (
 ): Absence | null => {
   const wait = phase.kind === 'resumed' ? phase.wait : null
   if (phase.kind === 'idle' || !(wait ?? handedTo)) return null
-  const cause = causeOf(phase.end.ending)
-  return cause && { stoppedAt: phase.end.at, cause, wentOnAt, handedTo: handedTo ?? wait?.via }
-}
-
-const CAUSES: Readonly<Record<Absence['cause'], string>> = {
-  limit: 'a usage limit',
-  transient: 'a temporary fault at the provider',
-  billing: 'a billing problem',
-  auth: 'a login problem',
-  context: 'a full context',
-  other: 'an error',
-  'cut-off': 'a turn that was cut off',
-  silent: 'a turn with no reply',
+  return absenceAfter(phase.end, wentOnAt, handedTo ?? wait?.via)
 }
 
 /** When the agent stopped, why, and when it went on. Null when it never stopped. */
@@ -57,6 +52,6 @@ export const awayNote = (away: readonly Absence[], now: number, zone: string): s
     handover && `handed over to ${line(handover.handedTo ?? '', 80)} at ${time(handover.wentOnAt)}`,
     handover !== last && `${away.length > 1 ? 'last ' : ''}resumed at ${time(last.wentOnAt)}`,
   ]
-  const stopped = `stopped ${often}at ${time(first.stoppedAt)} on ${CAUSES[first.cause]}`
+  const stopped = `stopped ${often}at ${time(first.stoppedAt)} on ${causeWords(first.cause).phrase}`
   return `While you were away: ${[stopped, ...wentOn].filter(Boolean).join('; ')}.`
 }

@@ -1,3 +1,4 @@
+import type { Route } from '../quota/ledger.ts'
 import type { RecapSettings } from './settings.ts'
 
 /** A model, under the host's id for the provider that runs it. */
@@ -18,9 +19,19 @@ export interface ModelOffer {
   readonly models: readonly RecapModel[]
   /** What the user named in the host's own settings for titles and the like, in order. */
   readonly metadata?: readonly ModelHint[] | undefined
-  /** Each provider's fullest usage window, from 0 to 100, where it is known. */
-  readonly usage?: Readonly<Record<string, number>> | undefined
+  /** Each provider's account, as in `Route`, where it is known. */
+  readonly accounts?: Readonly<Record<string, string>> | undefined
 }
+
+/** Where a recap's request goes. */
+export const recapRoute = (
+  { provider, model }: RecapModel,
+  { accounts = {} }: ModelOffer,
+): Route => ({
+  account: Object.hasOwn(accounts, provider) ? (accounts[provider] ?? '') : '',
+  provider,
+  model,
+})
 
 /** Who may receive an agent's text. */
 export interface ModelPlan {

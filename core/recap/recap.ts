@@ -2,8 +2,9 @@ import * as t from 'io-ts'
 import { Finite, nullable, oneOf } from '../data/codecs.ts'
 import { storedFormat, type Format } from '../data/format.ts'
 import { DAY } from '../time/units.ts'
+import type { Absence } from './away.ts'
 import type { RecapModel } from './models.ts'
-import type { Setback } from './setback.ts'
+import { SETBACK_KINDS, type Setback } from './setback.ts'
 
 const KEPT = 5
 const RETENTION = 30 * DAY
@@ -45,18 +46,7 @@ const Model = t.type({ provider: t.string, model: t.string })
 
 const StoredSetback = t.type({
   model: Model,
-  kind: oneOf(
-    'not-installed',
-    'not-logged-in',
-    'limited',
-    'nearly-spent',
-    'timed-out',
-    'unreadable',
-    'unsafe',
-    'other-endpoint',
-    'cancelled',
-    'failed',
-  ),
+  kind: oneOf(...SETBACK_KINDS),
   detail: t.string,
   at: Finite,
 })
@@ -72,5 +62,32 @@ const StoredRecap = t.type({
   heldBack: nullable(Model),
 })
 
-/** How one agent's recaps are stored. */
-export const recapsFormat: Format<readonly Recap[]> = storedFormat(1, t.readonlyArray(StoredRecap))
+const StoredAbsence = t.intersection([
+  t.type({
+    stoppedAt: Finite,
+    cause: oneOf('limit', 'transient', 'billing', 'auth', 'context', 'other', 'cut-off', 'silent'),
+    wentOnAt: Finite,
+  }),
+  t.partial({ handedTo: t.union([t.string, t.undefined]) }),
+])
+
+/** What a restart must not lose of one agent's recaps. */
+export interface SavedRecaps {
+  /** Newest first. */
+  readonly recaps: readonly Recap[]
+  /** Finished turns since the latest recap. */
+  readonly sinceRecap: number
+  /** The stops that were overcome since the user last wrote, oldest first. */
+  readonly away: readonly Absence[]
+}
+
+/** How one agent's recaps are stored. Version 1 was the list alone. */
+export const recapsFormat: Format<SavedRecaps> = storedFormat(
+  2,
+  t.type({
+    recaps: t.readonlyArray(StoredRecap),
+    sinceRecap: Finite,
+    away: t.readonlyArray(StoredAbsence),
+  }),
+  (recaps) => ({ recaps, sinceRecap: 0, away: [] }),
+)

@@ -2,7 +2,7 @@ import { nameOf, recapModels, recipientOf, type ModelHint, type ModelOffer } fro
 import type { RecapSettings } from './settings.ts'
 
 /** Where the text of one kind of agent goes. */
-export interface RecapRoute {
+export interface RecapRecipients {
   /** Their provider, such as `codex` or `opencode/anthropic`. Null for all the other agents. */
   readonly agents: string | null
   /** Each as `provider/model`, in the order that they are tried. */
@@ -10,7 +10,10 @@ export interface RecapRoute {
 }
 
 /** The models that will run, for a settings page. The last route is that of all other agents. */
-export const recapRoutes = (settings: RecapSettings, offer: ModelOffer): readonly RecapRoute[] => {
+export const recapRoutes = (
+  settings: RecapSettings,
+  offer: ModelOffer,
+): readonly RecapRecipients[] => {
   const modelsFor = (agent: ModelHint | null): readonly string[] =>
     recapModels(settings, offer, agent).models.map(nameOf)
 

@@ -1,10 +1,9 @@
+import { admit, restingFrom } from '../quota/guards.ts'
+import type { Ledger } from '../quota/ledger.ts'
+import { defaultResumeSettings } from '../resume/settings.ts'
 import type { Stop } from '../stop/stop.ts'
-import { MINUTE } from '../time/units.ts'
-import { nameOf, recipientOf, type ModelOffer, type ModelPlan, type RecapModel } from './models.ts'
+import { nameOf, recapRoute, type ModelOffer, type ModelPlan, type RecapModel } from './models.ts'
 import { line } from './prose.ts'
-
-const NEARLY_SPENT = 90
-const REST = 10 * MINUTE
 
 /** Why a model gave no reply. */
 export interface CompletionFailure {
@@ -35,6 +34,19 @@ export interface Setback {
   readonly at: number
 }
 
+export const SETBACK_KINDS = [
+  'not-installed',
+  'not-logged-in',
+  'limited',
+  'nearly-spent',
+  'timed-out',
+  'unreadable',
+  'unsafe',
+  'other-endpoint',
+  'cancelled',
+  'failed',
+] as const
+
 const STOPS: Partial<Record<Stop['kind'], CompletionFailure['kind']>> = {
   limit: 'limited',
   billing: 'limited',
@@ -55,23 +67,13 @@ export const setbackOf = (model: RecapModel, failure: CompletionFailure, at: num
   at,
 })
 
-/** These will happen again, whatever the conversation. */
-const LASTING: readonly Setback['kind'][] = [
-  'not-installed',
-  'not-logged-in',
-  'limited',
-  'timed-out',
-  'unsafe',
-]
-
 /** What is known when the next model is picked. */
 export interface Attempts {
   readonly automatic: boolean
-  readonly usage: ModelOffer['usage']
+  readonly offer: ModelOffer
   /** The setbacks of this recap so far. */
   readonly setbacks: readonly Setback[]
-  /** The latest failure of each model that has not answered since, for any agent. */
-  readonly failures: readonly Setback[]
+  readonly ledger: Ledger
   readonly now: number
 }
 
@@ -83,18 +85,14 @@ export type Attempt =
 
 /** A request is never refused: the user may have just logged in, or may want to spend the rest. */
 const obstacle = (model: RecapModel, known: Attempts): Setback | undefined => {
-  const { automatic, usage, failures, now } = known
-  if (!automatic) return undefined
-  if ((usage?.[model.provider] ?? 0) >= NEARLY_SPENT)
-    return { model, kind: 'nearly-spent', detail: '', at: now }
-
-  const rest = failures.find(
-    (failure) =>
-      recipientOf(failure.model) === recipientOf(model) &&
-      LASTING.includes(failure.kind) &&
-      now < failure.at + REST,
-  )
-  return rest && { ...rest, model }
+  const { automatic, offer, ledger, now } = known
+  const route = recapRoute(model, offer)
+  const situation = { ledger, now, settings: defaultResumeSettings }
+  const admission = admit({ purpose: 'recap', agent: '', route }, situation)
+  if (!automatic || admission.kind === 'go') return undefined
+  const rest = admission.why === 'resting' ? restingFrom(ledger, route, now) : undefined
+  const kind = SETBACK_KINDS.find((each) => each === (rest?.cause ?? admission.why)) ?? 'failed'
+  return { model, kind, detail: rest?.detail ?? '', at: rest?.at ?? now }
 }
 
 /** Walks a plan one model at a time, past providers that are resting or nearly spent. */

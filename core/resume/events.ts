@@ -1,3 +1,5 @@
+import type { Admission } from '../quota/guards.ts'
+import type { Ledger, QuotaFact, Route } from '../quota/ledger.ts'
 import type { Relief } from './policy.ts'
 import type { ResumeSettings } from './settings.ts'
 import type { ResumeState, TurnEnd, Wait } from './state.ts'
@@ -13,6 +15,10 @@ export type AgentEvent =
   | { readonly kind: 'found'; readonly end: TurnEnd; readonly anyStop?: boolean }
   /** The model completed a response, or the user sent a message, at this epoch millisecond. */
   | { readonly kind: 'progressed' | 'spoke'; readonly at: number }
+  /** The host began a turn by itself. It may meet the same limit, so a wait stays. */
+  | { readonly kind: 'started' }
+  /** The host can be reached again, so a wait that it held up is tried now. */
+  | { readonly kind: 'reachable' }
   /** The agent is gone for good, or the user is quitting the host. */
   | { readonly kind: 'archived' | 'quit' }
   /** Continue now, resume when renewed, drop the wait, or switch automatic mode. */
@@ -44,9 +50,10 @@ export type ResumeEvent =
   | AgentEvent
   | Answer
   | { readonly kind: 'restored'; readonly agent: string }
-  | { readonly kind: 'tick' | 'admitted' | 'suspend' | 'damaged' }
+  | { readonly kind: 'tick' | 'suspend' | 'damaged' | 'quota-changed' }
+  | { readonly kind: 'admitted'; readonly route: Route }
   | { readonly kind: 'handover-ended'; readonly outcome: HandoverOutcome }
-  | { readonly kind: 'deferred'; readonly until: number }
+  | { readonly kind: 'deferred'; readonly admission: Exclude<Admission, { kind: 'go' }> }
 
 /**
  * What to tell the user. Each wait ends in `resumed`, `cancelled`, `not-cancelled`, `expired` or
@@ -54,7 +61,9 @@ export type ResumeEvent =
  */
 export type Notice = { readonly end: TurnEnd } & (
   | { readonly kind: 'waiting'; readonly wait: Wait }
-  | { readonly kind: 'resumed' | 'offered' }
+  /** `wait` is null if the user pressed Continue. */
+  | { readonly kind: 'resumed'; readonly wait: Wait | null }
+  | { readonly kind: 'offered' }
   | {
       readonly kind: 'cancelled'
       readonly why:
@@ -73,16 +82,11 @@ export type Notice = { readonly end: TurnEnd } & (
   | { readonly kind: 'gave-up'; readonly why: 'error'; readonly error: string }
 )
 
-/** What an agent's queue needs to know about it. */
-export type QueueNews =
-  | { readonly kind: 'joined' | 'progressed' | 'left' }
-  | { readonly kind: 'limited'; readonly until: number }
-
 /** Work for the ports, as data. Run them in order: `save` comes first. */
 export type ResumeEffect =
   | { readonly kind: 'save' | 'forget' }
   | { readonly kind: 'notify'; readonly notice: Notice }
-  | { readonly kind: 'queue'; readonly lane: string; readonly news: QueueNews }
+  | { readonly kind: 'learn'; readonly facts: readonly QuotaFact[] }
   | { readonly kind: 'claim'; readonly id: string }
   | { readonly kind: 'look'; readonly id: string; readonly end: TurnEnd }
   | {
@@ -96,6 +100,7 @@ export type ResumeEffect =
 export interface Situation {
   readonly now: number
   readonly settings: ResumeSettings
+  readonly ledger: Ledger
   /** The host ignores a second send under the same id. */
   readonly deduplicates: boolean
 }

@@ -1,20 +1,23 @@
 import * as t from 'io-ts'
 import { Finite, nullable, oneOf } from '../data/codecs.ts'
 import { storedFormat, type Format } from '../data/format.ts'
+import { WHYS } from '../quota/guards.ts'
 import type { ResumeState, TurnEnd } from './state.ts'
+
+export const reset = t.type({
+  at: Finite,
+  source: oneOf('header', 'payload', 'text'),
+  precision: oneOf('second', 'approximate', 'coarse'),
+})
+
+export const route = t.type({ account: t.string, provider: t.string, model: t.string })
 
 const Stop = t.intersection([
   t.partial({ window: t.string }),
   t.type({
     kind: oneOf('limit', 'transient', 'billing', 'auth', 'context', 'other'),
     rule: t.string,
-    reset: nullable(
-      t.type({
-        at: Finite,
-        source: oneOf('header', 'payload', 'text'),
-        precision: oneOf('second', 'approximate', 'coarse'),
-      }),
-    ),
+    reset: nullable(reset),
   }),
 ])
 
@@ -23,15 +26,18 @@ const Ending = t.union([
   t.type({ kind: oneOf('finished', 'interrupted', 'awaiting-user', 'cut-off', 'silent') }),
 ])
 
-const end = t.type({
-  id: t.string,
-  at: Finite,
-  ending: Ending,
-  provider: t.string,
-  model: t.string,
-})
+const end = t.intersection([
+  t.partial({ account: t.string }),
+  t.type({
+    id: t.string,
+    at: Finite,
+    ending: Ending,
+    provider: t.string,
+    model: t.string,
+  }),
+])
 
-export const basis = oneOf('header', 'payload', 'text', 'backoff')
+const basis = oneOf('header', 'payload', 'text', 'backoff')
 
 const wait = t.intersection([
   t.type({
@@ -42,7 +48,7 @@ const wait = t.intersection([
     byUser: t.boolean,
     quit: t.boolean,
   }),
-  t.partial({ via: t.string }),
+  t.partial({ via: t.string, route, early: t.boolean }),
 ])
 
 const send = t.type({
@@ -86,6 +92,8 @@ const State = t.type({
       wait,
       queued: t.boolean,
       recheck: nullable(t.type({ at: nullable(Finite), failures: Finite })),
+      earlyAt: nullable(Finite),
+      heldBy: nullable(oneOf(...WHYS)),
     }),
     t.type({ kind: t.literal('sending'), end, wait: nullable(wait), send }),
     t.type({ kind: t.literal('resumed'), end, wait: nullable(wait) }),
@@ -93,6 +101,7 @@ const State = t.type({
   mode: oneOf('default', 'on', 'off', 'unknown'),
   handedOver: t.boolean,
   counts: t.type({ attempts: Finite, fruitless: Finite, resumes: Finite, waited: Finite }),
+  restoredAt: Finite,
   round: Finite,
   seen: t.type({ id: nullable(t.string), at: Finite, heardAt: Finite }),
 })
@@ -102,7 +111,7 @@ const Version1 = t.type({ phase: t.UnknownRecord, seen: t.UnknownRecord })
 const upgradePhase = (phase: Readonly<Record<string, unknown>>): unknown => {
   const { kind, end, reason, held, send } = phase
   if (reason === 'handing-over') return { kind: reason, end, held }
-  if (kind === 'waiting') return { ...phase, recheck: null }
+  if (kind === 'waiting') return { ...phase, recheck: null, earlyAt: null, heldBy: null }
   if (!t.UnknownRecord.is(send)) return phase
   // Version 1 counted a resume when it was claimed, and a send in doubt is not counted again.
   const stage = send.stage === 'claimed' ? 'doubtful' : send.stage
@@ -110,7 +119,12 @@ const upgradePhase = (phase: Readonly<Record<string, unknown>>): unknown => {
 }
 
 const upgrade = (old: unknown): unknown =>
-  Version1.is(old) && { ...old, phase: upgradePhase(old.phase), seen: { ...old.seen, heardAt: 0 } }
+  Version1.is(old) && {
+    ...old,
+    restoredAt: 0,
+    phase: upgradePhase(old.phase),
+    seen: { ...old.seen, heardAt: 0 },
+  }
 
 /** How an agent's resume state is stored. */
 export const resumeFormat: Format<ResumeState> = storedFormat(2, State, upgrade)

@@ -10,10 +10,12 @@
 // A message is sent exactly once by four steps: claim, save, look at the agent, send. A claim is
 // named by the turn and a round, and only one process can win it. Cancelling and handing over take
 // the same claim, so they stop every process. A round is left only once its claim is taken.
+import type { Ask } from '../quota/guards.ts'
+import { latest, withFacts, type QuotaFact, type Route } from '../quota/ledger.ts'
 import { DAY, SECOND } from '../time/units.ts'
 import type { Answer, Notice, ResumeEffect, ResumeEvent, Situation, Transition } from './events.ts'
 import * as policy from './policy.ts'
-import { queueEffects } from './queue.ts'
+import { earlyFrom, factOf, routeOf, withKnownReset } from './quota.ts'
 import { IDLE, initialState, pendingWait } from './state.ts'
 import type { Phase, Reason, ResumeState, Send, TurnEnd, Wait } from './state.ts'
 
@@ -60,6 +62,9 @@ const andThen = (first: Transition, next: (state: ResumeState) => Transition): T
 
 const notify = (notice: Notice): ResumeEffect => ({ kind: 'notify', notice })
 
+const learn = (facts: readonly QuotaFact[]): ResumeEffect[] =>
+  facts.length > 0 ? [{ kind: 'learn', facts }] : []
+
 /** Unlike `encodeURIComponent`, this takes any string. */
 const escaped = (id: string): string =>
   id.replace(/[^\w-]/g, (unit) => `%${unit.charCodeAt(0).toString(16)}.`)
@@ -94,15 +99,21 @@ const giveUp = (state: ResumeState, end: TurnEnd, error: string | null = null): 
       : { kind: 'gave-up', why: 'error', error, end },
   )
 
-const markResumed = (state: ResumeState, end: TurnEnd, wait: Wait | null): Transition =>
-  enter(state, { kind: 'resumed', end, wait }, notify({ kind: 'resumed', end }))
+const markResumed = (
+  state: ResumeState,
+  phase: Input<'waiting' | 'sending'>['phase'],
+): Transition => {
+  const { end, wait } = phase
+  const kept = phase.kind === 'sending' && phase.send.manual ? null : wait
+  return enter(state, { kind: 'resumed', end, wait }, notify({ kind: 'resumed', end, wait: kept }))
+}
 
 /** Leaves the current turn behind, and says what became of its wait. */
 const leave = (state: ResumeState, why: Cancelled): Transition => {
   const { phase } = state
   // The agent can answer before the host has confirmed the send.
   if (phase.kind === 'sending' && phase.send.stage === 'sent')
-    return enter(state, IDLE, notify({ kind: 'resumed', end: phase.end }))
+    return andThen(markResumed(state, phase), (resumed) => enter(resumed, IDLE))
   const promised =
     phase.kind === 'waiting' ||
     phase.kind === 'sending' ||
@@ -121,15 +132,22 @@ const withProgress = (state: ResumeState): ResumeState => ({
 const hasSent = (send: Send): boolean => send.stage === 'sent' || send.stage === 'doubtful'
 
 /** Counts a resume that another process may have made, so that rivals share one bound. */
-const withRivalsResume = (state: ResumeState, { now }: Situation): ResumeState => {
+const withRivalsResume = (state: ResumeState, { now, ledger }: Situation): ResumeState => {
   const { phase, counts } = state
   if (phase.kind === 'idle' || phase.kind === 'resumed') return state
+  // A fallback model can resume even a stop that waiting would not mend.
+  const isUnarmed = phase.kind === 'offered' && phase.reason === 'not-armed'
+  if (isUnarmed && !policy.canPass(phase.end.ending)) return state
   if (phase.kind === 'sending' && hasSent(phase.send)) return state
-  const renewsAt = policy.renewalOf(phase.end.ending)?.at ?? now
-  const wasDue = renewsAt <= now || pendingWait(state)?.basis === 'backoff'
-  return wasDue && policy.canPass(phase.end.ending)
-    ? { ...state, counts: { ...counts, resumes: counts.resumes + 1 } }
-    : state
+  const { end } = phase
+  const wait = phase.kind === 'waiting' ? phase.wait : null
+  const awaitsReset = wait
+    ? wait.basis !== 'backoff' && !wait.via
+    : 'reason' in phase && phase.reason === 'not-armed'
+  const sentAt = latest(ledger, routeOf(end), 'sent')?.at ?? -Infinity
+  const isTooSoon =
+    awaitsReset && (policy.renewalOf(end.ending)?.at ?? now) > now && sentAt < end.at
+  return isTooSoon ? state : { ...state, counts: { ...counts, resumes: counts.resumes + 1 } }
 }
 
 // What the host reports.
@@ -150,9 +168,11 @@ const offer = (state: ResumeState, end: TurnEnd, anyStop = false): Transition =>
 const waiting = (end: TurnEnd, wait: Wait): Phase & { kind: 'waiting' } => ({
   kind: 'waiting',
   end,
-  wait,
+  wait: wait.early ? { ...wait, early: false } : wait,
   queued: false,
   recheck: null,
+  earlyAt: null,
+  heldBy: null,
 })
 
 const startWait = (
@@ -166,42 +186,73 @@ const startWait = (
   return enter(state, waiting(end, wait), notify({ kind: 'waiting', end, wait }))
 }
 
+/** Arms the wait that a plan calls for, or says why there is none. */
+const follow = (
+  state: ResumeState,
+  end: TurnEnd,
+  plan: policy.Plan | null,
+  byUser: boolean,
+  situation: Situation,
+): Transition => {
+  if (plan?.kind === 'wait') return startWait(state, end, { ...plan.terms, byUser }, situation)
+  if (plan?.kind !== 'give-up') return offer(state, end)
+  const reason = plan.why === 'too-long' ? 'too-long' : 'gave-up'
+  return handBack(withProgress(state), reason, { kind: 'gave-up', why: plan.why, end })
+}
+
+/** What a turn's end teaches. Of an unknown account, only our own try concerns its queue. */
+const factsOf = ({ state, phase, event: { end }, ...situation }: Input<PhaseKind, 'ended'>) => {
+  const tried = (phase.kind === 'sending' || phase.kind === 'resumed') && phase.wait
+  const fact = factOf(state.agent, end, state.counts, situation)
+  if (!fact || !(end.account || tried)) return []
+  if (!tried || !policy.isRefusedEarly({ end: phase.end, wait: tried }, end.ending)) return [fact]
+
+  // A refused early try shows that the limit stands as it was first stated.
+  const first = factOf(state.agent, phase.end, state.counts, situation)
+  const restated = fact.kind === 'refused' && first?.kind === 'limited' && { ...first, at: end.at }
+  const triedEarly: QuotaFact = { kind: 'tried-early', route: fact.route, at: end.at }
+  return [restated || ('retryAt' in fact ? { ...fact, retryAt: tried.until } : fact), triedEarly]
+}
+
 const onEnded = (input: Input<PhaseKind, 'ended'>): Transition => {
-  const { phase, now, settings } = input
-  const { end, relief = null } = input.event
+  const { phase, now, settings, event } = input
+  const facts = factsOf(input)
+  const end = withKnownReset(event.end, withFacts(input.ledger, facts), now)
   const { ending } = end
   const promised = 'wait' in phase && phase.wait ? { end: phase.end, wait: phase.wait } : null
+  const learnt = (state: ResumeState): Transition => ({ state, effects: learn(facts) })
   // The host is retrying by itself, and will report this turn again.
-  if ('retryAt' in ending) return promised ? stay(input.state) : offer(input.state, end)
+  if ('retryAt' in ending)
+    return andThen(learnt(input.state), (state) => (promised ? stay(state) : offer(state, end)))
 
   const seen = { ...input.state.seen, id: end.id, at: end.at }
   const isAgain = 'end' in phase && phase.end.id === end.id
   const state = { ...(isAgain ? input.state : withRivalsResume(input.state, input)), seen }
   const byUser = promised?.wait.byUser === true
   const arms = phase.kind !== 'handing-over' && (byUser || policy.isAutomatic(state, settings))
-  const plan = arms ? policy.planAfter(promised, end, settings, now, state.counts, relief) : null
+  const plan = arms
+    ? policy.planAfter(promised, end, settings, now, state.counts, event.relief ?? null)
+    : null
   const fresh = { ...(ending.kind === 'stopped' ? state : withProgress(state)), round: 0 }
 
   // A wait carries across a further stop, so the user hears only of its new time.
-  const left =
+  const left = andThen(learnt(fresh), (next) =>
     plan?.kind === 'wait' && pendingWait(state)
-      ? stay(fresh)
-      : leave(fresh, ending.kind === 'interrupted' ? 'interrupted' : 'went-on')
-
-  return andThen(left, (next) => {
-    if (plan?.kind === 'wait') return startWait(next, end, { ...plan.terms, byUser }, input)
-    if (plan?.kind !== 'give-up') return offer(next, end)
-    const reason = plan.why === 'too-long' ? 'too-long' : 'gave-up'
-    return handBack(withProgress(next), reason, { kind: 'gave-up', why: plan.why, end })
-  })
+      ? stay(next)
+      : leave(next, ending.kind === 'interrupted' ? 'interrupted' : 'went-on'),
+  )
+  return andThen(left, (next) => follow(next, end, plan, byUser, input))
 }
 
-const onFound = ({ state, phase, event }: Input<PhaseKind, 'found'>): Transition => {
+const onFound = (input: Input<PhaseKind, 'found'>): Transition => {
+  const { state, phase, event, ledger, now } = input
   if ('end' in phase && phase.end.id === event.end.id) return announce(state)
   // The claim keeps a rival from resuming the turn that the user has moved away from.
   const dropped = { state, effects: phase.kind === 'waiting' ? [claim(state, phase.end)] : [] }
   const left = andThen(dropped, (next) => leave(next, 'moved'))
-  return andThen(left, (next) => offer({ ...next, round: 0 }, event.end, event.anyStop))
+  const end = withKnownReset(event.end, ledger, now)
+  const offered = andThen(left, (next) => offer({ ...next, round: 0 }, end, event.anyStop))
+  return andThen(offered, (next) => recall(next, input))
 }
 
 const hearing = (state: ResumeState, heardAt: number): ResumeState => ({
@@ -224,6 +275,12 @@ const onQuit = ({ state, phase }: Input<'waiting' | 'sending'>): Transition => {
   const wait = pendingWait(state)
   return wait ? enter(state, { ...phase, wait: { ...wait, quit: true } }) : stay(state)
 }
+
+/** Work that has not been sent yet must not start as the host closes. */
+const onQuitSending = (input: Input<'sending'>): Transition =>
+  andThen(hindered(input, null), (state) =>
+    'queued' in state.phase ? onQuit({ ...input, state, phase: state.phase }) : onQuit(input),
+  )
 
 // What the user asks.
 
@@ -269,7 +326,11 @@ const cancel = (state: ResumeState, why: 'asked' | 'off' | 'handed-over'): Trans
     case 'rivalled':
       return cancelTooLate(state, end)
     case 'sent':
-      return enter(state, { ...phase, wait: null, send: { ...phase.send, repeatable: false } })
+      return enter(
+        state,
+        { ...phase, wait: null, send: { ...phase.send, repeatable: false } },
+        notify({ kind: 'not-cancelled', why: 'sent', end }),
+      )
     case 'doubtful':
       return handBack(nextRound(state), 'unconfirmed', { kind: 'not-cancelled', why: 'sent', end })
   }
@@ -315,6 +376,9 @@ const putOff = (
   return enter(state, phase, notify({ kind: 'delayed', end, error, until }))
 }
 
+const onReachable = (input: Input<'waiting'>): Transition =>
+  input.phase.recheck?.at && !input.phase.queued ? onDue(input) : stay(input.state)
+
 const onRechecked = (input: Input<'waiting', 'looked' | 'look-failed'>): Transition => {
   const { state, phase, event } = input
   if (phase.recheck?.at !== null || phase.queued) return stay(state)
@@ -328,15 +392,47 @@ const onRechecked = (input: Input<'waiting', 'looked' | 'look-failed'>): Transit
   )
 }
 
-const onAdmitted = ({ state, phase, now }: Input<'waiting'>): Transition =>
-  phase.queued
-    ? startSend(state, phase.end, phase.wait, false, now, phase.recheck?.failures)
-    : stay(state)
+/** Takes up a reset that another agent has learnt, or the news that the limit has lifted. */
+const onQuotaChanged = (input: Input<'waiting'>): Transition => {
+  const { state, phase, ledger, settings, now } = input
+  const { wait } = phase
+  const end = wait.via ? phase.end : withKnownReset(phase.end, ledger, now)
+  if (end !== phase.end) {
+    const patient = wait.byUser ? { ...settings, maxWait: Infinity } : settings
+    return follow(
+      state,
+      end,
+      policy.planFor(end.ending, patient, now, state.counts),
+      wait.byUser,
+      input,
+    )
+  }
+  const from = earlyFrom(state, phase, input)
+  const earlyAt = from === null ? null : Math.max(from, phase.earlyAt ?? now)
+  return earlyAt === phase.earlyAt ? stay(state) : enter(state, { ...phase, earlyAt })
+}
 
-const onDeferred = ({ state, phase, event }: Input<'waiting', 'deferred'>): Transition =>
-  phase.queued
-    ? enter(state, waiting(phase.end, { ...phase.wait, until: event.until }))
-    : stay(state)
+const onAdmitted = (input: Input<'waiting'>): Transition => {
+  const { state, phase, now } = input
+  const { end, wait, recheck } = phase
+  if (!phase.queued) return stay(state)
+  if (now >= wait.until) return startSend(state, end, wait, false, now, recheck?.failures)
+  return now >= (earlyFrom(state, phase, input) ?? Infinity)
+    ? startSend(state, end, { ...wait, early: true }, false, now, recheck?.failures)
+    : enter(state, waiting(end, wait))
+}
+
+const onDeferred = (input: Input<'waiting', 'deferred'>): Transition => {
+  const { state, phase, settings } = input
+  const { admission } = input.event
+  const { end, wait } = phase
+  if (!phase.queued) return stay(state)
+  const at = admission.kind === 'wait' ? admission.until : Infinity
+  if (at === Infinity || policy.isTooLong(at - wait.armedAt, state.counts, settings))
+    return follow(state, end, { kind: 'give-up', why: 'too-long' }, wait.byUser, input)
+  const later = waiting(end, { ...wait, until: Math.max(wait.until, at) })
+  return enter(state, { ...later, earlyAt: phase.earlyAt && at, heldBy: admission.why })
+}
 
 // Sending.
 
@@ -363,9 +459,9 @@ const lookNow = (input: Input<'sending'>, change?: Partial<Send>): Transition =>
   advance(input, { ...change, lookAt: null }, look(input.state, input.phase.end))
 
 /** What an automatic send uses up, once it may have been made. */
-const spent = ({ state, phase: { wait, send } }: Input<'sending'>): ResumeState =>
+const spent = ({ state, now, phase: { wait, send } }: Input<'sending'>): ResumeState =>
   wait && !send.manual && !hasSent(send)
-    ? { ...state, counts: policy.spend(state.counts, wait) }
+    ? { ...state, counts: policy.spend(state.counts, wait, now) }
     : state
 
 const onClaimed = (input: Input<'sending', 'claimed'>): Transition =>
@@ -377,8 +473,9 @@ const onClaimed = (input: Input<'sending', 'claimed'>): Transition =>
 const hindered = (input: Input<'sending'>, error: string | null): Transition => {
   const { state, phase, now, settings } = input
   const { end, wait, send } = phase
-  if (send.manual && error !== null) return giveUp(state, end, error)
-  if (wait && !send.manual && (send.stage === 'claiming' || send.stage === 'claimed')) {
+  const isUnsent = send.stage === 'claiming' || send.stage === 'claimed'
+  if (send.manual && error !== null && !(wait && isUnsent)) return giveUp(state, end, error)
+  if (wait && isUnsent && (!send.manual || error !== null)) {
     const released = send.stage === 'claimed' ? nextRound(state) : state
     return putOff(released, { end, wait, failures: send.failures }, error, input)
   }
@@ -397,8 +494,8 @@ const overtaken = (input: Input<'waiting' | 'sending', 'looked'>): Transition | 
   const byRival =
     phase.kind === 'sending'
       ? spent({ ...input, phase })
-      : { ...state, counts: policy.spend(state.counts, phase.wait) }
-  return markResumed(byRival, phase.end, phase.wait)
+      : { ...state, counts: policy.spend(state.counts, phase.wait, input.now) }
+  return markResumed(byRival, phase)
 }
 
 const onLooked = (input: Input<'sending', 'looked'>): Transition => {
@@ -422,13 +519,12 @@ const onLooked = (input: Input<'sending', 'looked'>): Transition => {
 
 const onSendFailed = (input: Input<'sending', 'send-failed'>): Transition => {
   const { failures, repeatable, error: earlier } = input.phase.send
-  const isRepeat = earlier !== null && repeatable
-  return advance(input, {
-    stage: 'doubtful',
-    error: input.event.error,
-    lookAt: input.now + (isRepeat ? policy.retryDelay(failures, input.settings) : SETTLE),
-    failures: failures + Number(isRepeat),
-  })
+  const { error } = input.event
+  if (earlier === null || !repeatable)
+    return advance(input, { stage: 'doubtful', error, lookAt: input.now + SETTLE })
+  const until = input.now + policy.retryDelay(failures, input.settings)
+  const notice = notify({ kind: 'delayed', end: input.phase.end, error, until })
+  return advance(input, { stage: 'doubtful', error, lookAt: until, failures: failures + 1 }, notice)
 }
 
 /** Nothing was sent, so the agent's own model is waited for after all. */
@@ -526,11 +622,18 @@ const LOOKING = ['claimed', 'rivalled', 'doubtful'] as const
 
 const TABLE: { readonly [P in PhaseKind]: Row<P> } = {
   idle: {},
-  offered: { continue: onContinue, arm: onArm, suspend: onSuspend },
+  offered: {
+    started: ({ state }) => enter(state, IDLE),
+    continue: onContinue,
+    arm: onArm,
+    suspend: onSuspend,
+  },
   waiting: {
     tick: onDue,
     looked: onRechecked,
     'look-failed': onRechecked,
+    reachable: onReachable,
+    'quota-changed': onQuotaChanged,
     admitted: onAdmitted,
     deferred: onDeferred,
     continue: onContinueNow,
@@ -544,10 +647,10 @@ const TABLE: { readonly [P in PhaseKind]: Row<P> } = {
     'claim-failed': during(['claiming'], (input) => hindered(input, input.event.error)),
     looked: during(LOOKING, onLooked),
     'look-failed': during(LOOKING, (input) => hindered(input, input.event.error)),
-    sent: during(['sent'], ({ state, phase }) => markResumed(state, phase.end, phase.wait)),
+    sent: during(['sent'], ({ state, phase }) => markResumed(state, phase)),
     'send-failed': during(['sent'], onSendFailed),
     'switch-failed': during(['sent'], onSwitchFailed),
-    quit: onQuit,
+    quit: onQuitSending,
     restored: restoreSend,
   },
   resumed: {},
@@ -583,8 +686,20 @@ export const dueAt = ({ phase }: ResumeState): number | null => {
   if (phase.kind === 'sending') return phase.send.lookAt
   if (phase.kind === 'cancelling') return phase.retryAt
   if (phase.kind !== 'waiting' || phase.queued) return null
-  return phase.recheck ? phase.recheck.at : phase.wait.until
+  return phase.recheck ? phase.recheck.at : Math.min(phase.wait.until, phase.earlyAt ?? Infinity)
 }
+
+/** The request that an agent will make when its wait ends. Null if it is not waiting. */
+export const askOf = ({ agent, phase }: ResumeState): (Ask & { readonly isDue: boolean }) | null =>
+  phase.kind === 'waiting'
+    ? {
+        purpose: 'resume',
+        agent,
+        route: routeOf(phase.end, phase.wait),
+        afterFault: policy.causeOf(phase.end.ending) === 'transient',
+        isDue: phase.queued,
+      }
+    : null
 
 const isAnswer = (event: ResumeEvent): event is Answer =>
   ['claimed', 'looked', 'sent'].includes(event.kind) || event.kind.endsWith('-failed')
@@ -629,7 +744,12 @@ const apply = (state: ResumeState, event: ResumeEvent, situation: Situation): Tr
     : lookUp(state.phase.kind, event.kind, { ...situation, state, phase: state.phase, event })
 
 const restore = (saved: ResumeState, agent: string, situation: Situation): Transition => {
-  const state = { ...saved, agent, counts: { ...saved.counts, waited: 0 } }
+  const state = {
+    ...saved,
+    agent,
+    restoredAt: situation.now,
+    counts: { ...saved.counts, waited: 0 },
+  }
   const { phase } = state
   // A fork inherits its parent's saved state, but not the right to keep its wait.
   if (saved.agent === agent || !('wait' in phase))
@@ -637,6 +757,19 @@ const restore = (saved: ResumeState, agent: string, situation: Situation): Trans
   return pendingWait(state)
     ? handBack(state, 'copy', { kind: 'expired', why: 'copy', end: phase.end })
     : enter(state, IDLE)
+}
+
+/** Tells the ledger of a limit that was met before this process knew the agent. */
+const recall = (state: ResumeState, situation: Situation): Transition => {
+  const { agent, phase, counts } = state
+  const isStopped = (phase.kind === 'offered' || phase.kind === 'waiting') && phase.end.account
+  const fact = isStopped && factOf(agent, phase.end, counts, situation)
+  const holds =
+    fact &&
+    (fact.kind === 'limited'
+      ? fact.reset.at > situation.now
+      : fact.kind === 'failed' && fact.cause === 'billing')
+  return { state, effects: learn(holds ? [fact] : []) }
 }
 
 /** The part of a state that a restart must not lose, so that ordinary turns write nothing. */
@@ -661,19 +794,45 @@ const storage = (before: ResumeState, after: ResumeState): readonly ResumeEffect
   return [{ kind: kept === NOTHING_TO_KEEP ? 'forget' : 'save' }]
 }
 
+const tryOf = ({ phase }: ResumeState): Route | null =>
+  phase.kind === 'sending' || phase.kind === 'resumed' ? routeOf(phase.end, phase.wait) : null
+
+/** Lets the next agent go as soon as this one's turn in the queue is over. */
+const leavingQueue = (
+  before: ResumeState,
+  after: ResumeState,
+  event: ResumeEvent,
+  { ledger }: Situation,
+): readonly ResumeEffect[] => {
+  const route = event.kind === 'admitted' ? event.route : tryOf(before)
+  const sent = route && !tryOf(after) && latest(ledger, route, 'sent')
+  if (!sent) return []
+  // It was overtaken while a port hung, and the agent after it must not take that for success.
+  if (sent.agent !== after.agent)
+    return before.phase.kind === 'sending' &&
+      after.phase.kind === 'waiting' &&
+      !hasSent(before.phase.send)
+      ? learn([{ kind: 'left', route, at: Math.min(before.phase.send.startedAt, sent.at - 1) }])
+      : []
+  const isServed =
+    event.kind === 'progressed' || (event.kind === 'ended' && event.end.ending.kind === 'finished')
+  return learn([{ kind: isServed ? 'served' : 'left', route, at: sent.at }])
+}
+
 /** The resume state machine for one agent. Any event is allowed in any state. */
 export const step = (state: ResumeState, event: ResumeEvent, situation: Situation): Transition => {
   const moved =
     event.kind === 'restored'
-      ? restore(state, event.agent, situation)
+      ? andThen(restore(state, event.agent, situation), (restored) => recall(restored, situation))
       : andThen(lapse(state, situation), (wanted) => apply(wanted, event, situation))
   const next = andThen(moved, (after) => lapse(after, situation))
+  if (next.state === state && event.kind !== 'admitted') return next
   return {
     state: next.state,
     effects: [
       ...storage(state, next.state),
-      ...queueEffects(state.phase, next.state.phase, event),
       ...next.effects,
+      ...leavingQueue(state, next.state, event, situation),
     ],
   }
 }

@@ -18,7 +18,7 @@ const TRUSTED_RESETS = 3
 const FIRST_RETRY = 30 * SECOND
 
 /** When and how a wait ends. */
-export type Terms = Pick<Wait, 'until' | 'basis' | 'attempt' | 'via'>
+export type Terms = Pick<Wait, 'until' | 'basis' | 'attempt' | 'via' | 'route'>
 
 /** What automatic mode does about an ending. */
 export type Plan =
@@ -27,7 +27,7 @@ export type Plan =
   | { readonly kind: 'nothing' }
 
 /** Another `provider/model` that may take the work on, and from when. */
-export interface Relief extends Pick<Wait, 'until' | 'basis'> {
+export interface Relief extends Pick<Wait, 'until' | 'basis' | 'route'> {
   readonly model: string
 }
 
@@ -55,6 +55,10 @@ const nextWait = (
     : { until: now + step, basis: 'backoff', attempt }
 }
 
+/** Whether a process that stays open only to wait would pass its bound by waiting `ms` more. */
+export const isTooLong = (ms: number, { waited }: Counts, { maxHold }: ResumeSettings): boolean =>
+  maxHold !== null && waited + ms > maxHold
+
 /** Decides whether and how long to wait, given what earlier resumes have used up. */
 export const planFor = (
   ending: Ending,
@@ -66,27 +70,38 @@ export const planFor = (
   if ('retryAt' in ending) return { kind: 'nothing' }
   const stop = ending.kind === 'stopped' ? ending.stop : null
   const reset = stop?.reset ?? null
-  const { maxHold } = settings
 
   const passes = stop?.kind === 'transient' && (settings.retryFaults || reset !== null)
   if (stop?.kind !== 'limit' && !passes && !relief) return { kind: 'nothing' }
-  if (counts.resumes >= settings.maxResumes) return { kind: 'give-up', why: 'resumes' }
+  if (!(counts.resumes < settings.maxResumes)) return { kind: 'give-up', why: 'resumes' }
 
   const own = nextWait(reset, settings, now, counts)
   if (!own) return { kind: 'give-up', why: 'attempts' }
   // Changing model uses up what waiting would have, so two failing models cannot loop.
   const terms = relief
-    ? { ...own, until: relief.until, basis: relief.basis, via: relief.model }
+    ? {
+        ...own,
+        until: relief.until,
+        basis: relief.basis,
+        via: relief.model,
+        ...(relief.route && { route: relief.route }),
+      }
     : own
   const over = Math.max(terms.until, (!relief && reset?.at) || now)
-  return maxHold !== null && counts.waited + over - now > maxHold
+  return isTooLong(over - now, counts, settings)
     ? { kind: 'give-up', why: 'too-long' }
     : { kind: 'wait', terms }
 }
 
+type Promised = { readonly end: TurnEnd; readonly wait: Wait }
+
+/** Whether a try before its time has met the same stop again. */
+export const isRefusedEarly = (promised: Promised | null, ending: Ending): boolean =>
+  promised?.wait.early === true && causeOf(promised.end.ending) === causeOf(ending)
+
 /** Like `planFor`, for a stop that may follow a wait. A wait is a promise, so it outlasts faults. */
 export const planAfter = (
-  promised: { readonly end: TurnEnd; readonly wait: Wait } | null,
+  promised: Promised | null,
   { ending, at }: TurnEnd,
   settings: ResumeSettings,
   now: number,
@@ -95,6 +110,9 @@ export const planAfter = (
 ): Plan => {
   if (!promised || ending.kind !== 'stopped') return planFor(ending, settings, now, counts, relief)
   const { kind, reset } = ending.stop
+  const { until, basis, attempt } = promised.wait
+  if (isRefusedEarly(promised, ending) && !reset && !relief && until > now)
+    return { kind: 'wait', terms: { until, basis, attempt } }
   const isFirstFault = kind === 'transient' && !reset && causeOf(promised.end.ending) !== kind
   const hasPassed = reset !== null && reset.at <= at
   const isSoon = (isFirstFault || hasPassed) && counts.fruitless < TRUSTED_RESETS && !relief
@@ -115,17 +133,20 @@ export const planAfter = (
 export const retryDelay = (failures: number, { backoff }: ResumeSettings): number =>
   backoff[Math.min(failures, backoff.length) - 1] ?? FIRST_RETRY
 
-/** The counts once a wait has been kept. */
-export const spend = (counts: Counts, wait: Wait): Counts => ({
-  attempts: Math.max(counts.attempts, wait.attempt),
-  fruitless: counts.fruitless + (wait.attempt === 0 ? 1 : 0),
+/** The counts once a wait has been kept. An early try uses no attempt. */
+export const spend = (counts: Counts, wait: Wait, now: number): Counts => ({
+  attempts: Math.max(counts.attempts, wait.early ? 0 : wait.attempt),
+  fruitless: counts.fruitless + Number(wait.attempt === 0 && !wait.early),
   resumes: counts.resumes + 1,
-  waited: counts.waited + wait.until - wait.armedAt,
+  waited: counts.waited + Math.min(wait.until, now) - wait.armedAt,
 })
 
 /** Whether stops arm a wait without being asked. */
 export const isAutomatic = ({ mode, handedOver }: ResumeState, settings: ResumeSettings): boolean =>
-  settings.enabled && !handedOver && (mode === 'default' ? settings.automatic : mode === 'on')
+  settings.enabled &&
+  settings.maxWait > 0 &&
+  !handedOver &&
+  (mode === 'default' ? settings.automatic : mode === 'on')
 
 /** Something that the user can do about an ending. */
 export type Offer = 'continue' | 'resume-when-renewed' | 'handover'

@@ -1,5 +1,9 @@
+import type { Why } from '../quota/guards.ts'
+import type { Route } from '../quota/ledger.ts'
 import type { Reset } from '../stop/stop.ts'
-import type { Ending } from '../turn/ending.ts'
+import { endingOf, type Ending } from '../turn/ending.ts'
+import type { Turn } from '../turn/turn.ts'
+import { weighTurns } from '../turn/weigh.ts'
 
 /** The end of one turn. */
 export interface TurnEnd {
@@ -10,6 +14,8 @@ export interface TurnEnd {
   readonly ending: Ending
   readonly provider: string
   readonly model: string
+  /** As in `Route`. Without one, the agent learns nothing from others, and only queues with them. */
+  readonly account?: string
 }
 
 /** A promise to resume. Times are epoch milliseconds. */
@@ -25,6 +31,10 @@ export interface Wait {
   readonly quit: boolean
   /** The `provider/model` to go on with, if not the one that stopped. */
   readonly via?: string
+  /** Where that model's requests go. */
+  readonly route?: Route
+  /** It was kept before its time, because the limit seemed to have lifted. */
+  readonly early?: boolean
 }
 
 /** Why no wait covers a turn. */
@@ -81,6 +91,10 @@ export type Phase =
       readonly queued: boolean
       /** Due, but the agent was busy or a port failed. `at` is null while it is being looked at. */
       readonly recheck: { readonly at: number | null; readonly failures: number } | null
+      /** When it may go before its time, because the limit seems to have lifted. */
+      readonly earlyAt: number | null
+      /** The guard that last put it off. */
+      readonly heldBy: Why | null
     }
   | {
       readonly kind: 'sending'
@@ -111,6 +125,8 @@ export interface ResumeState {
   /** Its work went to another agent, so nothing arms by itself until the user speaks. */
   readonly handedOver: boolean
   readonly counts: Counts
+  /** When this process took the saved state up, in epoch milliseconds, or 0. */
+  readonly restoredAt: number
   /** How many claims on the current turn are spent. */
   readonly round: number
   /** The newest turn's id and end, and the newest message or reply, to recognise repeats. */
@@ -128,6 +144,7 @@ export const initialState = (agent: string): ResumeState => ({
   mode: 'default',
   handedOver: false,
   counts: NO_COUNTS,
+  restoredAt: 0,
   round: 0,
   seen: { id: null, at: 0, heardAt: 0 },
 })
@@ -137,3 +154,11 @@ export const pendingWait = ({ phase }: ResumeState): Wait | null =>
   phase.kind === 'waiting' || (phase.kind === 'sending' && phase.send.stage !== 'sent')
     ? phase.wait
     : null
+
+/** Judges a turn, with what the agent's own transcript `recorded` of it if there is one. */
+export const turnEndOf = (id: string, route: Route, turn: Turn, recorded?: Turn): TurnEnd => {
+  const told = { provider: route.provider, ...turn }
+  const ending = recorded ? weighTurns(told, recorded) : endingOf(told)
+  const { account, provider, model } = route
+  return { id, at: turn.endedAt, ending, provider, model, account }
+}

@@ -1,10 +1,11 @@
 import * as E from 'fp-ts/lib/Either.js'
 import * as t from 'io-ts'
-import { FALLBACK_DEFAULTS, type FallbackSettings } from '../handover/fallback.ts'
+import { defaultFallbackSettings, type FallbackSettings } from '../handover/fallback.ts'
 import { DEFAULT_HOLD, defaultResumeSettings, type ResumeSettings } from '../resume/settings.ts'
 import { plainLine } from '../text/plain.ts'
 import { DAY, SECOND } from '../time/units.ts'
 import * as field from './fields.ts'
+import type { Reading } from './fields.ts'
 
 const LONGEST = 366 * DAY
 
@@ -68,7 +69,7 @@ const misplaced = (file: Readonly<Record<string, unknown>>): readonly string[] =
  */
 export const readAutoresume = (
   file: Readonly<Record<string, unknown>>,
-): field.Reading<ResumeSettings & FallbackSettings> => {
+): Reading<ResumeSettings & FallbackSettings> => {
   const raw = field.settingsNamed(file, 'autoresume')
   const {
     templates: defaultTemplates,
@@ -84,7 +85,7 @@ export const readAutoresume = (
     maxWait,
     maxResumes,
     maxHold: DEFAULT_HOLD,
-    ...FALLBACK_DEFAULTS,
+    ...defaultFallbackSettings,
   }
   const main = field.readFields('autoresume', section, defaults, FIELDS)
 

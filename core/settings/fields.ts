@@ -117,3 +117,32 @@ export const readFields = <A extends object>(
   }
   return { settings, problems }
 }
+
+const merged = (under: unknown, over: unknown): unknown => {
+  if (!t.UnknownRecord.is(under) || !t.UnknownRecord.is(over)) return over
+  const entries = [...Object.entries(under), ...Object.entries(over)]
+  const byName = new Map<string, readonly [string, unknown]>()
+  for (const [key, value] of entries)
+    byName.set(spelling(key), [key, merged(byName.get(spelling(key))?.[1], value)])
+  return Object.fromEntries(byName.values())
+}
+
+/** The machine's settings file with a host's own on top, key by key. */
+export const layeredSettings = (
+  { unreadable, ...machine }: Readonly<Record<string, unknown>>,
+  host: Readonly<Record<string, unknown>>,
+): Readonly<Record<string, unknown>> => {
+  // A file that cannot be read may have said no.
+  if (unreadable === true)
+    return layeredSettings(layeredSettings(machine, host), { autoresume: { enabled: false } })
+  const ours = ['autoresume', 'recap']
+  const others = Object.entries({ ...machine, ...host }).filter(
+    ([key]) => !ours.includes(spelling(key.split('.')[0] ?? '')),
+  )
+  const layered = ours.map((name) => {
+    const [under, over] = [settingsNamed(machine, name), settingsNamed(host, name)]
+    // What is not an object may have meant "off", so it is kept to be reported.
+    return [name, t.UnknownRecord.is(under) ? merged(under, over) : under] as const
+  })
+  return Object.fromEntries([...others, ...layered])
+}

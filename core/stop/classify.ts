@@ -31,7 +31,7 @@ const restates = (stop: Stop, earlier: Stop | undefined): boolean =>
 const lastStopIn = (evidence: Evidence): Stop => {
   const whole = stopIn(evidence)
   if (isDeath(whole) || evidence.status || evidence.payload) return whole
-  const reports = reportsIn(evidence.text)
+  const reports = reportsIn(evidence.text, isNotice)
   if (reports.length < (isClipped(evidence.text) ? 1 : 2)) return whole
 
   const stops = reports

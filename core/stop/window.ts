@@ -23,7 +23,7 @@ const ALLOWANCE = /\)? (?:[\w()]+ ){0,3}?(?:limit|quota|allowance|cap|budget|cre
 const PERIOD = anyOf(
   ...PERIODS.map(([, , kind, rate]) => pattern`(${kind}(?=${ALLOWANCE})|${rate}\b)`),
 )
-const NAMED = pattern`[ (]${PERIOD}`
+const NAMED = pattern`[ ("]${PERIOD}`
 
 /** A notice may name a spending cap first, and then the window that will lift it. */
 const RESETTING = /limit resets(?<=( your (?:[\w']+ ){1,3}limit) resets)/
@@ -43,16 +43,13 @@ const fromClaim = ({ fields }: Clues): string | undefined => {
   return claim && fromWords(` ${/^\w*/.exec(claim.value)?.[0].replaceAll('_', ' ') ?? ''} limit`)
 }
 
-const fromLength = (clues: Clues): string | undefined => {
-  const length = exhaustedMinutes(clues)
-  if (length === undefined) return undefined
-  // A length may be a minute or so off the round figure.
-  return PERIODS.find(([, minutes]) => Math.abs(minutes - length) < minutes / 20)?.[0]
-}
+/** What to call a window of some minutes. A length may be a minute or so off the round figure. */
+export const periodOf = (length: number): string | undefined =>
+  PERIODS.find(([, minutes]) => Math.abs(minutes - length) < minutes / 20)?.[0]
 
 /** Which allowance ran out, if the evidence says. Fields outrank words. */
 export const windowOf = (clues: Clues): string | undefined =>
   fromClaim(clues) ??
-  fromLength(clues) ??
+  periodOf(exhaustedMinutes(clues) ?? NaN) ??
   fromWords(RESETTING.exec(clues.words)?.[1] ?? clues.words) ??
   CODEX_MODEL.exec(clues.text)?.[1]

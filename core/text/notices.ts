@@ -1,9 +1,10 @@
 import type { Notice } from '../resume/events.ts'
 import { causeOf, renewalOf } from '../resume/policy.ts'
 import type { TurnEnd, Wait } from '../resume/state.ts'
+import { causeWords, limitName } from './causes.ts'
 import { plainLine } from './plain.ts'
 import { redact } from './redact.ts'
-import { limitName, render, type Wording } from './templates.ts'
+import { render, type Wording } from './templates.ts'
 import { formatDuration, formatTime } from './time.ts'
 
 type Why<Kind> = Extract<Notice, { kind: Kind; why: unknown }>['why']
@@ -40,7 +41,8 @@ const gaveUp = (notice: Extract<Notice, { kind: 'gave-up' }>, wording: Wording):
   const { maxResumes, maxHold, names } = settings
   const { end } = notice
   const reset = renewalOf(end.ending)?.at ?? now
-  const resets = reset > now && `the ${limitName(end)} resets ${formatTime(reset, now, zone)}`
+  const resets =
+    reset > now && `the ${limitName(end.ending)} resets ${formatTime(reset, now, zone)}`
   switch (notice.why) {
     case 'attempts': {
       const exhausted = render('exhausted', end, null, wording)
@@ -69,7 +71,7 @@ const gaveUp = (notice: Extract<Notice, { kind: 'gave-up' }>, wording: Wording):
 }
 
 const fallbackText = (end: TurnEnd, { until, via = '' }: Wait, { now, zone }: Wording): string => {
-  const what = causeOf(end.ending) === 'limit' ? `${limitName(end)} hit` : 'provider error'
+  const what = causeOf(end.ending) === 'limit' ? `${limitName(end.ending)} hit` : 'provider error'
   const when = until > now ? `resume ${formatTime(until, now, zone)}` : 'continuing'
   return `◦ ${what} · ${when} on ${via} · [autoresume]`
 }
@@ -88,7 +90,7 @@ const wordsFor = (notice: Notice, wording: Wording): string => {
     case 'resumed':
       return '▶ resumed'
     case 'offered':
-      return `◦ the last turn ${notice.end.ending.kind === 'silent' ? 'got no reply' : 'was cut off'}`
+      return `◦ ${causeWords(notice.end.ending).title.toLowerCase()}`
     case 'cancelled':
       return `■ wait cancelled · ${CANCELLED[notice.why]}`
     case 'not-cancelled':

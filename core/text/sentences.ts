@@ -1,24 +1,16 @@
 // Notices for a host with a screen, where `notices.ts` words them for a terminal.
 import type { Notice } from '../resume/events.ts'
-import { causeOf, renewalOf } from '../resume/policy.ts'
+import { renewalOf } from '../resume/policy.ts'
 import type { ResumeState, TurnEnd } from '../resume/state.ts'
+import { causeWords } from './causes.ts'
 import { CANCELLED, EXPIRED, NOT_CANCELLED } from './notices.ts'
 import { plainLine } from './plain.ts'
 import { redact } from './redact.ts'
-import { limitName } from './templates.ts'
 
 /** Words, and the instant that completes them, which each device writes in its own zone. */
 export interface Sentence {
   readonly text: string
   readonly at: number | null
-}
-
-const CAUSES: Readonly<Record<string, string>> = {
-  limit: 'Usage limit reached',
-  transient: 'Provider error',
-  billing: 'Out of credit',
-  silent: 'The last turn got no reply',
-  'cut-off': 'The last turn was cut off',
 }
 
 const GAVE_UP = {
@@ -38,10 +30,7 @@ const REASONS: Readonly<Record<string, string>> = {
   'handover-unconfirmed': GAVE_UP.handover,
 }
 
-const cause = (end: TurnEnd): string =>
-  causeOf(end.ending) === 'limit' && limitName(end) !== 'limit'
-    ? `${limitName(end).replace(/^./, (first) => first.toUpperCase())} reached`
-    : (CAUSES[causeOf(end.ending)] ?? 'Stopped')
+const cause = ({ ending }: TurnEnd): string => causeWords(ending).title
 
 const untimed = (text: string): Sentence => ({ text, at: null })
 
@@ -59,7 +48,9 @@ export const noticeSentence = (notice: Notice): Sentence => {
     case 'cancelled':
       return untimed(`Wait cancelled · ${CANCELLED[notice.why]}`)
     case 'not-cancelled':
-      return untimed(`Could not cancel · ${NOT_CANCELLED[notice.why]}`)
+      return untimed(
+        `Could not cancel · ${NOT_CANCELLED[notice.why]}${'error' in notice ? ` (${notice.error})` : ''}`,
+      )
     case 'delayed':
       return { text: `Could not resume (${notice.error}) · trying again at`, at: notice.until }
     case 'expired':

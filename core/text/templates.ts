@@ -1,6 +1,8 @@
 import { causeOf } from '../resume/policy.ts'
 import type { ResumeSettings, Templates } from '../resume/settings.ts'
 import type { TurnEnd, Wait } from '../resume/state.ts'
+import type { Item } from '../turn/turn.ts'
+import { limitName } from './causes.ts'
 import { plainLine } from './plain.ts'
 import { formatDuration, formatTime } from './time.ts'
 
@@ -19,12 +21,6 @@ export const REASONS: Readonly<Record<Wait['basis'], string>> = {
   backoff: 'backoff',
 }
 
-/** What ran out, such as `weekly limit`, or just `limit`. */
-export const limitName = ({ ending }: TurnEnd): string =>
-  ending.kind === 'stopped' && ending.stop.window
-    ? `${plainLine(ending.stop.window)} limit`
-    : 'limit'
-
 const valuesOf = (
   end: TurnEnd,
   wait: Wait | null,
@@ -32,7 +28,7 @@ const valuesOf = (
 ): Readonly<Record<string, () => string>> => {
   const stated = wait?.basis === 'backoff' ? null : wait
   return {
-    limit: () => limitName(end),
+    limit: () => limitName(end.ending),
     provider: () => plainLine(end.provider),
     model: () => plainLine(end.model),
     max: () => String(settings.backoff.length),
@@ -78,3 +74,7 @@ export const isPromptText = (text: string, templates: Templates): boolean =>
     const fits = text.startsWith(first) && text.endsWith(rest.at(-1) ?? '')
     return fits && fixed.trim() !== '' && text.length <= fixed.length + LONGEST_VALUE * rest.length
   })
+
+/** A conversation as the user and the agent had it, without the prompts that we sent. */
+export const withoutOurPrompts = (items: readonly Item[], templates: Templates): readonly Item[] =>
+  items.filter((item) => item.kind !== 'user' || !isPromptText(item.text, templates))

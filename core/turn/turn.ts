@@ -44,6 +44,8 @@ export interface Turn {
   readonly awaitingUser?: boolean
   /** The host knows that a model wrote the last reply, which is then no notice however it reads. */
   readonly modelReplied?: boolean
+  /** Whether a model completed a response in this turn, where the host knows better than the items. */
+  readonly progressed?: boolean | undefined
   /** When the agent's own process means to try again, in epoch milliseconds. */
   readonly retryAt?: number | undefined
   /** When the last item was emitted, in epoch milliseconds. */

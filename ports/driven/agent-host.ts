@@ -1,4 +1,12 @@
-import type { Look, TurnEnd } from '../../core/index.ts'
+import type {
+  Look,
+  ModelCatalogue,
+  Notice,
+  QuotaFact,
+  ResumeState,
+  TurnEnd,
+} from '../../core/index.ts'
+import type { Store } from './store.ts'
 
 /** The agents themselves. */
 export interface AgentHost {
@@ -11,3 +19,27 @@ export interface AgentHost {
   /** Whether the host would ignore a second send under the same id. False if absent. */
   readonly deduplicates?: () => boolean
 }
+
+/** Where the user sees what the resumer does. Nothing shown here may reach a model. */
+export interface Display {
+  /** An agent's phase or switch has changed. */
+  readonly show?: (state: ResumeState) => void
+  /** Something happened that belongs in the agent's history. */
+  readonly notify: (agent: string, text: string, notice: Notice) => void
+  /** Saved state could not be read or written. */
+  readonly warn: (agent: string, problem: string) => void
+}
+
+/** For a host whose agents can change model in mid-conversation. Models are `provider/model`. */
+export interface ModelHost {
+  readonly current: (agent: string) => { readonly name: string; readonly effort: string }
+  /** Asked only when another model could be used. */
+  readonly catalogue: (agent: string) => ModelCatalogue | Promise<ModelCatalogue>
+  /** Rejects if the host refuses the model. */
+  readonly switchTo: (agent: string, name: string, effort: string) => Promise<void>
+  /** Where each agent's own model is remembered meanwhile. Used for nothing else. */
+  readonly store?: Store
+}
+
+/** The host's own usage call, for every account that it covers. It must ask no model. */
+export type UsageSource = () => Promise<readonly QuotaFact[]>

@@ -9,3 +9,21 @@ export interface Store {
   /** Keeps text that could not be understood where a later write cannot destroy it. */
   readonly setAside: (key: string) => Promise<void>
 }
+
+/**
+ * Takes the right to send under an id. Resolves to true for the first caller only, across
+ * processes and restarts, and only once that is durable.
+ */
+export type Claim = (id: string) => Promise<boolean>
+
+/** Where processes leave what they have learnt about accounts, for each other. */
+export interface SharedFolder {
+  /** Each process writes only keys that begin with its own name. */
+  readonly store: Store
+  /** Decides who goes first. Its claims need last only an hour. */
+  readonly claim: Claim
+  /** Of `a-z`, `0-9` and `-`, and used by no other process, ever. */
+  readonly name: string
+  /** Calls `changed` within a few seconds of any write. Returns a function that stops that. */
+  readonly watch: (changed: () => void) => () => void
+}

@@ -26,8 +26,12 @@ const settings = fc.record({
   retryFaults: mostly(true, false),
 })
 
+const accounts = mostly({ a: 'one', b: 'one' }, {}, {}, { a: 'one', b: 'two' })
+
+export const PORTS = ['look', 'claim', 'write', 'folder', 'read', 'keys', 'remove', 'switchModel']
+
 const outage = action('outage', {
-  port: fc.constantFrom('look', 'claim', 'write'),
+  port: fc.constantFrom(...PORTS),
   how: fc.constantFrom('fails', 'hangs'),
   ms: fc.constantFrom(15_000, 100_000),
 })
@@ -48,7 +52,9 @@ const actions = (handovers, more) =>
     [3, action('repeat', { which: fc.nat() })],
     [2, action('fault', { how: fc.constantFrom('lost', 'unconfirmed') })],
     [2, action('restart', { downtime: fc.constantFrom(2000, 700_000, 90_000_000) })],
-    [3, outage],
+    [5, outage],
+    [2, action('served', { which: fc.nat(2) })],
+    [1, action('usage', { usedPercent: fc.constantFrom(20, 100), which: fc.nat(2) })],
     [1, action('fork')],
     [1, action('set', { automatic: fc.boolean() })],
     [handovers, handover],
@@ -68,6 +74,7 @@ export const story = ({ rivals = false, maxLength = 30, handovers = 2, often } =
   fc.record({
     deduplicates: fc.boolean(),
     settings,
+    accounts,
     actions: fc.array(
       actions(handovers, [
         ...(rivals ? [[4, action('rival')]] : []),
@@ -80,7 +87,19 @@ export const story = ({ rivals = false, maxLength = 30, handovers = 2, often } =
     ),
   })
 
+/** Makes a story's agents stop on limits more often, so that their waits overlap. */
+export const limits = stop('limit')
+
 const PLAY = {
+  served: (world, { agent, which }) =>
+    world.learn({ kind: 'served', route: world.routeOf(agent) }, which),
+  usage: (world, { agent, usedPercent, which }) => {
+    const windows = [
+      { minutes: 300, models: '', usedPercent, resetsAt: world.clock.now() + 200_000 },
+    ]
+    return world.learn({ kind: 'usage', route: world.routeOf(agent), windows, paid: false }, which)
+  },
+  call: (world, { run }) => run(world),
   stop: (world, { agent, why, resetIn, how }) => {
     const states = resetIn !== null && (why === 'limit' || why === 'transient')
     const ending = stopped(why, states ? world.clock.now() + resetIn : null)
@@ -125,8 +144,17 @@ const PLAY = {
 }
 
 /** Plays a story in a new world, restarting after any crash, and lets what is pending finish. */
-export async function play({ actions, deduplicates, settings }, options, prepare = () => {}) {
-  const world = createWorld({ deduplicates, settings: { ...SETTINGS, ...settings }, ...options })
+export async function play(
+  { actions, deduplicates, settings, accounts },
+  options,
+  prepare = () => {},
+) {
+  const world = createWorld({
+    deduplicates,
+    accounts,
+    settings: { ...SETTINGS, ...settings },
+    ...options,
+  })
   prepare(world)
   await world.launch()
   const ending = [620_000, 90_000, 90_000].map((ms) => ({ kind: 'pass', ms }))
@@ -137,3 +165,9 @@ export async function play({ actions, deduplicates, settings }, options, prepare
   }
   return world
 }
+
+/** All that the user and the provider saw. */
+export const historyOf = ({ sends, notices }) => ({
+  sends: sends.map(({ id, at }) => ({ id, at })),
+  notices: notices.map(({ agent, text, at }) => ({ agent, text, at })),
+})

@@ -1,7 +1,13 @@
-// A host with agents, a store and claims, on which resumer processes run, race and crash.
+// A host with agents, a store, claims and a shared folder, on which resumer processes run, race and crash.
 import { defaultResumeSettings } from '../../core/index.ts'
-import { createResumer } from '../../ports/index.ts'
-import { fakeClock, memoryClaims, memoryStore, settle } from '../../adapters/node/testing.ts'
+import { createQuota, createResumer } from '../../ports/public.ts'
+import {
+  fakeClock,
+  memoryClaims,
+  memoryFolder,
+  memoryStore,
+  settle,
+} from '../../adapters/node/testing.ts'
 
 export const SETTINGS = {
   ...defaultResumeSettings,
@@ -21,18 +27,39 @@ export const stopped = (kind, at = null) => ({
   stop: { kind, rule: 'test', reset: at && { at, source: 'header', precision: 'second' } },
 })
 
-/** `crashAt` counts the moments before and after each call to a port. */
-export function createWorld({ deduplicates = false, crashAt = -1, settings = SETTINGS } = {}) {
+const STORE = ['keys', 'read', 'write', 'remove', 'setAside']
+
+/**
+ * `crashAt` counts the moments before and after each call to a port. `accounts` gives each agent's
+ * account, where it is known.
+ */
+export function createWorld({
+  deduplicates = false,
+  crashAt = -1,
+  settings = SETTINGS,
+  accounts = {},
+} = {}) {
   const clock = fakeClock()
   const store = memoryStore()
   const claim = memoryClaims()
+  const folder = memoryFolder()
   const agents = new Map()
   const world = {
-    ...{ clock, store, settings, processes: [], moments: 0 },
+    ...{
+      clock,
+      store,
+      settings,
+      accounts,
+      folder,
+      processes: [],
+      moments: 0,
+      facts: [],
+      claimed: new Set(),
+    },
     ...{ reported: [], looks: [], sends: [], deliveries: [], notices: [], shown: [], problems: [] },
     /** How the next send goes wrong: `lost`, or `unconfirmed` though delivered. */
     fault: null,
-    /** For `look`, `claim` and `write`: whether it `fails` or `hangs`, and until when. */
+    /** For `folder`, or a port's method such as `look`: whether it `fails` or `hangs`, and until when. */
     outages: {},
     /** Each agent that a handover created, with the turns that it took over and their saved state. */
     targets: [],
@@ -44,18 +71,32 @@ export function createWorld({ deduplicates = false, crashAt = -1, settings = SET
     return agents.get(name)
   }
 
-  const host = {
+  world.routeOf = (name, model = 'model') => ({
+    account: accounts[name] ?? '',
+    provider: 'provider',
+    model,
+  })
+
+  const hostOf = (process) => ({
     switchModel: async (name, _, model) => (world.agent(name).switchedTo = model),
     look: async (name, end) => {
       const agent = world.agent(name)
       const look = { status: agent.status, since: agent.end?.id === end.id ? agent.since : 'other' }
       world.looks.push(look)
+      process.lookedAt.set(name, clock.now())
       return look
     },
     async send(name, text, id) {
       const { fault } = world
       const agent = world.agent(name)
       const send = { ...agent, agent: name, settings: { ...settings }, text, id, at: clock.now() }
+      Object.assign(send, {
+        process,
+        ledger: process.quota.ledger(),
+        lookedAt: process.lookedAt.get(name),
+        saved: process.saved.get(name) ?? store.texts.get(name),
+        isRepeat: world.sends.some((earlier) => earlier.id === id),
+      })
       const repeat = deduplicates && world.deliveries.some((earlier) => earlier.id === id)
       world.fault = null
       world.sends.push(send)
@@ -69,10 +110,18 @@ export function createWorld({ deduplicates = false, crashAt = -1, settings = SET
       }
       if (fault) throw new Error(fault)
     },
-  }
+  })
 
-  world.launch = () => {
-    const process = { alive: true }
+  /** Starts a process. It has every agent, unless it is told which it `owns`. */
+  world.launch = (owns) => {
+    const has = (name) => !owns || owns.includes(name)
+    const process = {
+      alive: true,
+      has,
+      lookedAt: new Map(),
+      saved: new Map(),
+      startedAt: clock.now(),
+    }
     const dies = () => {
       if (process.alive && world.moments++ === crashAt) process.alive = false
       return !process.alive
@@ -88,19 +137,50 @@ export function createWorld({ deduplicates = false, crashAt = -1, settings = SET
         await result.catch(() => {})
         return dies() ? never : result
       }
-    const mortals = (ports, names) =>
-      Object.fromEntries(names.map((name) => [name, mortal(ports[name], name)]))
+    const mortals = (ports, names, outage) =>
+      Object.fromEntries(names.map((name) => [name, mortal(ports[name], outage ?? name)]))
     const log =
       (list, toEntry) =>
       (...args) =>
         process.alive && list.push(toEntry(...args))
 
+    const ownClock = {
+      ...clock,
+      after: (ms, wake) => clock.after(ms, () => process.alive && wake()),
+    }
+    const ownStore = {
+      ...store,
+      keys: async () => (await store.keys()).filter(has),
+      write: (key, text) => store.write(key, text).then(() => void process.saved.set(key, text)),
+    }
+    const ownClaim = async (id) => {
+      const won = await claim(id)
+      if (won) world.claimed.add(id)
+      return won
+    }
+    const shared = folder()
+
     process.mortal = mortal
+    process.quota = createQuota({
+      clock: ownClock,
+      shared:
+        Object.keys(accounts).length === 0
+          ? undefined
+          : {
+              ...shared,
+              store: mortals(shared.store, STORE, 'folder'),
+              claim: mortal(shared.claim, 'folder'),
+            },
+    })
     process.resumer = createResumer({
-      clock: { ...clock, after: (ms, wake) => clock.after(ms, () => process.alive && wake()) },
-      store: mortals(store, ['keys', 'read', 'write', 'remove', 'setAside']),
-      claim: mortal(claim, 'claim'),
-      host: { ...mortals(host, ['look', 'send', 'switchModel']), deduplicates: () => deduplicates },
+      clock: ownClock,
+      quota: process.quota,
+      store: mortals(ownStore, STORE),
+      claim: mortal(ownClaim, 'claim'),
+      host: {
+        ...mortals(hostOf(process), ['look', 'send', 'switchModel']),
+        deduplicates: () => deduplicates,
+      },
       display: {
         show: log(world.shown, (state) => state),
         notify: log(world.notices, (agent, text, notice) => ({
@@ -129,10 +209,18 @@ export function createWorld({ deduplicates = false, crashAt = -1, settings = SET
     await world.launch()
   }
 
-  /** The host reports to every process. */
+  /** The host reports to every process that has the agent. */
   world.report = (name, event) => {
     world.reported.push([name, event])
-    for (const { resumer } of world.living()) void resumer.tell(name, event)
+    for (const { resumer, has } of world.living()) if (has(name)) void resumer.tell(name, event)
+    return settle()
+  }
+
+  /** One process learns something of an account, now. */
+  world.learn = (fact, which = 0) => {
+    const living = world.living()
+    world.facts.push({ ...fact, at: clock.now() })
+    void living[which % living.length]?.quota.learn(world.facts.slice(-1))
     return settle()
   }
 
@@ -164,6 +252,7 @@ export function createWorld({ deduplicates = false, crashAt = -1, settings = SET
   world.endTurn = (name, ending, model = 'model', more = {}) => {
     const id = `turn-${world.reported.length}`
     const end = { id, at: clock.now(), ending, provider: 'provider', model }
+    if (accounts[name]) end.account = accounts[name]
     Object.assign(world.agent(name), { status: 'idle', end, since: 'nothing', asked: null })
     Object.assign(world.agent(name), { switchedTo: null, found: more.kind === 'found' })
     return world.report(name, { kind: 'ended', end, ...more })
@@ -180,7 +269,7 @@ export function createWorld({ deduplicates = false, crashAt = -1, settings = SET
     if (agents.has(name) || !store.texts.has(source)) return
     agents.set(name, { ...world.agent(source), asked: null, armed: false })
     store.texts.set(name, store.texts.get(source))
-    for (const { resumer } of world.living()) void resumer.stateOf(name)
+    for (const { resumer } of world.living()) void resumer.tell(name, { kind: 'tick' })
     await settle()
   }
 

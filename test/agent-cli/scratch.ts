@@ -4,9 +4,12 @@ import path from 'node:path'
 import { onTestFinished } from 'vitest'
 
 /** A folder with these files, which lasts as long as the test. */
-export const scratch = (files: Record<string, string | Buffer> = {}): string => {
+export const scratch = (
+  files: Record<string, string | Buffer> = {},
+  atEnd = onTestFinished,
+): string => {
   const folder = mkdtempSync(path.join(tmpdir(), 'turnkeeper-'))
-  onTestFinished(() => rmSync(folder, { recursive: true }))
+  atEnd(() => rmSync(folder, { recursive: true, maxRetries: 5 }))
   for (const [name, content] of Object.entries(files)) {
     mkdirSync(path.dirname(path.join(folder, name)), { recursive: true })
     writeFileSync(path.join(folder, name), content)

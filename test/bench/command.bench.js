@@ -15,7 +15,10 @@ const capture = (cli) => path.join(root, `test/agent-cli/captures/${cli}/limit-5
 
 function node(...args) {
   // Variables such as NODE_EXTRA_CA_CERTS slow every start, which would flatter the ratios.
-  const result = spawnSync(process.execPath, args, { encoding: 'utf8', env: {} })
+  const result = spawnSync(process.execPath, args, {
+    encoding: 'utf8',
+    env: { HOME: inFolder('') },
+  })
   if (result.status !== 0) throw new Error(result.stderr)
   return result
 }
@@ -102,7 +105,9 @@ async function overhead(label, flags) {
 
   const print = (kilobytes, ...wrapper) => {
     const command = [...wrapper, cli, 'exec', ...flags, kilobytes]
-    const result = spawnSync('/bin/sh', ['-c', '"$@" | wc -c', 'sh', ...command], { env: {} })
+    const result = spawnSync('/bin/sh', ['-c', '"$@" | wc -c', 'sh', ...command], {
+      env: { HOME: inFolder('') },
+    })
     if (Number(result.stdout) !== kilobytes * 1024) throw new Error(`lost output: ${result.stderr}`)
     return result
   }

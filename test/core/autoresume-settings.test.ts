@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest'
-import { readAutoresume } from '../../core/index.ts'
+import { layeredSettings, readAutoresume } from '../../core/index.ts'
 
 const read = (autoresume) => readAutoresume({ autoresume })
 const { settings: defaults } = readAutoresume({})
@@ -102,3 +102,22 @@ test('a notice loses its control characters, and a prompt keeps its lines', () =
   const { settings } = read({ templates: { waiting: 'a\u001b\u202eb\n', resuming: 'a\nb' } })
   expect(settings.templates).toMatchObject({ waiting: 'a b', resuming: 'a\nb' })
 })
+
+test('a host’s settings lie over the machine’s, key by key', () => {
+  const machine = {
+    autoresume: { max_wait: '1d', maxResumes: 3, templates: { resuming: 'a', retrying: 'b' } },
+  }
+  const host = { autoResume: { maxWait: '2d', templates: { retrying: 'c' } } }
+  expect(readAutoresume(layeredSettings(machine, host))).toMatchObject({
+    problems: [],
+    settings: { maxWait: 172_800_000, maxResumes: 3, templates: { resuming: 'a', retrying: 'c' } },
+  })
+})
+
+test.for([{ unreadable: true }, { autoresume: false }])(
+  'no host turns on what %j may have turned off',
+  (machine) => {
+    const { settings } = readAutoresume(layeredSettings(machine, { autoresume: { enabled: true } }))
+    expect(settings.enabled).toBe(false)
+  },
+)

@@ -1,159 +1,172 @@
 import { describe, expect, test } from 'vitest'
 import * as core from '../../core/index.ts'
+import { failure, knowing, limited, refused, served } from './quota-facts.ts'
 import { DAY, HOUR, MINUTE, SECOND, stop } from './resume-stories.ts'
 
 const [HOME, SPARE, THIRD, TINY] = ['a/home', 'b/spare', 'c/third', 'd/tiny']
 const NOW = 10 * DAY
 
+const routeTo = (name) => ({ account: name[0], provider: name[0], model: name.slice(2) })
+
 /** The conversation takes 90% of each window, but more of the tiny one. */
-const FLEET = {
+const CATALOGUE = {
   tokens: 900,
   models: [HOME, SPARE, THIRD, TINY].map((name) => ({
     name,
+    route: routeTo(name),
     contextWindow: name === TINY ? 999 : 1000,
   })),
 }
 
-const known = (model, wait, rest) => ({
-  model,
-  since: NOW,
-  until: wait === null ? null : NOW + wait,
-  basis: 'text',
-  ...rest,
-})
-const atHome = (...limits) => ({ away: null, limits })
-const away = (...limits) => ({ away: { home: HOME, effort: 'high', on: SPARE }, limits })
+const of = (name, fact) => ({ ...fact, route: routeTo(name) })
+const known = (name, wait) =>
+  of(name, wait === null ? failure(NOW, 'auth') : limited(NOW, NOW + wait - SECOND))
+const AT_HOME = { away: null }
+const AWAY = { away: { home: HOME, effort: 'high', on: SPARE } }
 
 /** A limit whose wait, margin included, is this long. */
 const limitFor = (wait) => stop('limit', NOW + wait - SECOND)
 
-function afterStop(detour, ending, fallback, name = detour.away?.on ?? HOME) {
-  const [provider, model] = name.split('/')
+function reliefFor(state, facts, ending, fallback, current = state.away?.on ?? HOME) {
   const { settings } = core.readAutoresume({ autoresume: { fallback } })
-  const { counts } = core.initialState('a')
-  return core.afterStop(detour, { ending, provider, model }, counts, FLEET, settings, NOW)
+  const stopped = { end: { ending, at: NOW, ...routeTo(current) }, current, catalogue: CATALOGUE }
+  return core.reliefFor(state, core.initialState('a'), stopped, knowing(facts, NOW, settings))
 }
 
-const reliefs = (rows) =>
-  test.for(rows)('%s', ([, detour, ending, fallback, model, wait = 0]) => {
-    const { relief } = afterStop(detour, ending, fallback)
+const reliefs = (state, rows) =>
+  test.for(rows)('%s', ([, facts, ending, fallback, model, wait = 0]) => {
+    const relief = reliefFor(state, facts, ending, fallback)
     expect(relief && [relief.model, relief.until]).toEqual(model && [model, NOW + wait])
   })
 
 describe('when the user’s own model stops', () => {
   const LONG = limitFor(5 * HOUR)
   const BOTH = [SPARE, THIRD]
-  reliefs([
-    ['the first listed model goes on', atHome(), LONG, [THIRD, SPARE], THIRD],
-    ['no other provider is used unasked', atHome(), LONG, [], null],
-    ['ten minutes are sat out', atHome(), limitFor(10 * MINUTE), BOTH, null],
-    ['so is a first backoff', atHome(), stop('limit'), BOTH, null],
-    ['a reset beyond the longest wait is not', atHome(), limitFor(30 * DAY), BOTH, SPARE],
-    ['nor is a fault’s long delay', atHome(), stop('transient', NOW + HOUR), BOTH, SPARE],
-    ['a bad login is left to the user', atHome(), stop('auth'), BOTH, null],
-    ['a model must exist and fit', atHome(), LONG, ['x/gone', TINY, SPARE], SPARE],
-    ['a free model beats a limited one', atHome(known(SPARE, HOUR)), LONG, BOTH, THIRD],
+  const blindFor = (age) => of(HOME, refused(NOW - 1, null, 'a', NOW - age))
+  reliefs(AT_HOME, [
+    ['the first listed model goes on', [], LONG, [THIRD, SPARE], THIRD],
+    ['no other provider is used unasked', [], LONG, [], null],
+    ['ten minutes are sat out', [], limitFor(10 * MINUTE), BOTH, null],
+    ['so is a first backoff', [], stop('limit'), BOTH, null],
     [
-      'one that renews sooner is waited for',
-      atHome(known(SPARE, HOUR)),
-      LONG,
-      [SPARE],
+      'but not a limit that has already lasted longer',
+      [blindFor(11 * MINUTE)],
+      stop('limit'),
+      BOTH,
       SPARE,
-      HOUR,
     ],
-    ['one that renews no sooner is not', atHome(known(SPARE, 5 * HOUR)), LONG, [SPARE], null],
-    ['nor one that is broken', atHome(known(SPARE, null)), LONG, [SPARE], null],
-    ['nor one over a week away', atHome(known(SPARE, 8 * DAY)), limitFor(9 * DAY), [SPARE], null],
+    ['nor one whose reset a neighbour knows', [known(HOME, HOUR)], stop('limit'), BOTH, SPARE],
+    ['nor a reset beyond the longest wait', [], limitFor(30 * DAY), BOTH, SPARE],
+    ['nor a fault’s long delay', [], stop('transient', NOW + HOUR), BOTH, SPARE],
+    ['a bad login is left to the user', [], stop('auth'), BOTH, null],
+    ['a model must exist and fit', [], LONG, ['x/gone', TINY, SPARE], SPARE],
+    ['a free model beats a limited one', [known(SPARE, HOUR)], LONG, BOTH, THIRD],
+    ['one that renews sooner is waited for', [known(SPARE, HOUR)], LONG, [SPARE], SPARE, HOUR],
+    ['one that renews no sooner is not', [known(SPARE, 5 * HOUR)], LONG, [SPARE], null],
+    ['nor one that is broken', [known(SPARE, null)], LONG, [SPARE], null],
+    ['nor one over a week away', [known(SPARE, 7 * DAY + 1)], limitFor(9 * DAY), [SPARE], null],
+    ['a week is', [known(SPARE, 7 * DAY)], limitFor(9 * DAY), [SPARE], SPARE, 7 * DAY],
   ])
 
-  test('nothing is noted if no fallback is listed', () => {
-    expect(afterStop(atHome(), LONG, []).detour).toEqual(atHome())
+  test('a relief has its route, and rests on that model’s reset, or else the stop’s', () => {
+    const inText = {
+      ...known(SPARE, HOUR),
+      reset: { at: NOW + HOUR, source: 'text', precision: 'second' },
+    }
+    expect(reliefFor(AT_HOME, [inText], LONG, [SPARE])).toMatchObject({
+      basis: 'text',
+      route: routeTo(SPARE),
+    })
+    expect(reliefFor(AT_HOME, [], LONG, [SPARE]).basis).toBe('header')
+    expect(reliefFor(AWAY, [], stop('limit'), []).basis).toBe('backoff')
   })
 
-  test.for([
-    ['a stated limit lasts as stated', LONG, HOUR, 5 * HOUR, 'header'],
-    ['an unknown one lasts a backoff at least', stop('limit'), MINUTE, 5 * MINUTE, 'backoff'],
-    ['or as long again as it has', stop('limit'), HOUR, HOUR, 'backoff'],
-    ['up to the longest backoff', stop('limit'), DAY, 2 * HOUR, 'backoff'],
-    ['a short stated one is believed', limitFor(MINUTE), HOUR, MINUTE, 'header'],
-  ])('%s', ([, ending, age, wait, basis]) => {
-    const since = NOW - age
-    const before = atHome(known(THIRD, DAY), known(HOME, 0, { since }))
-    expect(afterStop(before, ending, BOTH).detour).toEqual(
-      atHome(known(THIRD, DAY), known(HOME, wait, { since, basis })),
-    )
-  })
-
-  test.for([
-    ['the stated reset of the model that is waited for', [known(SPARE, HOUR)], 'text'],
-    [
-      'else the stop’s own',
-      [known(THIRD, HOUR), known(SPARE, HOUR, { basis: 'backoff' })],
-      'header',
-    ],
-  ])('a relief rests on %s', ([, limits, basis]) => {
-    expect(afterStop(atHome(...limits), LONG, [SPARE]).relief.basis).toBe(basis)
+  test('the catalogue is not worth reading if no fallback is listed', () => {
+    expect(core.mayFallBack(AT_HOME, { ending: LONG }, HOME, { fallback: [] })).toBe(false)
+    expect(
+      core.mayFallBack(AWAY, { ending: { kind: 'finished' } }, SPARE, { fallback: BOTH }),
+    ).toBe(false)
   })
 })
 
 describe('when a stand-in stops', () => {
-  const AWAY = away(known(HOME, HOUR))
-  reliefs([
-    ['the user’s model comes first if free', away(), limitFor(DAY), [THIRD], HOME],
-    ['even after a short limit', away(), limitFor(MINUTE), [THIRD], HOME],
-    ['else the next listed one', AWAY, limitFor(DAY), [THIRD], THIRD],
-    ['a short stated wait is sat out', AWAY, limitFor(MINUTE), [THIRD], null],
-    ['a blind one is not', AWAY, stop('limit'), [THIRD], THIRD],
-    ['a bad login waits for the user’s model', AWAY, stop('auth'), [], HOME, HOUR],
-    ['as does silence', AWAY, { kind: 'silent' }, [], HOME, HOUR],
-    ['a finished turn needs no relief', AWAY, { kind: 'finished' }, [THIRD], null],
+  const SHUT = [known(HOME, HOUR)]
+  reliefs(AWAY, [
+    ['the user’s model comes first if free', [], limitFor(DAY), [THIRD], HOME],
+    ['even after a short limit', [], limitFor(MINUTE), [THIRD], HOME],
+    ['else the next listed one', SHUT, limitFor(DAY), [THIRD], THIRD],
+    ['a short stated wait is sat out', SHUT, limitFor(MINUTE), [THIRD], null],
+    ['a blind one is not', SHUT, stop('limit'), [THIRD], THIRD],
+    ['a bad login waits for the user’s model', SHUT, stop('auth'), [], HOME, HOUR],
+    ['as does silence', SHUT, { kind: 'silent' }, [], HOME, HOUR],
+    ['a finished turn needs no relief', SHUT, { kind: 'finished' }, [THIRD], null],
   ])
 
-  test('for good, it is noted as broken', () => {
-    const broken = known(SPARE, null, { basis: 'backoff' })
-    expect(afterStop(away(), stop('billing'), []).detour).toEqual(away(broken))
-  })
-
   test('but the user has chosen another model, that one does not lead home', () => {
-    expect(afterStop(away(), limitFor(DAY), [], THIRD).relief).toBeNull()
+    expect(reliefFor(AWAY, [], limitFor(DAY), [], THIRD)).toBeNull()
   })
 })
 
-describe('a detour', () => {
-  test('remembers the user’s model and effort through every switch', () => {
-    expect(core.afterSwitch(core.NO_DETOUR, HOME, 'high', SPARE)).toEqual(away())
-    expect(core.afterSwitch(away(), SPARE, 'low', THIRD).away).toEqual({
-      ...away().away,
-      on: THIRD,
-    })
+describe('an agent on a stand-in', () => {
+  test('remembers the user’s model and effort through every switch, until it is home', () => {
+    expect(core.afterSwitch(AT_HOME, { name: HOME, effort: 'high' }, SPARE)).toEqual(AWAY)
+    const from = { name: SPARE, effort: 'low' }
+    expect(core.afterSwitch(AWAY, from, THIRD).away).toEqual({ ...AWAY.away, on: THIRD })
+    expect(core.afterSwitch(AWAY, from, HOME)).toEqual(AT_HOME)
   })
 
-  test('ends at home, where broken stand-ins get another chance', () => {
-    const detour = away(known(SPARE, null), known(THIRD, HOUR))
-    expect(core.afterSwitch(detour, SPARE, 'low', HOME)).toEqual(atHome(known(THIRD, HOUR)))
-  })
+  const blind = (ago, age) => of(HOME, refused(NOW - ago, null, 'a', NOW - ago - age))
+  const VIRTUAL = { away: { ...AWAY.away, route: routeTo(THIRD) } }
 
   test.for([
-    ['once the limit is over', away(known(HOME, 0)), SPARE, FLEET, HOME],
-    ['not before', away(known(HOME, 1)), SPARE, FLEET, null],
-    ['not from a model that the user chose', away(), THIRD, FLEET, null],
-    ['not if the conversation has outgrown it', away(), SPARE, { ...FLEET, tokens: 901 }, null],
-    ['not if it never left', atHome(), HOME, FLEET, null],
-  ])('leads home %s', ([, detour, current, fleet, home]) => {
-    expect(core.homeIfFree(detour, current, fleet, NOW)).toBe(home)
+    ['once the limit is over', AWAY, [known(HOME, 0)], true],
+    ['not before', AWAY, [known(HOME, HOUR)], false],
+    [
+      'unless it has served a neighbour',
+      AWAY,
+      [known(HOME, HOUR), of(HOME, served(NOW + 1))],
+      true,
+    ],
+    ['after as long again as an unknown limit had lasted', AWAY, [blind(HOUR, HOUR)], true],
+    ['and no sooner', AWAY, [blind(HOUR - 1, HOUR)], false],
+    ['up to the longest backoff', AWAY, [blind(2 * HOUR, DAY)], true],
+    ['by the model that served a virtual one', VIRTUAL, [known(THIRD, HOUR)], false],
+    ['not if the conversation has outgrown it', { away: { ...AWAY.away, home: TINY } }, [], false],
+    ['not if it never left', AT_HOME, [], false],
+  ])('goes home %s', ([, state, facts, does]) => {
+    expect(core.isHomeFree('a', state, CATALOGUE, knowing(facts, NOW))).toBe(does)
   })
 
   test('is stored whole, or is damaged', () => {
-    const stored = (detour) => core.detourFormat.read(core.detourFormat.write(detour))
-    const detour = away(known(HOME, HOUR), known(THIRD, null, { basis: 'payload' }))
-    expect(stored(detour).right).toEqual(detour)
-    expect(stored({ ...detour, away: {} }).left).toBe('it is damaged')
-    expect(stored({ ...detour, limits: [{}] }).left).toBe('it is damaged')
+    const stored = (state) => core.fallbackFormat.read(core.fallbackFormat.write(state))
+    expect(stored(VIRTUAL).right).toEqual(VIRTUAL)
+    for (const state of [
+      {},
+      { away: {} },
+      { away: { ...AWAY.away, route: 1 } },
+      { ...AWAY, limits: [{}] },
+    ])
+      expect(stored(state).left).toBe('it is damaged')
+  })
+
+  test('gives the ledger what version 1 knew', () => {
+    const limits = [
+      { model: HOME, since: 1, until: HOUR + SECOND },
+      { model: SPARE, since: 2, until: null },
+      { model: 'x/gone', since: 3, until: null },
+    ]
+    const reset = { at: HOUR, source: 'payload', precision: 'second' }
+    expect(core.storedLimits({ limits }, CATALOGUE)).toEqual([
+      { ...of(HOME, limited(1, HOUR)), reset },
+      of(SPARE, failure(2, 'other')),
+    ])
+    expect(core.storedLimits(AWAY, CATALOGUE)).toEqual([])
   })
 })
 
 test('the user can hand over to other providers’ models, the limited ones last', () => {
-  expect(core.standIns(atHome(known(SPARE, HOUR), known(TINY, 0)), 'a', FLEET, NOW)).toEqual([
+  const situation = knowing([known(SPARE, HOUR), known(TINY, 0)], NOW)
+  expect(core.standIns('a', 'a', CATALOGUE, situation)).toEqual([
     { model: THIRD, limited: false },
     { model: TINY, limited: false },
     { model: SPARE, limited: true },

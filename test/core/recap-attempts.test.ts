@@ -1,12 +1,24 @@
 import { expect, test } from 'vitest'
-import { completionFailure, nextAttempt, setbackOf, usageIn } from '../../core/index.ts'
+import { completionFailure, nextAttempt, withFacts } from '../../core/index.ts'
 
 const MINUTE = 60_000
 const HAIKU = { provider: 'claude', model: 'haiku' }
 const LUNA = { provider: 'codex', model: 'gpt-6-luna' }
 
-const attempt = (plan, known) =>
-  nextAttempt(plan, { automatic: true, setbacks: [], failures: [], now: 0, ...known })
+const attempt = (plan, { facts, now = 0 }) =>
+  nextAttempt(plan, {
+    automatic: true,
+    setbacks: [],
+    offer: { accounts: { claude: 'me' } },
+    ledger: withFacts({}, facts),
+    now,
+  })
+
+const about = (model, fact) => ({
+  route: { account: 'me', provider: 'claude', model },
+  at: 0,
+  ...fact,
+})
 
 test.for([
   ['limit', 'limited'],
@@ -28,28 +40,30 @@ test.for([
   ['other-endpoint', 'ask'],
   ['failed', 'ask'],
 ])('for ten minutes after %s, the move for that provider is %s', ([kind, move]) => {
-  const failures = [setbackOf({ ...HAIKU, model: 'sonnet' }, { kind }, 0)]
-  const moveFor = (model, now) => attempt({ models: [model] }, { failures, now }).kind
+  const facts = [about('sonnet', { kind: 'failed', cause: kind, detail: '', retryAt: 0 })]
+  const moveFor = (model, now) => attempt({ models: [model] }, { facts, now }).kind
   expect(moveFor(HAIKU, 10 * MINUTE - 1)).toBe(move)
   expect(moveFor(HAIKU, 10 * MINUTE)).toBe('ask')
   expect(moveFor(LUNA, 0)).toBe('ask')
 })
 
 test('a provider at 90% is passed over, and not named as held back', () => {
-  const usage = { claude: 90 }
+  const windows = [{ minutes: 300, models: '', usedPercent: 90, resetsAt: null }]
+  const facts = [about('', { kind: 'usage', windows, paid: false })]
   const setback = { model: HAIKU, kind: 'nearly-spent', detail: '', at: 0 }
-  expect(attempt({ models: [HAIKU] }, { usage })).toEqual({ kind: 'pass', setback })
-  expect(attempt({ models: [], heldBack: HAIKU }, { usage }).heldBack).toBeNull()
+  expect(attempt({ models: [HAIKU] }, { facts })).toEqual({ kind: 'pass', setback })
+  expect(attempt({ models: [], heldBack: HAIKU }, { facts }).heldBack).toBeNull()
 })
 
-test.for([
-  [{ 'anthropic-ratelimit-unified-5h-utilization': '0.25' }, 25],
-  [{ 'Anthropic-Ratelimit-Unified-7d_opus-Utilization': '0.5' }, 50],
-  [{ 'x-codex-primary-used-percent': '40', 'x-codex-secondary-used-percent': '95' }, 95],
-  [{ 'x-codex-primary-used-percent': '40', 'content-type': 'text/plain' }, 40],
-  [{ 'anthropic-ratelimit-unified-overage-utilization': '0.9' }, 0],
-  [{ 'content-length': '99' }, 0],
-  [{}, 0],
-])('the headers %j show a usage of %i', ([headers, percent]) => {
-  expect(usageIn(headers)).toBe(percent)
+test('a model that is known to be limited is passed over', () => {
+  const reset = { at: MINUTE, source: 'text', precision: 'second' }
+  const facts = [about('haiku', { kind: 'limited', reset, window: null })]
+  expect(attempt({ models: [HAIKU] }, { facts }).setback.kind).toBe('limited')
+})
+
+test('a rest concerns one vendor of a CLI that reaches several, and keeps its reason', () => {
+  const facts = [about('a/big', { kind: 'failed', cause: 'unsafe', detail: 'why', retryAt: 0 })]
+  const moveFor = (model) => attempt({ models: [{ ...HAIKU, model }] }, { facts, now: MINUTE })
+  expect(moveFor('a/small').setback).toMatchObject({ kind: 'unsafe', detail: 'why', at: 0 })
+  expect(moveFor('b/small').kind).toBe('ask')
 })

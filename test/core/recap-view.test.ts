@@ -48,7 +48,10 @@ test.for([
   ['failed', /failed\. Ask again/],
 ])('the setback %s is stored, and told with its remedy', ([kind, words]) => {
   const latest = recap({ setbacks: [{ model: HAIKU, kind, detail: '', at: 0 }] })
-  expect(recapsFormat.read(recapsFormat.write([latest])).right).toEqual([latest])
+  expect(
+    recapsFormat.read(recapsFormat.write({ recaps: [latest], sinceRecap: 0, away: [] })).right
+      .recaps,
+  ).toEqual([latest])
   expect(viewOf(latest).notes).toEqual([expect.stringMatching(words)])
 })
 
@@ -63,7 +66,10 @@ test.for([
   ['a writer', { writer: {} }],
   ['a setback', { setbacks: [{}] }],
 ])('stored recaps with %s of the wrong shape are damaged', ([, damage]) => {
-  expect(recapsFormat.read(recapsFormat.write([recap(damage)])).left).toBe('it is damaged')
+  expect(
+    recapsFormat.read(recapsFormat.write({ recaps: [recap(damage)], sinceRecap: 0, away: [] }))
+      .left,
+  ).toBe('it is damaged')
 })
 
 test('a local recap says that no model was asked, unless the user chose so', () => {

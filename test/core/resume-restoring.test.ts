@@ -52,13 +52,19 @@ describe('at start-up, a send', () => {
     ['with a claim is in doubt', [...CLAIMED, DUE + DAY, START], 'sending doubtful'],
     ['whoever asked for it', [...ASKED, WON, START], 'sending doubtful'],
     ['is offered if over a day old', [...CLAIMED, DUE + DAY + 1, START], ...GIVEN_UP],
-    ['or if the user had quit', [...CLAIMED, 'quit', START], ...GIVEN_UP],
+    ['or if the user had quit', [...DOUBTFUL, 'quit', START], ...GIVEN_UP],
+    [
+      'is never made once the user is quitting',
+      [...CLAIMED, 'quit', looked('idle')],
+      'waiting to recheck',
+    ],
+    ['nor at the next start', [...CLAIMED, 'quit', START], 'offered overdue', 'expired quit'],
     ['that was confirmed stands', [...RESUMED, START], 'resumed'],
     ['that found the agent busy is a wait', [...CLAIMED, looked('running'), START], 'waiting'],
     ['that was being cancelled is', [...WAITING, 'cancel', START], 'offered cancelled', 'claim'],
   ])
 
-  test.for([[CLAIMED], [[...CLAIMED, START]], [DOUBTFUL], [[...CLAIMED, 'quit']]])(
+  test.for([[CLAIMED], [[...CLAIMED, START]], [DOUBTFUL], [[...DOUBTFUL, 'quit']]])(
     'that may have been made is counted once (%#)',
     ([story]) => expect(play([...story, START]).state.counts.resumes).toBe(1),
   )

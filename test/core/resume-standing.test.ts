@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest'
-import { absenceOf, isResuming, standingOf } from '../../core/index.ts'
+import { absenceOf, standingOf } from '../../core/index.ts'
 import { ended, handover, looked, play, stop } from './resume-stories.ts'
-import { ASKED, CLAIMED, DOUBTFUL, OFFERED, RESUMED, SENT, WAITING } from './resume-stories.ts'
+import { ASKED, CLAIMED, OFFERED, RESUMED, SENT, WAITING } from './resume-stories.ts'
 import { DUE, HOUR, LIMITED, SUSPENDED, WON } from './resume-stories.ts'
 
 test.for([
@@ -29,16 +29,6 @@ test('a wait shows its end, and an offer when it turns into Continue', () => {
   expect(standingOf(play(WAITING).state, 0)).toMatchObject({ until: DUE, renewal: null })
   expect(standingOf(play(OFFERED).state, 0)).toMatchObject({ until: null, renewal })
   expect(standingOf(play(OFFERED).state, HOUR).renewal).toBeNull()
-})
-
-test.for([
-  ['a wait', WAITING, false],
-  ['a claim', CLAIMED, false],
-  ['a send', SENT, true],
-  ['a send in doubt', DOUBTFUL, true],
-  ['a confirmed send', RESUMED, true],
-])('whether a turn that starts after %s is the resumer’s own', ([, story, own]) => {
-  expect(isResuming(play(story).state)).toBe(own)
 })
 
 test('only a resume by a wait ends an absence', () => {

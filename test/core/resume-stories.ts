@@ -1,6 +1,6 @@
 // Stories for the resume state machine, and plain words for what it does at the end of one.
 import { expect, test } from 'vitest'
-import { defaultResumeSettings, initialState, step } from '../../core/index.ts'
+import { defaultResumeSettings, initialState, step, withFacts } from '../../core/index.ts'
 
 export const [SECOND, MINUTE, HOUR, DAY] = [1000, 60_000, 3_600_000, 86_400_000]
 
@@ -16,6 +16,8 @@ export const turn = (ending, id = 'later', at = 0) => ({
   provider: 'claude',
   model: 'opus',
 })
+
+export const ROUTE = { account: 'me', provider: 'claude', model: 'opus' }
 
 export const ended = (...args) => ({ kind: 'ended', end: turn(...args) })
 export const found = (...args) => ({ kind: 'found', end: turn(...args) })
@@ -49,19 +51,23 @@ export const RESUMED = [...SENT, 'sent']
 
 /**
  * Returns the last transition of a story. A number sets the clock, a word is an event with no
- * fields, and an object with no `kind` changes the situation. Answers are to the latest claim.
+ * fields, `{ facts }` adds to the ledger, and any other object with no `kind` changes the situation.
+ * Answers are to the latest claim.
  */
 export function play(story) {
   const settings = { ...defaultResumeSettings, automatic: true }
-  const situation = { now: 0, deduplicates: false }
+  const situation = { now: 0, deduplicates: false, ledger: {} }
   let last = { state: initialState('a'), effects: [] }
   let id
   for (const part of story) {
     const event = typeof part === 'string' ? { kind: part } : part
     if (typeof part === 'number') situation.now = part
-    else if (event.kind) last = step(last.state, { id, ...event }, { ...situation, settings })
+    else if (event.kind)
+      last = step(last.state, { id, route: ROUTE, ...event }, { ...situation, settings })
+    else if (part.facts) situation.ledger = withFacts(situation.ledger, part.facts)
     else if (part.settings) Object.assign(settings, part.settings)
     else Object.assign(situation, part)
+    for (const { facts = [] } of last.effects) situation.ledger = withFacts(situation.ledger, facts)
     id = last.effects.find(({ kind }) => kind === 'claim' || kind === 'look')?.id ?? id
   }
   return last
@@ -74,7 +80,7 @@ const phaseOf = ({ kind, reason, send, queued, recheck }) =>
 
 const deedOf = ({ kind, notice }) => (notice ? words(notice.kind, notice.why) : kind)
 
-const BOOKKEEPING = ['save', 'forget', 'queue']
+const BOOKKEEPING = ['save', 'forget', 'learn']
 
 /** Each row is a title, a story, the phase that it ends in, and its last event's work and notices. */
 export const outcomes = (rows) =>

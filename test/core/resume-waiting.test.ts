@@ -121,7 +121,7 @@ describe('a wait carries on', () => {
   })
 
   test('to the time that its queue names, once it is in line', () => {
-    const deferred = { kind: 'deferred', until: DAY }
+    const deferred = { kind: 'deferred', admission: { kind: 'wait', until: DAY, why: 'limited' } }
     expect(dueAt(play(QUEUED).state)).toBeNull()
     expect(dueAt(play([...QUEUED, deferred]).state)).toBe(DAY)
     expect(dueAt(play([...WAITING, deferred]).state)).toBe(DUE)
@@ -137,7 +137,12 @@ describe('a request', () => {
     ['to continue cuts a wait short', [...WAITING, 'continue'], 'sending claiming', 'claim'],
     ['to continue does not start a second', [...CLAIMED, 'continue'], 'sending claimed'],
     ['to cancel stops a send', [...CLAIMED, 'cancel'], 'offered cancelled', 'cancelled asked'],
-    ['to cancel is too late once it is sent', [...SENT, 'cancel'], 'sending sent'],
+    [
+      'to cancel is too late once it is sent',
+      [...SENT, 'cancel'],
+      'sending sent',
+      'not-cancelled sent',
+    ],
     ['to cancel is too late once resumed', [...RESUMED, 'cancel'], 'resumed'],
     ['to cancel leaves an offer', [...OFFERED, 'cancel'], 'offered not-armed'],
     ['to cancel nothing does nothing', ['cancel'], 'idle'],

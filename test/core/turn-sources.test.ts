@@ -1,6 +1,7 @@
 // Which account of a turn is believed: a reply or a failure, the host's or the transcript's.
 import { expect, test } from 'vitest'
-import { endingOf, weighTurns } from '../../core/index.ts'
+import { endingOf } from '../../core/index.ts'
+import { weighTurns } from '../../core/turn/weigh.ts'
 
 const NOTICE = "You've hit your limit · resets 5pm (UTC)"
 

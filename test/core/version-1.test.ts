@@ -42,5 +42,5 @@ test('a verdict opens', () => {
 })
 
 test('recaps open', () => {
-  expect(recapsFormat.read(text('recaps')).right).toEqual(JSON.parse(text('recaps')).value)
+  expect(recapsFormat.read(text('recaps')).right.recaps).toEqual(JSON.parse(text('recaps')).value)
 })

@@ -4,7 +4,7 @@ import { execFileSync } from 'node:child_process'
 import * as fs from 'node:fs'
 import { tmpdir } from 'node:os'
 import path from 'node:path'
-import { afterAll, beforeAll, expect, test } from 'vitest'
+import { afterAll, beforeAll, describe, expect, test } from 'vitest'
 import { compiler, root } from '../../scripts/project.js'
 
 const pages = ['.', 'docs', 'property-tests'].flatMap((folder) =>
@@ -15,37 +15,45 @@ const pages = ['.', 'docs', 'property-tests'].flatMap((folder) =>
 )
 const textOf = (page) => fs.readFileSync(path.join(root, page), 'utf8')
 
-const samples = pages.flatMap((page) =>
-  [...textOf(page).matchAll(/^```ts\n(.*?)^```\n(?:\n```text\n(.*?)^```)?/gms)].map(
-    ([, code, output = ''], index) => ({
-      name: /^\/\/ (\w+)\.ts\n/.exec(code)?.[1] ?? `${path.basename(page, '.md')}-${index + 1}`,
-      code,
-      output,
-    }),
-  ),
-)
+describe.for([
+  ['the manual', pages],
+  ['programs written for 0.1.0', ['test/docs/earlier/0.1.0.md']],
+])('%s', ([, sources]) => {
+  const samples = sources.flatMap((page) =>
+    [...textOf(page).matchAll(/^```ts\n(.*?)^```\n(?:\n```text\n(.*?)^```)?/gms)].map(
+      ([, code, output = ''], index) => ({
+        name: /^\/\/ (\w+)\.ts\n/.exec(code)?.[1] ?? `${path.basename(page, '.md')}-${index + 1}`,
+        code,
+        output,
+      }),
+    ),
+  )
 
-const project = fs.mkdtempSync(path.join(tmpdir(), 'turnkeeper-samples-'))
-const node = (...args) => execFileSync(process.execPath, args, { cwd: project, encoding: 'utf8' })
+  const project = fs.mkdtempSync(path.join(tmpdir(), 'turnkeeper-samples-'))
+  const node = (...args) => execFileSync(process.execPath, args, { cwd: project, encoding: 'utf8' })
 
-beforeAll(() => {
-  fs.mkdirSync(path.join(project, 'node_modules'))
-  fs.symlinkSync(root, path.join(project, 'node_modules/turnkeeper'))
-  fs.symlinkSync(path.join(root, 'node_modules/@types'), path.join(project, 'node_modules/@types'))
-  fs.writeFileSync(path.join(project, 'package.json'), '{ "type": "module" }')
-  for (const { name, code } of samples) fs.writeFileSync(path.join(project, `${name}.ts`), code)
+  beforeAll(() => {
+    fs.mkdirSync(path.join(project, 'node_modules'))
+    fs.symlinkSync(root, path.join(project, 'node_modules/turnkeeper'))
+    fs.symlinkSync(
+      path.join(root, 'node_modules/@types'),
+      path.join(project, 'node_modules/@types'),
+    )
+    fs.writeFileSync(path.join(project, 'package.json'), '{ "type": "module" }')
+    for (const { name, code } of samples) fs.writeFileSync(path.join(project, `${name}.ts`), code)
 
-  const flags = ['--strict', '--module', 'nodenext', '--types', 'node', '--skipLibCheck']
-  try {
-    node(compiler, ...flags, ...samples.map(({ name }) => `${name}.ts`))
-  } catch (error) {
-    throw new Error(error.stdout, { cause: error })
-  }
-})
-afterAll(() => fs.rmSync(project, { recursive: true }))
+    const flags = ['--strict', '--module', 'nodenext', '--types', 'node', '--skipLibCheck']
+    try {
+      node(compiler, ...flags, ...samples.map(({ name }) => `${name}.ts`))
+    } catch (error) {
+      throw new Error(error.stdout, { cause: error })
+    }
+  })
+  afterAll(() => fs.rmSync(project, { recursive: true }))
 
-test.for(samples)('the sample $name prints what the manual says', ({ name, output }) => {
-  expect(node(`${name}.js`)).toBe(output)
+  test.for(samples)('the sample $name prints what the manual says', ({ name, output }) => {
+    expect(node(`${name}.js`)).toBe(output)
+  })
 })
 
 test('every link between pages leads to a file', () => {

@@ -1,6 +1,6 @@
 // Paths are from the project's root. For one folder: npm run test:mutation -- -m 'core/turn/*.ts'
 export default {
-  mutate: ['core/{resume,turn,handover,recap}/**/*.ts'],
+  mutate: ['core/{resume,quota,turn,handover,recap}/**/*.ts'],
   thresholds: { high: 95, low: 90, break: 90 },
   testRunner: 'vitest',
   // Stryker knows which tests reach a mutant, so vitest need not trace imports for each one.

@@ -47,7 +47,8 @@ test('the brief carries the latest recap, and the heir’s recap tells of the ha
 test('fifty agents that finish at once run two CLIs at most, and delay no resume', async () => {
   const { daemon, limited, until } = await scene(EAGER)
   const { programs } = daemon
-  const waiting = await limited()
+  // On the crowd's model, their replies would bring its wait forward.
+  const waiting = await limited({ model: 'sonnet' })
   await until(DUE - 2 * QUIET)
 
   let release

@@ -27,7 +27,8 @@ test.for([
 test('with no app, the first send goes by the command, and its turn brings the API', async () => {
   const prompt = '--help $(touch x) "{model}"'
   const { daemon, limited, until } = await scene({ resume: { automatic: true, resuming: prompt } })
-  const [first, second] = [await limited(), await limited({}, LIMIT.replace('1pm', '2pm'))]
+  const first = await limited()
+  const second = await limited({ model: 'sonnet' }, LIMIT.replace('1pm', '2pm'))
   await daemon.restart()
   await until(DUE + 2 * HOUR)
   expect(first.received).toEqual([{ text: '--help $(touch x) "opus"', route: 'cli', at: DUE }])

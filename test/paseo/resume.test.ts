@@ -171,7 +171,8 @@ test('agents on one model resume as a queue', async () => {
 test('a send that is lost is repeated under its id, for as long as it is refused', async () => {
   const { daemon, connect, limited, until } = await scene(AUTOMATIC)
   const app = await connect()
-  const [lost, refused] = [await limited(), await limited({}, LIMIT.replace('1pm', '2pm'))]
+  const lost = await limited()
+  const refused = await limited({ model: 'sonnet' }, LIMIT.replace('1pm', '2pm'))
   daemon.faults.send = () => Promise.reject(new Error('The provider would not start'))
   await until(DUE + SECOND)
   const { send } = daemon.faults

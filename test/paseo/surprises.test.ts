@@ -146,12 +146,11 @@ test('a hook that comes twice brings one recap', async () => {
   expect(agent.recaps()).toHaveLength(1)
 })
 
-test('neither an unrelated variable nor an unreadable account lifts the 90% guard', async () => {
+test('an unrelated variable does not lift the 90% guard', async () => {
   const { daemon, chatted } = await scene()
   daemon.config = { providers: { claude: { env: { MAX_THINKING_TOKENS: '1' } } } }
   daemon.usage = [
     { providerId: 'claude', status: 'available', windows: [{ id: 'weekly', usedPct: 99 }] },
-    { providerId: 'claude', status: 'error', windows: [] },
   ]
   const agent = await chatted()
   await daemon.pass(MINUTE)

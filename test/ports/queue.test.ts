@@ -25,7 +25,7 @@ test('the rest follow sooner when the first makes progress', async () => {
   await world.clock.advance(2000)
   await world.goOn(first, 'progressed')
   await world.clock.advance(60_000)
-  expect(sent()).toEqual([0, 7, 12])
+  expect(sent()).toEqual([0, 5, 10])
 })
 
 test('when the first is limited again, the rest wait with it and spend nothing', async () => {

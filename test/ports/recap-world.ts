@@ -1,5 +1,5 @@
 import { defaultRecapSettings } from '../../core/index.ts'
-import { createRecapper } from '../../ports/index.ts'
+import { createQuota, createRecapper } from '../../ports/public.ts'
 import { fakeClock, memoryStore, settle } from '../../adapters/node/testing.ts'
 
 export const HAIKU = { provider: 'claude', model: 'haiku' }
@@ -21,6 +21,7 @@ export function recapWorld(settings = {}, { store = memoryStore(), clock = fakeC
     agent: { provider: 'claude', model: 'opus', items: chat(3) },
     offer: { models: [HAIKU, LUNA] },
     answer: async () => ({ kind: 'reply', text: `Recap ${world.requests.length}.` }),
+    usage: [],
     requests: [],
     lines: [],
     views: [],
@@ -50,6 +51,7 @@ export function recapWorld(settings = {}, { store = memoryStore(), clock = fakeC
     world.requests.push(request)
     return world.answer(request)
   }
-  world.recapper = createRecapper({ host: world.host, complete, clock, store })
+  const quota = createQuota({ clock, usage: async () => world.usage })
+  world.recapper = createRecapper({ host: world.host, complete, clock, store, quota })
   return world
 }

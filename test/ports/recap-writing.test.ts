@@ -59,6 +59,7 @@ test('an unusable CLI rests ten minutes for all agents, unless a request revives
   expect(world.requests).toHaveLength(2)
 
   world.answer = answer
+  await world.clock.advance(1)
   await world.recapper.generate('a')
   expect((await world.turn('b')).history[0].writer).toEqual(HAIKU)
 })
@@ -68,7 +69,10 @@ test.each([
   [90, null],
 ])('at %d percent usage an automatic recap is by %o', async (claude, writer) => {
   const world = recapWorld()
-  world.offer.usage = { claude }
+  const windows = [{ minutes: 300, models: '', usedPercent: claude, resetsAt: null }]
+  const route = { ...HAIKU, account: 'me' }
+  world.offer.accounts = { claude: 'me' }
+  world.usage = [{ kind: 'usage', route, at: world.clock.now(), windows, paid: false }]
   expect((await world.turn()).history[0].writer).toEqual(writer)
   expect((await world.recapper.generate('a')).history[0].writer).toEqual(HAIKU)
 })

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest'
-import { createResumer } from '../../ports/index.ts'
+import { createResumer } from '../../ports/public.ts'
 import { createWorld, SETTINGS, stopped } from '../../property-tests/support/world.ts'
 import { fakeClock, memoryClaims, memoryStore } from '../../adapters/node/testing.ts'
 

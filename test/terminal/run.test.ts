@@ -1,7 +1,14 @@
 // What the real CLIs cannot be made to do quickly, shell scripts do in their place.
 import { spawn } from 'node:child_process'
 import { once } from 'node:events'
-import { appendFileSync, readdirSync, readFileSync } from 'node:fs'
+import {
+  appendFileSync,
+  readdirSync,
+  readFileSync,
+  renameSync,
+  mkdirSync,
+  writeFileSync,
+} from 'node:fs'
 import { describe, expect, onTestFinished, test, vi } from 'vitest'
 import { capture } from '../agent-cli/records.ts'
 import { BIN, invoke, start } from './invoke.ts'
@@ -47,7 +54,7 @@ test('only the last result is printed, and the last exit code kept', async () =>
   // The third launch recorded nothing, so the stop before it is not acted on again.
   expect(err).toContain('not resumed: the session records no new stop')
   expect(err).not.toContain('\x1b')
-  expect(readdirSync(user.home).sort()).toEqual(['.codex', 'bin', 'calls', 'input'])
+  expect(readdirSync(user.home).sort()).toEqual(['.codex', '.local', 'bin', 'calls', 'input'])
 })
 
 test.each([
@@ -98,6 +105,28 @@ test('a signal during the wait prints the command that resumes', async () => {
   child.kill('SIGTERM')
   const err = expect.stringContaining(`to resume: echo Continue. | codex ${RESUME}\n`)
   expect(await done).toEqual({ code: 143, out: 'failed\n', err })
+  expect((await done).err).toContain('not resumed: SIGTERM ended the wait')
+  expect((await done).err).not.toContain('as you asked')
+})
+
+test('a session that was archived meanwhile is left alone', async () => {
+  const user = codex(stops('Rate limit reached. Try again in 2s.'))
+  const { done } = await waiting(user)
+  renameSync(`${user.home}/.codex/sessions`, `${user.home}/.codex/archived_sessions`)
+  expect((await done).err).toContain('was archived')
+  expect(user.lines('calls')).toHaveLength(1)
+})
+
+test.each([
+  ['{"autoresume":{"maxHold":"1h"}}', [], 'over 1h in all'],
+  ['{"autoresume":{"maxHold":"9h"}}', ['--max-wait=90m'], 'over 1h 30m in all'],
+  ['{"autoresume":{"enabled":false}}', [], 'not resumed: automatic resume is off'],
+  ['{"autoresume":', [], 'is not a JSON object'],
+])('the settings file %s lies under the options %j', async (settings, options, said) => {
+  const user = codex(LONG)
+  mkdirSync(`${user.home}/.config/turnkeeper`, { recursive: true })
+  writeFileSync(`${user.home}/.config/turnkeeper/settings.json`, settings)
+  expect((await invoke(user, ['run', ...options, ...CODEX])).err).toContain(said)
 })
 
 test('a reset more than a week off is waited for, if --max-wait allows', async () => {
@@ -155,6 +184,9 @@ test.each([
   ['-c', 'model_providers.own={http_headers={X-Team="hunter2"}}'],
   ['--config={"mcpServers":{"db":{"args":["hunter2"]}}}'],
   ['-c', 'notify=["send","--token","hunter2"]'],
+  ['-c', 'shell_environment_policy.set.FOO="hunter2"'],
+  ['-c', 'shell_environment_policy={set={FOO="hunter2"}}'],
+  ['-c', 'model_providers.own.experimental_bearer_token="hunter2"'],
   ['--api-key=hunter2'],
   ['--config', 'notify=["send", "--password", "hunter2"]'],
 ])('the command that resumes leaves out the secret in %s %s', async (...options) => {

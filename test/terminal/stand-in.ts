@@ -3,12 +3,12 @@ import path from 'node:path'
 import { scratch } from '../agent-cli/scratch.ts'
 
 /** A user whose CLIs are shell scripts. Each call leaves its arguments as a line in `calls`. */
-export function userWith(scripts: Record<string, string>, files = {}, env = {}) {
+export function userWith(scripts: Record<string, string>, files = {}, env = {}, atEnd?) {
   const programs = Object.entries(scripts).map(([name, script]) => [
     `bin/${name}`,
     `#!/bin/sh\necho "$*" >> "$HOME/calls"\n${script}`,
   ])
-  const home = scratch({ ...Object.fromEntries(programs), ...files })
+  const home = scratch({ ...Object.fromEntries(programs), ...files }, atEnd)
   for (const [file] of programs) chmodSync(path.join(home, file), 0o755)
   const lines = (name: string) =>
     existsSync(path.join(home, name))

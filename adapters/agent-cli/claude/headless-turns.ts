@@ -1,7 +1,7 @@
 // Claude Code counts turns in its process, so a resume must be told how many are left.
 import path from 'node:path'
 import * as t from 'io-ts'
-import { jsonIn } from '../../../core/index.ts'
+import { jsonIn } from '../../../ports/host.ts'
 import { linesFromEnd } from '../../node/index.ts'
 import { settingsText, userOf } from '../settings.ts'
 import { optionIn, type CommandLine } from '../headless/command-line.ts'
@@ -17,19 +17,26 @@ const Response = t.type({
   message: t.type({ id: t.string, model: t.string }),
 })
 
-/** The option, or else the least bound in the environment and the settings. Infinity if none. */
-const maxTurns = async (line: CommandLine, { env, cwd }: RunContext): Promise<number> => {
-  const option = optionIn(line, '--max-turns')?.value
-  if (option) return Number(option) || Infinity
+/** The text of all the settings that a run loads, strongest first. */
+export const settingsTexts = async (
+  line: CommandLine,
+  { env, cwd }: RunContext,
+): Promise<readonly string[]> => {
   const given = optionIn(line, '--settings')?.value?.trim() ?? '{}'
   const files = [
-    path.join(claudeFolder(userOf(env)), 'settings.json'),
-    ...PROJECT_SETTINGS,
     ...(given.startsWith('{') ? [] : [given]),
+    ...PROJECT_SETTINGS.toReversed(),
+    path.join(claudeFolder(userOf(env)), 'settings.json'),
   ]
-  const texts = await Promise.all(files.map((file) => settingsText(path.resolve(cwd, file))))
-  const bounds = [env.CLAUDE_CODE_MAX_TURNS, ...[given, ...texts].map((x) => SETTING.exec(x)?.[1])]
-  return Math.min(...bounds.map((bound) => Number(bound) || Infinity))
+  return [given, ...(await Promise.all(files.map((file) => settingsText(path.resolve(cwd, file)))))]
+}
+
+/** The option, or else the least bound in the environment and the settings. Infinity if none. */
+const maxTurns = async (line: CommandLine, context: RunContext): Promise<number> => {
+  const option = optionIn(line, '--max-turns')?.value
+  if (option) return Number(option) || Infinity
+  const set = (await settingsTexts(line, context)).map((text) => SETTING.exec(text)?.[1])
+  return Math.min(...[context.env.CLAUDE_CODE_MAX_TURNS, ...set].map((n) => Number(n) || Infinity))
 }
 
 /** A response is saved as one record for each of its blocks, all under one id. */

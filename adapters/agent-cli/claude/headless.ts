@@ -1,8 +1,9 @@
 import { randomUUID } from 'node:crypto'
 import { keptWords, optionIn, type CommandLine, type Syntax } from '../headless/command-line.ts'
 import type { HeadlessDriver } from '../headless/driver.ts'
+import { firstIn, JSON_MODEL } from '../settings.ts'
 import { SESSION_ID } from '../transcripts/entry.ts'
-import { turnsLeft } from './headless-turns.ts'
+import { settingsTexts, turnsLeft } from './headless-turns.ts'
 
 const SYNTAX: Syntax = {
   none: `-c -h -p -v --allow-account-switch --allow-dangerously-skip-permissions --ax-screen-reader
@@ -36,6 +37,10 @@ const namedSession = (line: CommandLine): string | undefined => {
 export const claudeHeadless: HeadlessDriver = {
   syntax: SYNTAX,
   isHeadless: (line) => optionIn(line, '-p --print') !== undefined,
+  model: async (line, context) =>
+    optionIn(line, '--model')?.value ??
+    context.env.ANTHROPIC_MODEL ??
+    firstIn(await settingsTexts(line, context), JSON_MODEL),
   obstacles: {
     '--no-session-persistence': 'saves no session',
     '--max-budget-usd --task-budget': 'would grant its whole budget again',
@@ -57,7 +62,6 @@ export const claudeHeadless: HeadlessDriver = {
     return {
       args: chosen ? [`--session-id=${chosen}`, ...line.args] : line.args,
       singleResult: format !== 'stream-json',
-      wrapsUp: true,
       announcedOn: known ? undefined : 'stdout',
       session: (opening) => Promise.resolve(known ?? /"session_id":"([\w-]+)"/.exec(opening)?.[1]),
       endOf,

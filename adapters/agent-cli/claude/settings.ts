@@ -1,7 +1,13 @@
 import { readdir } from 'node:fs/promises'
 import path from 'node:path'
 import * as t from 'io-ts'
-import { settingsIn, settingsText, type Config, type User } from '../settings.ts'
+import {
+  settingsIn,
+  settingsText,
+  type AccountSources,
+  type Config,
+  type User,
+} from '../settings.ts'
 
 export const PROJECT_SETTINGS = ['.claude/settings.json', '.claude/settings.local.json']
 
@@ -30,13 +36,29 @@ const OTHER_ENDPOINTS: readonly (readonly [string, RegExp, string])[] = [
   ['ANTHROPIC_BASE_URL', ELSEWHERE, 'customEndpoint'],
 ]
 
+const keysIn = async (file: string, ...keys: readonly string[]): Promise<Config> =>
+  settingsIn(file, await settingsText(file), JSON.parse, keys)
+
+const userSettings = (user: User): Promise<Config> =>
+  keysIn(path.join(claudeFolder(user), 'settings.json'), 'env', 'apiKeyHelper')
+
 /** The name that a transcript would give to the provider of a run. */
 export const claudeEndpoint = async (user: User): Promise<string> => {
-  const file = path.join(claudeFolder(user), 'settings.json')
-  const settings = settingsIn(file, await settingsText(file), JSON.parse, ['env'])
+  const settings = await userSettings(user)
   const variables: Config = { ...user.env, ...(t.UnknownRecord.is(settings.env) && settings.env) }
   const other = OTHER_ENDPOINTS.find(([name, values]) =>
     values.test(Scalar.is(variables[name]) ? String(variables[name]) : ''),
   )
   return other?.[2] ?? 'anthropic'
+}
+
+export const claudeAccount: AccountSources = {
+  variables: /^(ANTHROPIC_(?!MODEL$)|CLAUDE_CODE_(USE_|OAUTH_)|AWS_(PROFILE|REGION|ACCESS|BEARER))/,
+  options: /^--(settings|setting-sources|bare)\b/,
+  settings: async (user) => {
+    const state = path.join(user.env.CLAUDE_CONFIG_DIR || user.home, '.claude.json')
+    const { oauthAccount: login } = await keysIn(state, 'oauthAccount')
+    const ids = t.UnknownRecord.is(login) ? [login.accountUuid, login.organizationUuid] : []
+    return [path.resolve(claudeFolder(user)), ids, await userSettings(user)]
+  },
 }

@@ -1,5 +1,5 @@
 import * as t from 'io-ts'
-import { Amount, firstOf, fromSeconds, maybe, tagged, when } from '../transcripts/decode.ts'
+import { Amount, firstOf, maybe, tagged, when } from '../transcripts/decode.ts'
 import { failed, stands, type Entry } from '../transcripts/entry.ts'
 
 const Result = tagged('result', {
@@ -50,9 +50,10 @@ const fromRetry = (record: t.TypeOf<typeof Retry>): readonly Entry[] => {
 
 const fromRateLimit = ({ rate_limit_info }: t.TypeOf<typeof RateLimit>): readonly Entry[] => {
   const { rateLimitType = '', utilization, resetsAt } = rate_limit_info
-  const window = { minutes: WINDOW_MINUTES.get(rateLimitType), resetsAt: fromSeconds(resetsAt) }
+  const minutes = WINDOW_MINUTES.get(rateLimitType) ?? null
+  const window = { minutes, models: '', resetsAt: resetsAt ? resetsAt * 1000 : null }
   const windows = utilization === undefined ? [] : [{ ...window, usedPercent: utilization * 100 }]
-  return [{ kind: 'usage', windows, payload: { rate_limit_info } }]
+  return [{ kind: 'usage', windows, paid: false, payload: { rate_limit_info } }]
 }
 
 /** Translates the events that only `claude -p` prints. Its messages are as in a transcript. */

@@ -1,7 +1,7 @@
 import { writeFile } from 'node:fs/promises'
 import path from 'node:path'
 import * as t from 'io-ts'
-import { jsonIn } from '../../../core/index.ts'
+import { jsonIn } from '../../../ports/host.ts'
 import { eventsIn, unanswered, versionIn } from '../completion/isolated.ts'
 import { CompletionError, type Job, type CompletionDriver } from '../completion/driver.ts'
 import { codexEndpoint, codexRoute } from './settings.ts'

@@ -1,5 +1,5 @@
 import path from 'node:path'
-import { foldersUp, settingsText, userOf } from '../settings.ts'
+import { firstIn, foldersUp, settingsText, userOf } from '../settings.ts'
 import { keptWords, operandsIn, optionIn } from '../headless/command-line.ts'
 import type { CommandLine, Syntax } from '../headless/command-line.ts'
 import type { HeadlessDriver, RunContext } from '../headless/driver.ts'
@@ -25,25 +25,31 @@ const ANNOUNCEMENTS = {
   stderr: /^\S*session id:\S* ([\da-f-]{36})$/m,
 }
 
+/** Codex keeps the use of a budget only in its process. */
 const SETS_BUDGET = /^[^#\n]*\brollout_budget\b(?!\s*=\s*false)/m
 
-/** Whether the options or a config file set a budget, whose use Codex keeps only in its process. */
-const hasBudget = async (line: CommandLine, { env, cwd }: RunContext): Promise<boolean> => {
+/** Before any table, which would be about something else. */
+const MODEL = /^(?:(?![ \t]*\[).*\r?\n)*?(?:-c|--config=)?[ \t]*model\s*=\s*["']?([^"'\s]+)/
+
+/** The options and the text of every config file that a run loads, strongest first. */
+const settingsTexts = async (line: CommandLine, { env, cwd }: RunContext) => {
   const user = userOf(env)
   const profile = optionIn(line, '-p --profile')?.value
   const project = foldersUp(path.resolve(cwd, optionIn(line, '-C --cd')?.value ?? ''), user.home)
   const files = [
-    path.join(codexFolder(user), 'config.toml'),
-    ...(profile ? [path.join(codexFolder(user), `${profile}.config.toml`)] : []),
     ...project.map((folder) => path.join(folder, '.codex/config.toml')),
+    ...(profile ? [path.join(codexFolder(user), `${profile}.config.toml`)] : []),
+    path.join(codexFolder(user), 'config.toml'),
   ]
-  const texts = [...keptWords(line, '--disable'), ...(await Promise.all(files.map(settingsText)))]
-  return texts.some((text) => SETS_BUDGET.test(text))
+  const options = keptWords(line, '--disable').toReversed()
+  return [...options, ...(await Promise.all(files.map(settingsText)))]
 }
 
 export const codexHeadless: HeadlessDriver = {
   syntax: SYNTAX,
   isHeadless: (line) => /^(exec|e)$/.test(operandsIn(line)[0]?.value ?? ''),
+  model: async (line, context) =>
+    optionIn(line, '-m --model')?.value ?? firstIn(await settingsTexts(line, context), MODEL),
   obstacles: {
     '--ephemeral': 'saves no session',
     '--worktree': 'works in a folder of its own',
@@ -60,7 +66,9 @@ export const codexHeadless: HeadlessDriver = {
       session: (opening) => Promise.resolve(ANNOUNCEMENTS[announcedOn].exec(opening)?.[1]),
       endOf,
       boundsLeft: async () =>
-        (await hasBudget(line, context)) ? 'rollout_budget would be granted whole again' : [],
+        (await settingsTexts(line, context)).some((text) => SETS_BUDGET.test(text))
+          ? 'rollout_budget would be granted whole again'
+          : [],
       // Options such as --sandbox are refused after `resume`.
       resumeArgs: (session) => [
         ...keptWords(line, FIRST_LAUNCH_ONLY, exec),

@@ -1,7 +1,8 @@
 import path from 'node:path'
 import * as t from 'io-ts'
 import { parse } from 'smol-toml'
-import { settingsIn, settingsText, type Config, type Env, type User } from '../settings.ts'
+import { settingsIn, settingsText } from '../settings.ts'
+import type { AccountSources, Config, Env, User } from '../settings.ts'
 
 /** The keys of the user's config that say where a request goes, and under which login. */
 const ROUTING = [
@@ -72,4 +73,12 @@ export const codexRoute = async (user: User): Promise<Route> => {
 export const codexEndpoint = async (user: User): Promise<string> => {
   const { model_provider: id } = (await codexRoute(user)).settings
   return t.string.is(id) ? id : 'openai'
+}
+
+/** Codex keeps its account's id beside its tokens, so the folder stands for the login. */
+export const codexAccount: AccountSources = {
+  variables: /^(OPENAI_|CODEX_(API_KEY|ACCESS_TOKEN|OSS_))/,
+  options:
+    /^(-p|--(profile|oss|local-provider|ignore-user-config))|^(-c|--config).*(provider|base_url|login|auth|workspace_id)/s,
+  settings: async (user) => [path.resolve(codexFolder(user)), await codexRoute(user)],
 }

@@ -1,7 +1,7 @@
 import { readdir } from 'node:fs/promises'
 import path from 'node:path'
 import * as t from 'io-ts'
-import { jsonIn } from '../../../core/index.ts'
+import { jsonIn } from '../../../ports/host.ts'
 import { linesFromEnd } from '../../node/index.ts'
 import { decoded, tagged } from '../transcripts/decode.ts'
 
@@ -22,6 +22,9 @@ const rolloutsIn = async (root: string): Promise<readonly string[]> => [
   ...(await pathsIn(path.join(root, 'sessions'), true)),
   ...(await pathsIn(path.join(root, 'archived_sessions'), true)),
 ]
+
+export const isArchived = (file: string): boolean =>
+  file.split(path.sep).includes('archived_sessions')
 
 /** The copies of a thread's latest rollout. */
 export const codexFiles = async (root: string, id: string): Promise<readonly string[]> => {

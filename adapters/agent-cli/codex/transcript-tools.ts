@@ -1,5 +1,5 @@
 import * as t from 'io-ts'
-import { jsonIn } from '../../../core/index.ts'
+import { jsonIn } from '../../../ports/host.ts'
 import { firstOf, tagged, textsOf, todoStatus, when } from '../transcripts/decode.ts'
 import { stands, type Entry, type Tool } from '../transcripts/entry.ts'
 

@@ -1,26 +1,10 @@
 import * as t from 'io-ts'
-import {
-  Amount,
-  firstOf,
-  fromSeconds,
-  maybe,
-  tagged,
-  textsOf,
-  when,
-} from '../transcripts/decode.ts'
-import type { Translate } from '../transcripts/decode.ts'
+import { usageInCodex } from '../../../core/public.ts'
+import { firstOf, maybe, tagged, textsOf, when, type Translate } from '../transcripts/decode.ts'
 import { failed, noted, said, stands, type Entry } from '../transcripts/entry.ts'
 import { toolItem } from './transcript-tools.ts'
 
-const Window = t.type({
-  used_percent: Amount,
-  window_minutes: maybe(Amount),
-  resets_at: maybe(Amount),
-})
-
-const TokenCount = tagged('token_count', {
-  rate_limits: t.type({ primary: maybe(Window), secondary: maybe(Window) }),
-})
+const TokenCount = tagged('token_count', { rate_limits: t.UnknownRecord })
 
 const TaskComplete = tagged('task_complete', {
   error: maybe(t.type({ message: t.string, codex_error_info: t.unknown })),
@@ -47,16 +31,11 @@ const prompt = (content: unknown): readonly Entry[] => [
 ]
 
 const fromTokenCount = ({ rate_limits }: t.TypeOf<typeof TokenCount>): readonly Entry[] => {
+  const usage = usageInCodex(rate_limits)
   const { primary, secondary } = rate_limits
-  const windows = [primary, secondary]
-    .filter((window) => window !== undefined)
-    .map(({ used_percent, window_minutes, resets_at }) => ({
-      usedPercent: used_percent,
-      minutes: window_minutes,
-      resetsAt: fromSeconds(resets_at),
-    }))
-  const payload = { rate_limits: { primary, secondary } }
-  return windows.length > 0 ? [{ kind: 'usage', windows, payload }] : []
+  return usage
+    ? [{ kind: 'usage', ...usage, payload: { rate_limits: { primary, secondary } } }]
+    : []
 }
 
 /** Prompts come from events, because the model's copy of them is mixed with injected context. */

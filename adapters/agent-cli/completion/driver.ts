@@ -1,5 +1,5 @@
-import type { CompletionFailure, Failure } from '../../../core/index.ts'
-import type { CompletionResult } from '../../../ports/index.ts'
+import type { CompletionFailure, Failure } from '../../../core/public.ts'
+import type { CompletionResult } from '../../../ports/public.ts'
 import type { ProcessOutput } from '../../node/index.ts'
 import type { Env, User } from '../settings.ts'
 

@@ -1,9 +1,9 @@
-import path from 'node:path'
-import { classifyStop, completionFailure, type RecapModel } from '../../../core/index.ts'
-import type { Completion, CompletionRequest, CompletionResult } from '../../../ports/index.ts'
+import { classifyStop, type RecapModel } from '../../../core/public.ts'
+import { completionFailure } from '../../../ports/host.ts'
+import type { Completion, CompletionRequest, CompletionResult } from '../../../ports/public.ts'
 import { cliNamed, CLIS } from '../clis.ts'
 import { listModels } from '../opencode/completion.ts'
-import { foldersUp, settingsText, userOf, type Env } from '../settings.ts'
+import { reroutingFiles, userOf, type Env } from '../settings.ts'
 import { recordsIn, type Lines } from '../transcripts/records.ts'
 import { CompletionError, type Answer, type CompletionDriver } from './driver.ts'
 import { withIsolatedCli } from './isolated.ts'
@@ -35,22 +35,6 @@ const inert = (prompt: string): string =>
 const unescaped = (reply: string): string =>
   reply.replaceAll('\\u0040', '@').replaceAll('\\u0024', () => '$')
 
-/**
- * A run never loads a project's settings, which can start programs. So where they choose an
- * endpoint or a login, it would reach another than the agent does, and is refused.
- */
-const refuseRerouted = async (
-  { files, reroutes }: CompletionDriver['project'],
-  cwd: string,
-  home: string,
-): Promise<void> => {
-  const folders = foldersUp(path.resolve(cwd), path.resolve(home))
-  for (const file of folders.flatMap((folder) => files.map((name) => path.join(folder, name)))) {
-    if (reroutes.test(await settingsText(file)))
-      throw new CompletionError('other-endpoint', `${file} sets an endpoint or login`)
-  }
-}
-
 const askIsolated = async (
   driver: CompletionDriver,
   request: CompletionRequest,
@@ -58,7 +42,10 @@ const askIsolated = async (
 ): Promise<Answer> => {
   const { provider, model, system, cwd, signal } = request
   if (cwd !== undefined) {
-    await refuseRerouted(driver.project, cwd, userOf(env).home)
+    // A project's settings can start programs, so a run loads none, and would miss their endpoint.
+    const [other] = await reroutingFiles(driver.project, cwd, userOf(env).home)
+    if (other)
+      throw new CompletionError('other-endpoint', `${other.file} sets an endpoint or login`)
     await driver.refuseOther?.(userOf(env), cwd)
   }
   return withIsolatedCli(provider, env, signal, (cli) =>

@@ -2,7 +2,7 @@
 import { mkdtemp, rm } from 'node:fs/promises'
 import { tmpdir } from 'node:os'
 import path from 'node:path'
-import { jsonIn } from '../../../core/index.ts'
+import { jsonIn } from '../../../ports/host.ts'
 import { captureProcess, type ProcessOutput } from '../../node/index.ts'
 import { userOf, type Env } from '../settings.ts'
 import { CompletionError, type Answer, type IsolatedCli } from './driver.ts'

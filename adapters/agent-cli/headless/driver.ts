@@ -1,4 +1,4 @@
-import type { Turn } from '../../../core/index.ts'
+import type { Turn, Usage } from '../../../core/public.ts'
 import type { CommandLine, Syntax } from './command-line.ts'
 
 /** Where and when a headless run starts. */
@@ -15,8 +15,11 @@ export interface RunContext {
 /** How a session ends, by the CLI's own record of it. */
 export interface SessionEnd {
   readonly turn: Turn
-  /** The model completed a response after the last prompt. */
-  readonly progressed: boolean
+  /** When the model last completed a response, if it has since the last prompt. */
+  readonly repliedAt: number | undefined
+  readonly usage?: Usage
+  /** The user has put the session away. */
+  readonly archived?: boolean
 }
 
 /** A headless command whose session can be found, read and continued. */
@@ -25,8 +28,8 @@ export interface ResumableRun {
   readonly args: readonly string[]
   /** Standard output is one document, so only the last launch's may be shown. */
   readonly singleResult: boolean
-  /** Exit code 0 may mean that a limit made the CLI wrap up, which only `endOf` shows. */
-  readonly wrapsUp?: boolean
+  /** Reading the session starts a process. */
+  readonly slowToRead?: boolean
   /** The stream at whose start the CLI names its session, if that is needed. */
   readonly announcedOn: 'stdout' | 'stderr' | undefined
   /** The session's id, given the start of that stream. Undefined unless it is certain. */
@@ -57,6 +60,8 @@ export interface HeadlessDriver {
   /** Text in the command line of a service that the CLI starts, and shares between its runs. */
   readonly service?: string
   readonly isHeadless: (line: CommandLine) => boolean
+  /** The model that options or settings choose, in their own words. */
+  readonly model: (line: CommandLine, context: RunContext) => Promise<string | undefined>
   /** Options, and why each rules out resuming. */
   readonly obstacles: Readonly<Record<string, string>>
   /** A string says why this command line cannot be resumed. */

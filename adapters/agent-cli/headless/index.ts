@@ -1,6 +1,6 @@
 import path from 'node:path'
 import { cliNamed, type AgentCli } from '../clis.ts'
-import { transcriptLines } from '../codex/transcript-files.ts'
+import { isArchived, transcriptLines } from '../codex/transcript-files.ts'
 import { findIn } from '../transcripts/find.ts'
 import { readTranscript } from '../transcripts/read.ts'
 import { optionIn, readCommandLine } from './command-line.ts'
@@ -22,10 +22,9 @@ const recordedBy = ({ transcripts }: AgentCli, { env, zone }: RunContext): Recor
     endOf: async (session) => {
       const file = await fileOf(session)
       const read = file && (await readTranscript(transcriptLines(file), { zone, writtenAt: 0 }))
-      if (!read) return undefined
-      const { turn } = read
-      const last = turn.items.findLast(({ kind }) => ['user', 'assistant', 'tool'].includes(kind))
-      return { turn, progressed: last !== undefined && last.kind !== 'user' }
+      if (!file || !read) return undefined
+      const { turn, repliedAt, usage: windows, paid } = read
+      return { turn, repliedAt, usage: { windows, paid }, archived: isArchived(file) }
     },
   }
 }

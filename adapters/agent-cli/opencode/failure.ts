@@ -1,5 +1,6 @@
 import * as t from 'io-ts'
-import { jsonIn, type Failure } from '../../../core/index.ts'
+import { type Failure } from '../../../core/public.ts'
+import { jsonIn } from '../../../ports/host.ts'
 
 /** An error, as OpenCode prints and stores it. */
 export const Fault = t.partial({

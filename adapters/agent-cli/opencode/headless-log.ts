@@ -1,9 +1,11 @@
 // While OpenCode 1.x sleeps before a retry, only its log shows that a request has failed.
 import path from 'node:path'
-import { jsonIn, type Turn } from '../../../core/index.ts'
+import { type Turn } from '../../../core/public.ts'
+import { jsonIn } from '../../../ports/host.ts'
 import { linesFromEnd } from '../../node/index.ts'
 import { userOf } from '../settings.ts'
 import type { RunContext } from '../headless/driver.ts'
+import { opencodeFolder } from './settings.ts'
 
 /** An error that ends the run, or a first retry, has come sooner than this. */
 const SETTLING_MS = 5000
@@ -17,9 +19,9 @@ const timeOf = (line: string): number => Date.parse(fieldIn(line, 'timestamp'))
 
 /** The last line about any session, a subagent's too, from the process that works on this one. */
 const lastLineFor = async (session: string, { env, startedAt }: RunContext) => {
-  const data = env.XDG_DATA_HOME || path.join(userOf(env).home, '.local/share')
+  const log = path.join(opencodeFolder(userOf(env)), 'log/opencode.log')
   const latest = new Map<string, string>()
-  for await (const line of linesFromEnd(path.join(data, 'opencode/log/opencode.log'))) {
+  for await (const line of linesFromEnd(log)) {
     if (timeOf(line) < startedAt) break
     // A small model only makes up the title.
     if (!fieldIn(line, 'session.id') || fieldIn(line, 'small') === 'true') continue

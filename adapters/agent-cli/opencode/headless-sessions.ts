@@ -1,6 +1,7 @@
 // OpenCode keeps its sessions in a database, so they are read by asking OpenCode.
 import * as t from 'io-ts'
-import { jsonIn, type Outcome, type Turn } from '../../../core/index.ts'
+import { type Outcome, type Turn } from '../../../core/public.ts'
+import { jsonIn } from '../../../ports/host.ts'
 import type { RunContext, SessionEnd } from '../headless/driver.ts'
 import { decoded, maybe } from '../transcripts/decode.ts'
 import { failureOf, Fault } from './failure.ts'
@@ -80,11 +81,12 @@ export const sessionEnd = async (
     ? { kind: 'failed', failure: failureOf(last.error) }
     : { kind: 'open' }
   const deed = messages.find(
-    (each) => isFrom(each, 'user') || (isFrom(each, 'assistant') && !each.error),
+    (each) =>
+      isFrom(each, 'user') || (isFrom(each, 'assistant') && !each.error && each.time.completed),
   )
   return {
     turn: { items: [], outcome, endedAt: last.time.completed ?? last.time.created, zone },
-    progressed: deed !== undefined && isFrom(deed, 'assistant') && Boolean(deed.time.completed),
+    repliedAt: deed && isFrom(deed, 'assistant') ? deed.time.completed : undefined,
   }
 }
 

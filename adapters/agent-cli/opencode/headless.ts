@@ -1,19 +1,15 @@
 import { randomUUID } from 'node:crypto'
 import path from 'node:path'
-import { jsonIn } from '../../../core/index.ts'
+import { jsonIn } from '../../../ports/host.ts'
 import { captureProcess } from '../../node/index.ts'
 import { versionIn } from '../completion/isolated.ts'
 import { keptWords, operandsIn, optionIn } from '../headless/command-line.ts'
 import type { CommandLine, Syntax } from '../headless/command-line.ts'
 import type { HeadlessDriver, RunContext } from '../headless/driver.ts'
-import {
-  haltSession,
-  hasStepBound,
-  sessionEnd,
-  sessionTitled,
-  sessionWait,
-} from './headless-sessions.ts'
-import type { Client } from './headless-sessions.ts'
+import { firstIn, JSON_MODEL, userOf } from '../settings.ts'
+import { haltSession, hasStepBound, sessionEnd } from './headless-sessions.ts'
+import { sessionTitled, sessionWait, type Client } from './headless-sessions.ts'
+import { opencodeTexts } from './settings.ts'
 
 const SYNTAX: Syntax = {
   one: `-m -p -s -u --agent --attach --command --dir --format --log-level --model --password --port
@@ -56,6 +52,10 @@ export const opencodeHeadless: HeadlessDriver = {
   syntax: SYNTAX,
   service: SERVICE,
   isHeadless: (line) => operandsIn(line)[0]?.value === 'run',
+  model: async (line, { env, cwd }) =>
+    optionIn(line, '-m --model')?.value ??
+    optionIn(line, '--agent')?.words.join(' ') ??
+    firstIn(await opencodeTexts(userOf(env), cwd), JSON_MODEL),
   obstacles: {
     '--attach --server': 'runs the session elsewhere',
     '--command': 'may choose an agent and model that a resume would lose',
@@ -77,6 +77,7 @@ export const opencodeHeadless: HeadlessDriver = {
     return {
       args: line.args.toSpliced((run?.index ?? 0) + 1, 0, ...added),
       singleResult: false,
+      slowToRead: true,
       announcedOn: json ? 'stdout' : undefined,
       session: async (opening) =>
         wellFormed(

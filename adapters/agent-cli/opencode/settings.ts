@@ -3,16 +3,18 @@ import path from 'node:path'
 import * as t from 'io-ts'
 import JSON5 from 'json5'
 import { CompletionError } from '../completion/driver.ts'
-import { foldersUp, settingsIn, settingsText, type Config, type User } from '../settings.ts'
+import { foldersUp, settingsIn, settingsText } from '../settings.ts'
+import type { AccountSources, Config, User } from '../settings.ts'
 
 /** The keys of the user's config that say where a request goes, and under which login. */
 const ROUTING = ['provider', 'providers', 'enabled_providers', 'disabled_providers']
 
 export const CONFIG_NAMES = ['opencode.json', 'opencode.jsonc']
 
+const within = (folder: string): string[] => CONFIG_NAMES.map((name) => path.join(folder, name))
+
 /** The user's config files, weakest first. */
 const filesOf = ({ env, home }: User): readonly string[] => {
-  const within = (folder: string): string[] => CONFIG_NAMES.map((name) => path.join(folder, name))
   const global = path.join(env.XDG_CONFIG_HOME || path.join(home, '.config'), 'opencode')
   return [
     path.join(global, 'config.json'),
@@ -56,6 +58,16 @@ export const opencodeRoute = async (user: User): Promise<Config> => {
   return [...layers, last].reduce(merged)
 }
 
+/** Where OpenCode keeps its logins and its log. */
+export const opencodeFolder = ({ env, home }: User): string =>
+  path.resolve(env.XDG_DATA_HOME || path.join(home, '.local/share'), 'opencode')
+
+export const opencodeAccount: AccountSources = {
+  variables: /_(API_KEY|BASE_URL)$|^OPENCODE_AUTH|^(AWS|AZURE|GOOGLE)_/,
+  options: /^--(attach|server|dir|pure)\b/,
+  settings: async (user) => [opencodeFolder(user), await opencodeRoute(user)],
+}
+
 /** A list of plugins that is not empty. */
 const LISTS_PLUGIN = /["']?\bplugins?["']?\s*:\s*\[\s*[^\s\]]/
 
@@ -66,19 +78,20 @@ const holdsPlugins = async (folder: string): Promise<boolean> => {
   return (await Promise.all(names)).flat().length > 0
 }
 
+const projectFolders = ({ home }: User, cwd: string): readonly string[] =>
+  foldersUp(path.resolve(cwd), path.resolve(home)).flatMap((at) => [path.join(at, '.opencode'), at])
+
+/** The text of every config that applies in a folder, strongest first. */
+export const opencodeTexts = async (user: User, cwd: string): Promise<readonly string[]> => {
+  const files = [...projectFolders(user, cwd).flatMap(within), ...filesOf(user).toReversed()]
+  return [user.env.OPENCODE_CONFIG_CONTENT ?? '', ...(await Promise.all(files.map(settingsText)))]
+}
+
 /** A plugin can send an agent's requests anywhere, and a run loads none, so it could go elsewhere. */
 export const refusePlugins = async (user: User, cwd: string): Promise<void> => {
-  const project = foldersUp(path.resolve(cwd), path.resolve(user.home))
-  const own = project.map((folder) => path.join(folder, '.opencode'))
-  const files = [...project, ...own].flatMap((folder) =>
-    CONFIG_NAMES.map((name) => path.join(folder, name)),
-  )
+  const own = projectFolders(user, cwd).filter((folder) => folder.endsWith('.opencode'))
   const folders = [...own, ...filesOf(user).map((file) => path.dirname(file))]
-
-  const texts = await Promise.all([...filesOf(user), ...files].map(settingsText))
-  const listed = [...texts, user.env.OPENCODE_CONFIG_CONTENT ?? ''].some((text) =>
-    LISTS_PLUGIN.test(text),
-  )
+  const listed = (await opencodeTexts(user, cwd)).some((text) => LISTS_PLUGIN.test(text))
   if (listed || (await Promise.all(folders.map(holdsPlugins))).includes(true))
     throw new CompletionError('other-endpoint', 'an OpenCode plugin may choose its endpoint')
 }

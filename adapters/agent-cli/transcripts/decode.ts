@@ -1,6 +1,7 @@
 import * as E from 'fp-ts/lib/Either.js'
 import * as t from 'io-ts'
-import { guarded, type Todo } from '../../../core/index.ts'
+import { type Todo } from '../../../core/public.ts'
+import { guarded } from '../../../ports/host.ts'
 import type { Entry } from './entry.ts'
 
 /** Translates a record, or a part of one. Undefined means that its shape is unknown. */
@@ -75,7 +76,3 @@ const TODO_STATUSES = new Map<string, Todo['status']>([
 
 /** A to-do's status, which the CLIs spell alike. */
 export const todoStatus = (status: string): Todo['status'] => TODO_STATUSES.get(status) ?? 'pending'
-
-/** Epoch seconds as epoch milliseconds. */
-export const fromSeconds = (seconds: number | undefined): number | undefined =>
-  seconds === undefined ? undefined : seconds * 1000

@@ -1,18 +1,9 @@
-import { redact, type Item, type Outcome, type Todo } from '../../../core/index.ts'
+import { redact, type Item, type Outcome, type Todo, type Usage } from '../../../core/public.ts'
 
 /** The CLIs whose transcripts can be read. */
 export type TranscriptCli = 'claude' | 'codex'
 
 export const SESSION_ID = /^[\da-f]{8}(-[\da-f]{4}){3}-[\da-f]{12}$/i
-
-/** How much of one of a plan's allowances is spent. */
-export interface UsageWindow {
-  readonly usedPercent: number
-  /** The window's length. */
-  readonly minutes: number | undefined
-  /** In epoch milliseconds. */
-  readonly resetsAt: number | undefined
-}
 
 /** A tool call as core knows it. */
 export type Tool = Extract<Item, { kind: 'tool' }>
@@ -43,7 +34,7 @@ export type Entry =
       readonly until: string | undefined
     }
   /** `payload` is the CLI's own record, for the classifier. */
-  | { readonly kind: 'usage'; readonly windows: readonly UsageWindow[]; readonly payload: object }
+  | ({ readonly kind: 'usage'; readonly payload: object } & Usage)
   | { readonly kind: 'fact'; readonly fact: Fact; readonly value: string }
 
 /** An entry with its record's time, in epoch milliseconds, if the record has one. */

@@ -1,4 +1,4 @@
-import type { Item, Todo } from '../../../core/index.ts'
+import type { Item, Todo } from '../../../core/public.ts'
 import type { Entry, Tool } from './entry.ts'
 
 type Of<Kind extends Entry['kind']> = Extract<Entry, { kind: Kind }>

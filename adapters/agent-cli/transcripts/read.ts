@@ -1,4 +1,4 @@
-import type { Item, Outcome } from '../../../core/index.ts'
+import type { Item, Outcome } from '../../../core/public.ts'
 import type { Dated, Entry, Fact, TranscriptCli } from './entry.ts'
 import { itemsOf } from './items.ts'
 import { recordsIn, type Lines } from './records.ts'

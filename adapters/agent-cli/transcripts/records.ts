@@ -1,5 +1,5 @@
 import * as t from 'io-ts'
-import { jsonIn } from '../../../core/index.ts'
+import { jsonIn } from '../../../ports/host.ts'
 import { TRANSCRIPTS } from '../clis.ts'
 import { decoded, maybe } from './decode.ts'
 import type { Dated, TranscriptCli } from './entry.ts'

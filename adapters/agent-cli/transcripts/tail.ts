@@ -1,5 +1,11 @@
-import { endingOf, type Item, type Outcome, type Turn } from '../../../core/index.ts'
-import type { Dated, Entry, UsageWindow } from './entry.ts'
+import {
+  endingOf,
+  type Item,
+  type Outcome,
+  type QuotaWindow,
+  type Turn,
+} from '../../../core/public.ts'
+import type { Dated, Entry } from './entry.ts'
 import { itemsOf } from './items.ts'
 
 /** What the last records of a transcript say. */
@@ -7,15 +13,19 @@ export interface Tail {
   /** The end of the last turn, for `endingOf`. */
   readonly turn: Turn
   /** The plan's usage as the turn ended, where recorded. */
-  readonly usage: readonly UsageWindow[]
+  readonly usage: readonly QuotaWindow[]
+  /** Requests beyond the plan were being paid for with credits. */
+  readonly paid: boolean
+  /** When the model last completed a response, if it has since the last prompt. */
+  readonly repliedAt: number | undefined
   /** The CLI's own wait for the reset was cancelled, so nothing should resume the turn unasked. */
   readonly waitCancelled: boolean
 }
 
 /** Some versions of Codex record a limit only as a full window and a turn without a reply. */
-const isRefusal = (last: Item | undefined, usage: readonly UsageWindow[], at: number): boolean =>
+const isRefusal = (last: Item | undefined, usage: readonly QuotaWindow[], at: number): boolean =>
   last?.kind !== 'assistant' &&
-  usage.some(({ usedPercent, resetsAt = 0 }) => usedPercent >= 100 && resetsAt > at)
+  usage.some(({ usedPercent, resetsAt }) => usedPercent >= 100 && (resetsAt ?? 0) > at)
 
 const withPayload = (outcome: Outcome, payload: object | undefined): Outcome =>
   outcome.kind === 'failed' && payload
@@ -67,5 +77,12 @@ export const tailOf = (
   const turn = { ...context, items, outcome, endedAt, awaitingUser }
   const retry = end.retryIn === undefined ? undefined : endedAt + end.retryIn
   const retryAt = wait?.state === 'armed' ? (resetOf(turn) ?? endedAt) : retry
-  return { turn: { ...turn, retryAt }, usage, waitCancelled: wait?.state === 'cancelled' }
+  const deed = entries.findLast(isDeed)
+  return {
+    turn: { ...turn, retryAt },
+    usage,
+    paid: gauge?.paid ?? false,
+    repliedAt: deed?.kind === 'user' ? undefined : deed?.at,
+    waitCancelled: wait?.state === 'cancelled',
+  }
 }

@@ -1,18 +1,63 @@
+// Puts the engine on Paseo's ports, and lets each feature feed it and show what it says.
+import { createTurnkeeper, type Turnkeeper } from '../../../ports/public.ts'
+import { fileClaims, fileStore, sharedFolder, systemClock } from '../../node/index.ts'
+import { readUsage } from './daemon/accounts.ts'
 import type { Server } from './daemon/api.ts'
-import { connect } from './daemon/daemon.ts'
+import { CLOSING_MS, detach, within } from './daemon/calls.ts'
+import { createDaemon } from './daemon/daemon.ts'
+import type { Entry } from './daemon/timeline.ts'
 import { serveHandovers } from './handover/index.ts'
+import type { Plugin } from './plugin.ts'
+import { readConversation } from './recap/conversation.ts'
 import { serveRecaps } from './recap/index.ts'
+import { createCompletion } from './recap/writers.ts'
+import { createHost } from './resume/host.ts'
 import { serveResuming } from './resume/index.ts'
+import { followTurns } from './resume/turns.ts'
+import { createSettings } from './settings.ts'
 
 /** Registers every feature with the daemon, and returns what stops them. */
 export const start = (server: Server): (() => Promise<void>) => {
-  const daemon = connect(server)
-  const resuming = serveResuming(daemon)
-  const recaps = serveRecaps(daemon, resuming)
-  serveHandovers(daemon, resuming, recaps)
+  const daemon = createDaemon(server)
+  const settings = createSettings(daemon)
+  // Paseo files our prompts as the user's. The command sends no id, and a restart may drop one.
+  const isOurs = ({ item, messageId }: Entry): boolean =>
+    item.kind === 'user' && engine.isOurPrompt(item.text, messageId)
+  const host = createHost(daemon, settings, isOurs)
+  const recapStore = fileStore(daemon.folder('recaps'))
+
+  const engine: Turnkeeper = createTurnkeeper({
+    clock: systemClock,
+    host,
+    settings: settings.resume,
+    store: fileStore(daemon.folder('waits')),
+    claim: fileClaims(daemon.folder('claims')),
+    shared: sharedFolder(),
+    usage: () => readUsage(daemon),
+    recaps: {
+      settings: settings.recap,
+      conversation: (id) => readConversation(daemon, id, settings.recap(), isOurs),
+      models: () => recaps.models(),
+      complete: createCompletion(daemon.paseo),
+      store: recapStore,
+    },
+  })
+
+  const started = settings.ready.then(engine.start)
+  const restart = (): void => detach(started.then(engine.start))
+  detach(daemon.connected.then(restart))
+  detach(settings.ready.then(() => settings.listen(restart)))
+
+  const plugin: Plugin = { daemon, engine, settings, started }
+  const warn = serveResuming(plugin)
+  const stopTurns = followTurns(plugin, host, warn)
+  const recaps = serveRecaps(plugin, recapStore)
+  serveHandovers(plugin, isOurs)
 
   return async () => {
     daemon.close()
-    await Promise.all([resuming.close(), recaps.close()])
+    recaps.stop()
+    await within(CLOSING_MS, stopTurns())
+    await within(CLOSING_MS, engine.close())
   }
 }

@@ -1,6 +1,7 @@
 import { defineRpc, defineSettings, defineSubscription } from '@getpaseo/plugin'
 import { z } from 'zod'
-import { defaultRecapSettings, RECAP_RANGES } from '../../../core/index.ts'
+import { defaultRecapSettings } from '../../../core/public.ts'
+import { RECAP_RANGES } from '../../../ports/host.ts'
 import { feedOf, wholeNumber } from './schemas.ts'
 
 /** One recap, as every app shows it. */

@@ -1,6 +1,6 @@
 import { defineRpc, defineSettings, defineSubscription } from '@getpaseo/plugin'
 import { z } from 'zod'
-import { RESUME_DEFAULTS, RESUME_RANGES } from '../../../core/index.ts'
+import { RESUME_DEFAULTS, RESUME_RANGES } from '../../../ports/host.ts'
 import { feedOf, wholeNumber } from './schemas.ts'
 
 const Actions = z

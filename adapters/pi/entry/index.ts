@@ -1,56 +1,51 @@
-// What pi loads at every start. It only listens; the keeper is loaded when first needed.
-import type { Keeper } from '../keeper.ts'
+// What pi loads at every start. The rest is loaded when the session first has a use for it.
+import type { Extension } from '../main.ts'
 import { ENTRY } from '../names.ts'
 import type { Component, Context, Entry, Pi } from '../pi.ts'
-import { markRunning, markSettled } from '../session/running.ts'
-import { watchClues } from './clues.ts'
 import { completionsFor } from './completions.ts'
-import { watchDialogs } from './dialogs.ts'
-import { findOwner } from './owner.ts'
+import { ignoredSettings } from './config.ts'
 
 const hasHistory = ({ type, customType }: Entry): boolean =>
   type === 'message' || customType === ENTRY.state
 
-export default function turnkeeper(pi: Pi): void {
-  const clues = watchClues(pi)
-  const inDialog = watchDialogs(pi)
-  const owner = findOwner()
-  let started: Context | undefined
-  let keeper: Keeper | undefined
-  let loading: Promise<Keeper> | undefined
+/** Who else is in charge of this pi's turns, if anyone. */
+const findOwner = (): string | null => {
+  const { env, pid } = process
+  // pi marks its shell's children itself, but not those that an extension starts.
+  env['TURNKEEPER_PI_PID'] ??= String(pid)
+  if (env['PASEO_AGENT_ID']) return 'under Paseo'
+  const nested = Boolean(env['PI_SESSION_ID']) || env['TURNKEEPER_PI_PID'] !== String(pid)
+  return nested ? 'started by another pi' : null
+}
 
-  const load = (ctx: Context): Promise<Keeper> =>
-    (loading ??= import('../keeper.ts').then(
-      ({ createKeeper }) => (keeper = createKeeper({ pi, ctx, clues, inDialog, owner })),
+export default function turnkeeper(pi: Pi): void {
+  const owner = findOwner()
+  let inDialog = false
+  let ignored: readonly string[] = []
+  let started: Context | undefined
+  let loaded: Extension | undefined
+  let loading: Promise<Extension> | undefined
+
+  const load = (ctx: Context): Promise<Extension> =>
+    (loading ??= import('../main.ts').then(
+      ({ createExtension }) =>
+        (loaded = createExtension({ pi, ctx, owner, ignored, inDialog: () => inDialog })),
     ))
 
   pi.on('session_start', async (event, ctx) => {
     started = ctx
+    ignored = ignoredSettings(ctx)
     const configured = Object.keys(pi.getSettings()).some((key) =>
       /auto.?res|resume|recap|turnkeeper/i.test(key),
     )
-    if (configured || ctx.sessionManager.getEntries().some(hasHistory))
-      await (await load(ctx)).session_start(event, ctx)
+    if (configured || ignored.length > 0 || ctx.sessionManager.getEntries().some(hasHistory))
+      await (await load(ctx)).sessionStarted(event, ctx)
   })
-  pi.on('agent_before_settle', async (event, ctx) =>
-    (await load(ctx)).agent_before_settle(event, ctx),
-  )
-  pi.on('agent_settled', async (event, ctx) => {
-    markSettled(ctx.sessionManager)
-    await (await load(ctx)).agent_settled(event, ctx)
-  })
-  pi.on('agent_start', (event, ctx) => {
-    markRunning(ctx.sessionManager)
-    keeper?.agent_start(event, ctx)
-  })
-
-  // Before the keeper is loaded there is no wait for these to affect.
-  pi.on('input', (event, ctx) => keeper?.input(event, ctx))
-  pi.on('turn_start', (event, ctx) => keeper?.turn_start(event, ctx))
-  pi.on('message_end', (event, ctx) => keeper?.message_end(event, ctx))
-  pi.on('model_select', (event, ctx) => keeper?.model_select(event, ctx))
-  pi.on('session_tree', (event, ctx) => keeper?.session_tree(event, ctx))
-  pi.on('session_shutdown', async (event, ctx) => (await loading)?.session_shutdown(event, ctx))
+  pi.on('input', async (event, ctx) => (await load(ctx)).input(event, ctx))
+  pi.on('agent_start', async (event, ctx) => (await load(ctx)).runStarted(event, ctx))
+  pi.on('session_shutdown', async (event, ctx) => (await loading)?.shutDown(event, ctx))
+  pi.on('ui_prompt_start', () => void (inDialog = true))
+  pi.on('ui_prompt_end', () => void (inDialog = false))
 
   pi.registerCommand('autoresume', {
     description: 'Show or control the wait after a usage limit',
@@ -67,7 +62,7 @@ export default function turnkeeper(pi: Pi): void {
   pi.registerEntryRenderer(ENTRY.line, (entry, _, theme) => {
     let view: Component | undefined
     return {
-      render: (width) => (view ??= keeper?.lineView(entry, theme))?.render(width) ?? [],
+      render: (width) => (view ??= loaded?.lineView(entry, theme))?.render(width) ?? [],
       invalidate: () => view?.invalidate(),
     }
   })

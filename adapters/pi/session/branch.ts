@@ -1,12 +1,11 @@
 // How the session's current branch ends.
 import * as t from 'io-ts'
-import { endingOf, type Item, type Outcome, type TurnEnd } from '../../../core/index.ts'
+import { endingOf, type Item, type Outcome, type Turn } from '../../../core/public.ts'
 import { systemClock } from '../../node/index.ts'
-import type { Clues } from '../entry/clues.ts'
 import { ENTRY } from '../names.ts'
 import type { Context, Entry, SessionManager } from '../pi.ts'
-import { itemsOf } from './items.ts'
-import { isEmptyAbort, isModelReply, messageIn, type Message } from './messages.ts'
+import { isEmptyAbort, isModelReply, itemsOf, messageIn, type Message } from './messages.ts'
+import type { RequestReport } from './requests.ts'
 
 /** The current branch, newest entry first. */
 export function* backwards(session: SessionManager): Generator<Entry, void> {
@@ -41,7 +40,7 @@ const has = (entries: readonly Entry[], type: string): boolean =>
   entries.some(({ customType }) => customType === type)
 
 /** What this process saw of a run that has just settled. */
-export interface Witness extends Clues {
+export interface Settled extends RequestReport {
   readonly aborted: boolean
 }
 
@@ -58,18 +57,18 @@ const Omission = t.type({
 const retryCancelled = ([failed, ...after]: readonly Entry[]): boolean =>
   after.some((entry) => Omission.is(entry) && entry.targetId === failed?.id)
 
-const outcomeOf = (message: Message, after: readonly Entry[], witness?: Witness): Outcome => {
-  if (witness?.aborted) return { kind: 'cancelled' }
+const outcomeOf = (message: Message, after: readonly Entry[], settled?: Settled): Outcome => {
+  if (settled?.aborted) return { kind: 'cancelled' }
   if (message.role !== 'assistant') {
     if (after.some(isEmptyAbort)) return { kind: 'cancelled' }
-    return { kind: witness || has(after, ENTRY.handedBack) ? 'completed' : 'open' }
+    return { kind: settled || has(after, ENTRY.handedBack) ? 'completed' : 'open' }
   }
 
   const { stopReason, rawStopReason, errorMessage } = message
-  if (witness?.compaction && stopReason !== 'stop')
-    return { kind: 'failed', failure: { text: witness.compaction.text } }
+  if (settled?.compaction && stopReason !== 'stop')
+    return { kind: 'failed', failure: { text: settled.compaction.text } }
   if (stopReason === 'error')
-    return { kind: 'failed', failure: { ...witness?.response, text: errorMessage ?? '' } }
+    return { kind: 'failed', failure: { ...settled?.response, text: errorMessage ?? '' } }
   if (stopReason === 'aborted') return { kind: 'cancelled' }
   if (stopReason === 'length' || rawStopReason === 'pause_turn') return { kind: 'truncated' }
   return { kind: stopReason === 'toolUse' ? 'open' : 'completed' }
@@ -90,35 +89,51 @@ export const endsOnTool = (session: SessionManager): boolean =>
 
 const handedBack = (item: Item): Item => (item.kind === 'tool' ? { ...item, asks: true } : item)
 
-/** The branch's last turn. Without a witness, it is judged from the session alone. */
-export const lastTurnEnd = (ctx: Context, witness?: Witness): TurnEnd => {
+/** A turn, with the id of its last entry and the model that it went to. */
+export interface LastTurn {
+  readonly id: string
+  readonly provider: string
+  readonly model: string
+  readonly turn: Turn
+}
+
+/** The branch's last turn. Unless it has just `settled` here, only the session tells of it. */
+export const lastTurn = (ctx: Context, settled?: Settled): LastTurn => {
   const tail = lastExchange(ctx.sessionManager)
   const last = tail.findLast(messageIn)
   const message = messageIn(last)
   const author = message?.role === 'assistant' ? message : undefined
   const provider = author?.provider ?? ctx.model?.provider ?? 'unknown'
   const model = author?.model ?? ctx.model?.id ?? 'unknown'
-  if (!last || !message) return { id: '', at: 0, ending: { kind: 'finished' }, provider, model }
+  const zone = systemClock.zone()
+  if (!last || !message) {
+    const turn: Turn = { items: [], outcome: { kind: 'cancelled' }, endedAt: 0, zone }
+    return { id: '', provider, model, turn }
+  }
 
   const after = tail.slice(tail.indexOf(last))
-  const outcome = outcomeOf(message, after, witness)
+  const outcome = outcomeOf(message, after, settled)
   const quit = has(after, ENTRY.quit)
   const items = itemsOf(tail.flatMap((entry) => messageIn(entry) ?? []))
     // The outcome has the failure that counts; an earlier one is history.
     .filter(({ kind }) => kind !== 'error')
-  const at = witness?.compaction?.at ?? (Date.parse(last.timestamp) || 0)
-  const ending = endingOf({
+  const at = settled?.compaction?.at ?? (Date.parse(last.timestamp) || 0)
+  const turn: Turn = {
     items:
       outcome.kind === 'completed' && message.role === 'toolResult' ? items.map(handedBack) : items,
     outcome: quit && outcome.kind === 'cancelled' ? { kind: 'open' } : outcome,
     modelReplied: isModelReply(message),
+    // Each reply was reported as it came.
+    progressed: false,
     endedAt: at,
-    zone: systemClock.zone(),
+    zone,
     provider,
-  })
+  }
+  const ending = endingOf(turn)
   // pi also takes out a reply that overflowed the context, before it compacts.
   const retried =
-    ending.kind === 'stopped' && ending.stop.kind !== 'context' && !witness?.compaction
-  const stopped = witness && retried && retryCancelled(after)
-  return { id: last.id, at, ending: stopped ? { kind: 'interrupted' } : ending, provider, model }
+    ending.kind === 'stopped' && ending.stop.kind !== 'context' && !settled?.compaction
+  const cancelled = settled && retried && retryCancelled(after)
+  const told: Turn = cancelled ? { ...turn, outcome: { kind: 'cancelled' } } : turn
+  return { id: last.id, provider, model, turn: told }
 }

@@ -1,7 +1,7 @@
 // pi appends to the session's file without looking at it, so we look first.
 import { appendFileSync, closeSync, existsSync, fdatasyncSync, fstatSync } from 'node:fs'
 import { ftruncateSync, openSync, readSync, statSync } from 'node:fs'
-import { jsonIn } from '../../../core/index.ts'
+import { jsonIn } from '../../../ports/host.ts'
 import { linesFromEnd } from '../../node/index.ts'
 import type { SessionManager } from '../pi.ts'
 import { messageIn } from './messages.ts'

@@ -1,9 +1,15 @@
 // Our entries in the session.
-import type { Store } from '../../../ports/index.ts'
+import type { Store } from '../../../ports/public.ts'
 import { ENTRY } from '../names.ts'
 import type { Entry, Pi, SessionManager } from '../pi.ts'
 import { appendWhole, isDeleted, isGarbled } from './file.ts'
 import { findRival } from './rival.ts'
+
+/**
+ * A session that was left with `/new` or `/resume` never hears that the user quit afterwards.
+ * So its wait is saved as quit on leaving, and only the process that left overlooks that entry.
+ */
+const overlooked = new Set<string>()
 
 export interface Journal {
   /**
@@ -13,6 +19,8 @@ export interface Journal {
   readonly append: (type: string, data: unknown) => Promise<boolean>
   /** Runs something that the user did here, whose entries outrank a rival's notes. */
   readonly insist: <A>(action: () => Promise<A>) => Promise<A>
+  /** Runs `save`, whose entries then count only for other processes. */
+  readonly forOtherProcesses: (save: () => Promise<unknown>) => Promise<void>
   /** Ends a line that pi left torn, so that its next entry can be read. */
   readonly mend: () => Promise<void>
   /** Resolves when every entry so far is written. */
@@ -50,6 +58,11 @@ export const openJournal = (pi: Pi, session: SessionManager): Journal => {
       insisting++
       return action().finally(() => tail.then(() => insisting--))
     },
+    forOtherProcesses: async (save) => {
+      const before = session.getEntries().length
+      await save()
+      for (const { id } of session.getEntries().slice(before)) overlooked.add(id)
+    },
     // pi reports an unwritable file itself, when it adds that entry.
     mend: () => tail.then(() => appendWhole(session, () => undefined)).catch(() => undefined),
     flushed: () => tail,
@@ -58,7 +71,9 @@ export const openJournal = (pi: Pi, session: SessionManager): Journal => {
       read: async () => {
         // An older recap or detour will do, but the lost state may have been an `off` or a cancel.
         if (type === ENTRY.state && (await isGarbled(session, type))) return '{}'
-        const entry = among().findLast(({ customType }) => customType === type)
+        const entry = among().findLast(
+          ({ id, customType }) => customType === type && !overlooked.has(id),
+        )
         // Only null is a removal. An entry that has lost its data is damaged.
         return !entry || entry.data === null ? null : JSON.stringify(entry.data ?? {})
       },

@@ -1,7 +1,7 @@
 // Muted lines in the transcript that the model never sees.
 import * as t from 'io-ts'
 import wrapAnsi from 'wrap-ansi'
-import { plainLine } from '../../../core/index.ts'
+import { plainLine } from '../../../ports/host.ts'
 import { ENTRY } from '../names.ts'
 import type { Component, Context, Entry, Level, Theme } from '../pi.ts'
 import type { Journal } from './journal.ts'

@@ -1,4 +1,4 @@
-import { redact } from '../../../core/index.ts'
+import { redact } from '../../../core/public.ts'
 import { parse, timeArgument, zoneArgument } from '../arguments.ts'
 import type { Command } from '../command.ts'
 import { withInput } from '../input.ts'

@@ -1,13 +1,8 @@
-import {
-  defaultResumeSettings,
-  formatDuration,
-  formatTime,
-  offersFor,
-  planFor,
-} from '../../../core/index.ts'
-import type { Stop } from '../../../core/index.ts'
-import type { UsageWindow } from '../../agent-cli/index.ts'
-import { CLIS, headlineOf, OFFERS, quote, SOURCES } from '../wording.ts'
+import { defaultResumeSettings, offersFor, planFor } from '../../../core/public.ts'
+import { causeWords, formatDuration, formatTime } from '../../../ports/host.ts'
+import type { Offer, QuotaWindow, Reset, Stop } from '../../../core/public.ts'
+import type { TranscriptCli } from '../../agent-cli/index.ts'
+import { quote } from '../wording.ts'
 import type { Verdict } from './verdict.ts'
 
 /** Where and when a report is read. */
@@ -15,6 +10,23 @@ export interface View {
   readonly now: number
   readonly zone: string
   readonly bold: (text: string) => string
+}
+
+/** Each CLI's name. */
+const CLIS: Record<TranscriptCli, string> = { claude: 'Claude Code', codex: 'Codex' }
+
+/** Where a reset was stated. */
+const SOURCES: Record<Reset['source'], string> = {
+  header: 'a header',
+  payload: 'a recorded field',
+  text: 'the message',
+}
+
+/** What a host would put on each button. */
+const OFFERS: Record<Offer, string> = {
+  continue: 'Continue',
+  'resume-when-renewed': 'Resume when renewed',
+  handover: 'Handover',
 }
 
 const MINUTE = 60_000
@@ -29,7 +41,7 @@ const resetText = ({ kind, reset }: Stop, view: View): string | undefined => {
   return kind === 'limit' ? 'not stated' : undefined
 }
 
-const usageText = ({ usedPercent, minutes }: UsageWindow): string =>
+const usageText = ({ usedPercent, minutes }: QuotaWindow): string =>
   `${Math.round(usedPercent)}% of ${minutes ? `the ${formatDuration(minutes * MINUTE)}` : 'a'} window`
 
 const planText = ({ ending, transcript }: Verdict, view: View): string => {
@@ -71,5 +83,5 @@ export const reportOn = (verdict: Verdict, view: View): string => {
     Offers: waiting ? undefined : offers.join(', '),
   }).flatMap(([label, value]) => (value ? [`  ${label.padEnd(9)}${value}`] : []))
 
-  return [view.bold(headlineOf(ending)), ...rows].join('\n')
+  return [view.bold(causeWords(ending).headline), ...rows].join('\n')
 }

@@ -1,4 +1,5 @@
-import { endingOf, jsonIn, type Ending, type Turn } from '../../../core/index.ts'
+import { endingOf, type Ending, type Turn } from '../../../core/public.ts'
+import { jsonIn } from '../../../ports/host.ts'
 import { readTranscript, type Transcript, type TranscriptOptions } from '../../agent-cli/index.ts'
 import type { Input } from '../input.ts'
 
@@ -61,8 +62,22 @@ const REFUSALS: readonly (readonly [(text: string) => boolean, string])[] = [
   [isChat, 'is a chat, but not a transcript that Claude Code or Codex wrote'],
 ]
 
-/** A document, or data with no error in it, can mention a limit too. */
-const isSomethingElse = (text: string): boolean => /^(#{1,6} |```)/m.test(text) || isData(text)
+/** Lines that only a program holds. */
+const CODE = [
+  /^(#!\/|#include\b|<\?php|<!doctype|\/\/ |\/\*)/im,
+  /^[ \t]*(import|export|from \S+ import|package|using|use|const|let|var|def|class|func|fn|function|public|private) [^\n]*[=;:{('"]/m,
+  /^[ \t]*(return|throw|raise|echo|printf?|puts|assert|if|[\w.$]+ :?=) [^\n]*["'`]/m,
+  /^[ \t]*[\w.]+!?\(["'`]/m,
+]
+
+/** A crash quotes the code that it came from. */
+const CRASH = /^(Traceback |[ \t]+at \S[^\n]*:\d|[\w.]*(Error|Exception): )/m
+
+/** A document, a program, or data with no error in it, can mention a limit too. */
+const isSomethingElse = (text: string): boolean =>
+  /^(#{1,6} |```)/m.test(text) ||
+  (CODE.some((line) => line.test(text)) && !CRASH.test(text)) ||
+  isData(text)
 
 const textOf = async ({ lines }: Input): Promise<string> => {
   let text: string | undefined

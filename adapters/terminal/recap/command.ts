@@ -1,7 +1,9 @@
-import { defaultRecapSettings, recapLine, recapSettingProblem } from '../../../core/index.ts'
-import type { RecapView } from '../../../core/index.ts'
-import { createRecapper, type Recapper } from '../../../ports/index.ts'
+import { readRecapSettings, recapLine } from '../../../core/public.ts'
+import { recapSettingProblem, settingsNamed } from '../../../ports/host.ts'
+import type { RecapSettings, RecapView } from '../../../core/public.ts'
+import { createRecapper, type Recapper } from '../../../ports/public.ts'
 import { CLI_MODELS, cliCompletion, opencodeModels } from '../../agent-cli/index.ts'
+import { readMachineSettings } from '../../node/index.ts'
 import { parse } from '../arguments.ts'
 import { UsageError, type Command, type Terminal } from '../command.ts'
 import { withInput } from '../input.ts'
@@ -32,7 +34,7 @@ const OPTIONS = {
 const WRITERS = ['claude', 'codex', 'opencode', 'local']
 
 interface Choice {
-  readonly with?: string
+  readonly with?: string | undefined
   readonly model?: string
 }
 
@@ -45,7 +47,19 @@ const check = ({ with: writer = 'claude', model }: Choice): void => {
     throw new UsageError(`--model takes a model's name, not '${model}'`)
 }
 
-const recapperFor = (session: Session, choice: Choice, { clock, env }: Terminal): Recapper => {
+const settingsOn = ({ env, warn }: Terminal): RecapSettings => {
+  const machine = readMachineSettings(env)
+  const { settings, problems } = readRecapSettings(settingsNamed(machine.settings, 'recap'))
+  for (const problem of [...machine.problems, ...problems]) warn(`turnkeeper: ${problem}`)
+  return settings
+}
+
+const recapperFor = (
+  session: Session,
+  choice: Choice,
+  settings: RecapSettings,
+  { clock, env }: Terminal,
+): Recapper => {
   const { conversation, rerouted } = session
   const writer = [choice.with ?? conversation.provider, choice.model].filter(Boolean).join('/')
   const complete = cliCompletion({ env })
@@ -55,7 +69,7 @@ const recapperFor = (session: Session, choice: Choice, { clock, env }: Terminal)
     clock,
     complete: (request) => complete({ ...request, cwd }),
     host: {
-      settings: () => ({ ...defaultRecapSettings, model: rerouted ? 'local' : writer }),
+      settings: () => ({ ...settings, model: rerouted ? 'local' : writer }),
       conversation: () => Promise.resolve(conversation),
       models: async () => ({
         models: writer === 'opencode' ? await opencodeModels({ env }) : CLI_MODELS,
@@ -83,10 +97,14 @@ export const recap: Command = {
   run: async (args, terminal) => {
     const { values, positionals } = parse(args, OPTIONS)
     check(values)
+    const settings = settingsOn(terminal)
+    const optionsDecide =
+      values.with ?? values.model ?? /^(same-as-agent|metadata)$/.test(settings.model)
+    const choice = optionsDecide ? values : { with: settings.model }
     const session = await withInput(positionals, terminal, (input) =>
-      sessionIn(input, terminal, values.with !== undefined),
+      sessionIn(input, terminal, choice.with !== undefined, settings.exchanges),
     )
-    const recapper = recapperFor(session, values, terminal)
+    const recapper = recapperFor(session, choice, settings, terminal)
 
     return interruptibly(async (interrupt) => {
       interrupt.addEventListener('abort', () => void recapper.stop())
@@ -95,7 +113,7 @@ export const recap: Command = {
       if (view.status.kind === 'failed') throw new Error(view.status.problem)
       if (!written) return 1
 
-      if (!written.writer && values.with !== 'local') {
+      if (!written.writer && choice.with !== 'local') {
         if (values.with ?? values.model) throw new Error(excuse(view, session))
         terminal.warn(`turnkeeper: ${excuse(view, session)}`)
       }

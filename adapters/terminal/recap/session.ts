@@ -1,4 +1,4 @@
-import { defaultRecapSettings, type Conversation } from '../../../core/index.ts'
+import type { Conversation } from '../../../core/public.ts'
 import { reachesOwnEndpoint, readTranscript } from '../../agent-cli/index.ts'
 import type { Terminal } from '../command.ts'
 import type { Input } from '../input.ts'
@@ -15,9 +15,10 @@ export const sessionIn = async (
   { lines }: Input,
   { clock, env }: Terminal,
   trusted: boolean,
+  exchanges: number,
 ): Promise<Session> => {
   // The zone and the time only date the last turn's ending, which a recap does not use.
-  const options = { zone: 'UTC', writtenAt: clock.now(), exchanges: defaultRecapSettings.exchanges }
+  const options = { zone: 'UTC', writtenAt: clock.now(), exchanges }
   const transcript = await readTranscript(lines, options)
   if (!transcript) throw new Error('is not a Claude Code or Codex transcript')
 

@@ -1,6 +1,7 @@
-import { plainLine, readAutoresume, type ResumeSettings } from '../../../core/index.ts'
-import { planHeadless, type RunContext } from '../../agent-cli/index.ts'
-import { runProcess } from '../../node/index.ts'
+import type { ResumeSettings } from '../../../core/public.ts'
+import { layeredSettings, plainLine, readAutoresume } from '../../../ports/host.ts'
+import { cliRoute, planHeadless, type RunContext } from '../../agent-cli/index.ts'
+import { readMachineSettings, runProcess } from '../../node/index.ts'
 import { parse } from '../arguments.ts'
 import { UsageError, type Command, type Terminal } from '../command.ts'
 import { interruptibly } from '../signals.ts'
@@ -32,11 +33,18 @@ const OPTIONS = {
   'halt-since': { type: 'string' },
 } as const
 
-const settingsFor = (maxHold: string | undefined): ResumeSettings => {
-  const { settings, problems } = readAutoresume({ autoresume: { maxHold } })
-  if (problems[0]) throw new UsageError(problems[0].replace('autoresume.maxHold', '--max-wait'))
-  // `--max-wait` is the only bound, so a reset within it is waited for, however distant.
-  return { ...settings, maxWait: Infinity, names: { maxHold: '--max-wait' } }
+/** A reset within `--max-wait` is waited for however distant, unless the settings file alone says not. */
+const ANY_RESET = { maxWait: '366d' }
+
+const settingsFor = (maxHold: string | undefined, { env, warn }: Terminal): ResumeSettings => {
+  const options = { autoresume: maxHold === undefined ? {} : { ...ANY_RESET, maxHold } }
+  const [misuse] = readAutoresume(options).problems
+  if (misuse) throw new UsageError(misuse.replace('autoresume.maxHold', '--max-wait'))
+  const machine = readMachineSettings(env)
+  const layers = [{ autoresume: ANY_RESET }, machine.settings, options]
+  const { settings, problems } = readAutoresume(layers.reduce(layeredSettings))
+  for (const problem of [...machine.problems, ...problems]) warn(`turnkeeper: ${problem}`)
+  return { ...settings, names: { maxHold: '--max-wait' } }
 }
 
 const contextOf = (program: string, { clock, env }: Terminal, startedAt: number): RunContext => ({
@@ -59,14 +67,16 @@ const halt = async (
   return 0
 }
 
-const start = (
+const start = async (
   [program = '', ...args]: readonly string[],
   settings: ResumeSettings,
   terminal: Terminal,
 ): Promise<number> => {
   const { clock, env } = terminal
   const startedAt = clock.now()
-  const plan = planHeadless(args, contextOf(program, terminal, startedAt))
+  const context = contextOf(program, terminal, startedAt)
+  const plan = planHeadless(args, context)
+  const route = await cliRoute(args, context)
   const self = [...process.argv.slice(0, 2), 'run', `--halt-since=${startedAt}`]
   const haltCommand = (launched: readonly string[]) => [...self, '--', program, ...launched]
   switch (plan.kind) {
@@ -76,7 +86,7 @@ const start = (
       )
     case 'resumable':
       return interruptibly((signal) =>
-        keepRunning({ ...plan, program, haltCommand }, settings, terminal, signal),
+        keepRunning({ ...plan, program, route, haltCommand }, settings, terminal, signal),
       )
     case 'one-shot':
       terminal.warn(`turnkeeper: this run will not be resumed: ${plainLine(plan.why)}`)
@@ -97,7 +107,7 @@ export const run: Command = {
     if (positionals[0]) throw new UsageError(`'${positionals[0]}' belongs after --`)
     if (values['halt-since']) return halt(command, Number(values['halt-since']), terminal)
     try {
-      return await start(command, settingsFor(values['max-wait']), terminal)
+      return await start(command, settingsFor(values['max-wait'], terminal), terminal)
     } catch (error) {
       const message = error instanceof Error ? error.message : ''
       const unstarted = UNSTARTED.find((each) => each.error.test(message))

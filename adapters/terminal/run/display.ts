@@ -1,43 +1,33 @@
-import { countdownOf, endingOf, pendingWait, redact } from '../../../core/index.ts'
-import type { ResumeSettings, ResumeState, Turn } from '../../../core/index.ts'
+import { endingOf, redact } from '../../../core/public.ts'
+import type { ResumeSettings, Turn, Wait } from '../../../core/public.ts'
+import { causeWords, createCountdown } from '../../../ports/host.ts'
 import type { Terminal } from '../command.ts'
-import { headlineOf, quote } from '../wording.ts'
+import { quote } from '../wording.ts'
 
 const CLEAR_LINE = '\r\x1b[K'
 
 /** Our own output during a run. All of it goes to standard error. */
 export interface RunDisplay {
   readonly say: (text: string) => void
-  /** On a terminal, counts down the state's wait, if it has one. */
-  readonly show: (state: ResumeState) => void
+  /** On a terminal, counts down to the end of a wait. */
+  readonly countDown: (wait: Wait | null) => void
 }
 
-export const displayOn = (terminal: Terminal, settings: ResumeSettings): RunDisplay => {
-  const { clock } = terminal
-  let cancel: (() => void) | undefined
-
-  const clear = (): void => {
-    if (cancel) terminal.stream('stderr').write(CLEAR_LINE)
-    cancel?.()
-    cancel = undefined
+export const createDisplay = (terminal: Terminal, settings: ResumeSettings): RunDisplay => {
+  const stderr = terminal.stream('stderr')
+  let shown = ''
+  const draw = (text = ''): void => {
+    if (!stderr.isTTY || terminal.env.TERM === 'dumb') return
+    stderr.write(shown ? CLEAR_LINE + text : text)
+    shown = text
   }
-
-  const show = (state: ResumeState): void => {
-    clear()
-    const wait = pendingWait(state)
-    if (!wait || !terminal.stream('stderr').isTTY || terminal.env.TERM === 'dumb') return
-    const now = clock.now()
-    const { text, staleAt } = countdownOf(wait, { now, zone: clock.zone(), settings })
-    if (staleAt === Infinity) return
-    terminal.stream('stderr').write(text)
-    cancel = clock.after(staleAt - now, () => show(state))
-  }
-
   return {
-    show,
+    countDown: createCountdown(terminal.clock, () => settings, draw),
     say: (text) => {
-      clear()
+      const countdown = shown
+      draw()
       terminal.warn(`turnkeeper: ${text}`)
+      draw(countdown)
     },
   }
 }
@@ -45,7 +35,7 @@ export const displayOn = (terminal: Terminal, settings: ResumeSettings): RunDisp
 /** How a turn ended, with its error. */
 export const reasonOf = (turn: Turn): string => {
   const message = turn.outcome.kind === 'failed' && quote(turn.outcome.failure.text)
-  return [headlineOf(endingOf(turn)), message].filter(Boolean).join(' · ')
+  return [causeWords(endingOf(turn)).headline, message].filter(Boolean).join(' · ')
 }
 
 const escaped = (character: string): string =>
@@ -59,7 +49,8 @@ const quoted = (word: string): string =>
 const SECRET_OPTION = /--[\w-]{0,40}(?:pass|password|passwd|secret|token|key)(?![\w-])/i
 
 /** Settings for another program or a server. Any of their values may be a secret, under any name. */
-const PASSED_ON = /\b(?:args|env|command|\w{0,20}(?:headers|params|helper))\\?["']?\s*[:=.]/i
+const PASSED_ON =
+  /\b(?:args|env|environment|set|command|\w{0,30}(?:headers|params|helper|token|secret|password))\\?["']?\s*[:=.]/i
 
 const isSecretOption = (word: string): boolean => SECRET_OPTION.exec(word)?.[0] === word
 

@@ -1,11 +1,12 @@
+import { once } from 'node:events'
 import { setTimeout as sleep } from 'node:timers/promises'
-import type { ResumeSettings } from '../../../core/index.ts'
+import type { ResumeSettings, Route } from '../../../core/public.ts'
 import type { ResumableRun } from '../../agent-cli/index.ts'
 import { exitCodeFor, runProcess } from '../../node/index.ts'
 import type { Terminal } from '../command.ts'
-import { displayOn, reasonOf, shellLine } from './display.ts'
+import { createDisplay, reasonOf, shellLine } from './display.ts'
 import { createOwnWaits } from './own-waits.ts'
-import { waiterOf } from './waiter.ts'
+import { createSession } from './session.ts'
 
 /** From here up, an exit code means that someone ended the CLI on purpose. */
 const FIRST_SIGNAL_CODE = exitCodeFor('SIGHUP')
@@ -16,7 +17,11 @@ const OPENING_LENGTH = 64 * 1024
 /** The pauses between tries to read a session whose CLI has just exited. */
 const PAUSES_MS = [500, 2000]
 
+/** The pause between looks at a running session. A look that is `slow` starts a process. */
+const LOOK_MS = { quick: 1000, slow: 5000, most: 30_000 }
+
 interface Plan {
+  readonly route: Route
   readonly program: string
   readonly run: ResumableRun
   readonly service?: string
@@ -24,27 +29,28 @@ interface Plan {
   readonly haltCommand: (args: readonly string[]) => readonly string[]
 }
 
-/** Launches a CLI, and again on the same session whenever the resumer says so. */
+/** Launches a CLI, and again on the same session whenever the engine says so. */
 export const keepRunning = async (
-  { program, run, service, haltCommand }: Plan,
+  { program, run, route, service, haltCommand }: Plan,
   settings: ResumeSettings,
   terminal: Terminal,
   interrupt: AbortSignal,
 ): Promise<number> => {
   const { clock, env } = terminal
-  const display = displayOn(terminal, settings)
+  const display = createDisplay(terminal, settings)
   const ownWaits = createOwnWaits(clock, settings, display)
-  const waiter = waiterOf(clock, ownWaits.settingsLeft, display)
+  const session = createSession(run, route, ownWaits.settingsLeft, display, terminal)
   const stop = AbortSignal.any([interrupt, ownWaits.tooLong])
+  const interrupted = once(interrupt, 'abort').then(() => null)
   const stopped = (): boolean => stop.aborted
   /** A result that a later launch may replace. It is in memory, since a disk may be full. */
   let result: Buffer[] = []
   let opening = ''
   let known: string | undefined
 
-  const session = async () => (known ??= await run.session(opening))
+  const identify = async () => (known ??= await run.session(opening))
 
-  const routeOf = (name: 'stdout' | 'stderr') => {
+  const outputOf = (name: 'stdout' | 'stderr') => {
     const held = name === 'stdout' && run.singleResult
     const announces = name === run.announcedOn
     const onData = (chunk: Buffer): void => {
@@ -54,16 +60,32 @@ export const keepRunning = async (
     return held || announces ? { onData, to: held ? undefined : terminal.stream(name) } : undefined
   }
 
+  /** Follows a running CLI, for its replies and for a wait of its own, until `signal` aborts. */
+  const follow = async (signal: AbortSignal): Promise<never> => {
+    const most = Math.min(LOOK_MS.most, Math.max((settings.maxHold ?? Infinity) / 4, 2000))
+    let pause = run.slowToRead ? LOOK_MS.slow : LOOK_MS.quick
+    for (let lastLook = clock.now(); ; lastLook = clock.now()) {
+      await sleep(Math.min(pause, most), undefined, { signal })
+      const lookedAt = clock.now()
+      const id = await identify().catch(() => undefined)
+      const end = id && (await run.endOf(id).catch(() => undefined))
+      const wait = id && (await run.ownWait?.(id).catch(() => undefined))
+      signal.throwIfAborted()
+      if (wait) ownWaits.count(wait, lastLook)
+      else if (id && end) await session.working(id, end)
+      // Looking takes no more than a twentieth of the time.
+      pause = Math.max(LOOK_MS.quick, 20 * (clock.now() - lookedAt))
+    }
+  }
+
   const launch = async (args: readonly string[], input?: string): Promise<number> => {
     result = []
-    const unwatch = ownWaits.watch(async () => {
-      const id = await session()
-      return id === undefined ? undefined : run.ownWait?.(id)
-    })
-    const streams = { input, stdout: routeOf('stdout'), stderr: routeOf('stderr') }
+    const exited = new AbortController()
+    follow(AbortSignal.any([exited.signal, stop])).catch(() => undefined)
+    const streams = { input, stdout: outputOf('stdout'), stderr: outputOf('stderr') }
     const ifOrphaned = run.halt && haltCommand(args)
     const options = { ...streams, env, signal: stop, spare: service, ifOrphaned }
-    const code = await runProcess(program, args, options).finally(unwatch)
+    const code = await runProcess(program, args, options).finally(() => exited.abort())
     // Claude Code reports success when it is interrupted.
     return ownWaits.tooLong.aborted ? 1 : code
   }
@@ -78,18 +100,21 @@ export const keepRunning = async (
     return patiently(read, pauses.slice(1))
   }
 
-  const wrappedUp = async (since: number): Promise<boolean> => {
-    const id = run.wrapsUp && (await session())
-    const turn = id ? (await run.endOf(id))?.turn : undefined
-    return turn?.outcome.kind === 'failed' && turn.endedAt >= since
+  /** Exit code 0 may mean that a limit made the CLI wrap up, which only its session shows. */
+  const succeeded = async (since: number): Promise<boolean> => {
+    const id = await identify()
+    const end = id && (await run.endOf(id))
+    if (!id || !end || end.turn.endedAt < since) return true
+    await session.working(id, end)
+    return end.turn.outcome.kind !== 'failed'
   }
 
   /** Resolves to the last exit code, once the work is done or will not be resumed. */
   const work = async (args: readonly string[], input?: string): Promise<number> => {
     const startedAt = clock.now()
     const code = await launch(args, input)
-    if (code === 0 && !stopped() && !(await wrappedUp(startedAt).catch(() => false))) return 0
-    const id = await patiently(session)
+    if (code === 0 && !stopped() && (await succeeded(startedAt).catch(() => true))) return 0
+    const id = await patiently(identify)
     if (id === undefined) {
       display.say('not resumed: the session could not be identified')
       return code
@@ -110,16 +135,18 @@ export const keepRunning = async (
     display.say(reasonOf(end.turn))
     const bounds = await patiently(() => run.boundsLeft(id))
     if (typeof bounds !== 'object') return leave(bounds ?? 'its bounds could not be read')
-    const prompt = stopped() ? undefined : await waiter.after(end, () => run.endOf(id))
-    if (prompt === undefined || stopped()) return leave()
+    const stoppedAt = clock.now()
+    const prompt = await Promise.race([session.stopped(id, end), interrupted])
+    if (stopped()) return leave(`${String(interrupt.reason)} ended the wait`)
+    if (prompt === null) return leave(settings.enabled ? '' : 'automatic resume is off')
+    ownWaits.add(clock.now() - stoppedAt)
     return work([...run.resumeArgs(id), ...bounds], prompt)
   }
 
-  interrupt.addEventListener('abort', waiter.cancel)
   try {
     return await work(run.args)
   } finally {
-    await waiter.close()
+    await session.close()
     if (result.length > 0) terminal.stream('stdout').write(Buffer.concat(result))
   }
 }

@@ -18,6 +18,13 @@ const CONTROL = new RegExp(pattern`${ESC}${SEQUENCE}`, 'g')
 const BORDER = /[\u2500-\u259f]+|^ {0,8}[|¦](?= )|[|¦] {0,8}$/gm
 const HAS_BORDER = /[|¦\u2500-\u259f]/
 
+/**
+ * The marks of a quotation or a comment, on a line that follows other text. The first line keeps
+ * them, as they show that an agent is quoting a notice.
+ */
+const PREFIX =
+  /\n(?![\r\n])(?<=\S\s{1,200})(?:[ \t]{0,8}(?:>|(?:#{1,6}|\/{2,3}|;{1,3}|--|\*)(?=\s))){1,8}/g
+
 const MONTH = new RegExp(`(?:${MONTH_NAMES.join('|')})(?:r?uary|ch|il|e|y|ust|t?ember|ober)?`)
 
 /** The words that a stop is read from. */
@@ -58,5 +65,7 @@ const unwrapped = (text: string): string =>
 export const offScreen = (text: string): string => {
   const bare = ESC.test(text) ? text.replace(MOVE, ' ').replace(CONTROL, '') : text
   const unboxed = HAS_BORDER.test(bare) ? bare.replace(BORDER, ' ') : bare
-  return unboxed.includes('\n') && MAY_SPLIT_WORD.test(unboxed) ? unwrapped(unboxed) : unboxed
+  if (!unboxed.includes('\n')) return unboxed
+  const unquoted = unboxed.replace(PREFIX, '\n')
+  return MAY_SPLIT_WORD.test(unquoted) ? unwrapped(unquoted) : unquoted
 }

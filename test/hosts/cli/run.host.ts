@@ -255,3 +255,34 @@ test.each(['SIGTERM', 'SIGKILL'])(
     expect(turnsIn(box)).toHaveLength(1)
   },
 )
+
+test.each(['claude', 'codex'])('four runs of %s on one account resume as a queue', async (name) => {
+  const box = await subscriber(name)
+  const resetsAt = Math.ceil(Date.now() / 1000) * 1000 + 20_000
+  const resumes = []
+  script(box, (response, request) => {
+    if (!request.text.includes('resuming after')) return limited(resetsAt)(response, request)
+    resumes.push(Date.now() - resetsAt)
+    says(DONE)(response, request)
+  })
+  const args = ['run', '--', ...RUNS[name].argv, PROMPT]
+  const results = await Promise.all([1, 2, 3, 4].map(() => invoke(box, args)))
+  expect(results.map(({ code }) => code)).toEqual([0, 0, 0, 0])
+  expect(resumes).toHaveLength(4)
+  // These times include the start of a CLI, which varies by seconds on a busy machine.
+  expect(resumes[0]).toBeGreaterThanOrEqual(0)
+  expect(resumes[3]).toBeGreaterThanOrEqual(15_000)
+  expect(resumes[3] - resumes[0]).toBeLessThan(30_000)
+})
+
+test.each(['claude', 'codex'])('an hour of %s is cut short by a served neighbour', async (name) => {
+  const box = await subscriber(name)
+  const args = ['run', '--', ...RUNS[name].argv, PROMPT]
+  script(box, limited(Date.now() + 3_600_000))
+  const waiter = start(box, args)
+  await vi.waitFor(() => expect(waiter.seen.err).toContain('limit hit'), 60_000)
+  script(box, says(DONE))
+  await invoke(box, args)
+  await vi.waitFor(() => expect(waiter.seen.err).toContain('▶ resumed'), 15_000)
+  expect((await waiter.done).code).toBe(0)
+})

@@ -1,7 +1,7 @@
 // Work that the user stopped stays stopped. pi's own settings are its defaults throughout.
 import { existsSync, readFileSync, rmSync, writeFileSync } from 'node:fs'
 import { expect } from 'vitest'
-import { isTyping } from '../../../adapters/pi/resume/countdown.ts'
+import { isTyping } from '../../../adapters/pi/display.ts'
 import { conversation, IDLE, outlast, RESUMING, test, usageLimit } from './context.ts'
 import { fails, limited, says } from './provider.js'
 import { until } from './rpc.js'

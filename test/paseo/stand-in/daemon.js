@@ -31,6 +31,10 @@ export function createDaemon({ clock, code, settings = {} }) {
       const proceed = () => runCommand(daemon, args, env)
       return (daemon.faults[`paseo ${args[0]}`] ?? proceed)(proceed)
     }),
+    /** Holds the machine's settings file and shared folder, in place of the real ones. */
+    get machine() {
+      return path.join(daemon.home, 'machine')
+    },
     /** Added to the plugin's environment when it starts. */
     env: {},
     plugin: null,

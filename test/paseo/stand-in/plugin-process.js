@@ -34,11 +34,20 @@ export function startPlugin(daemon, code) {
 
   const spawn = (...args) => daemon.programs.spawn(...args)
   const inherited = { PASEO_AGENT_ID: 'outer', ELECTRON_RUN_AS_NODE: '1', CLAUDECODE: '1' }
-  const env = { PASEO_HOME: home, HOME: home, TMPDIR: home, ...inherited, ...daemon.env }
+  const folders = { PASEO_HOME: home, HOME: home, TMPDIR: home, TURNKEEPER_HOME: daemon.machine }
+  const env = { ...folders, ...inherited, ...daemon.env }
+  // Node polls on the real clock, and would go on after a crash.
+  const watchers = new Set()
+  const fs = {
+    ...require('node:fs'),
+    watchFile: (file, options, changed) => watchers.add(changed),
+    unwatchFile: (file, changed) => watchers.delete(changed),
+  }
+  const replaced = { 'node:child_process': { spawn }, 'node:fs': fs }
 
   const cleanup = runEntry(code, {
     context: server,
-    modules: (name) => (name === 'node:child_process' ? { spawn } : require(name)),
+    modules: (name) => replaced[name] ?? require(name),
     globals: {
       ...timeOf(clock, timers),
       process: Object.assign(new EventEmitter(), { env, platform, kill }),
@@ -56,6 +65,7 @@ export function startPlugin(daemon, code) {
   return {
     timers,
     cleanup,
+    pollFiles: () => watchers.forEach((changed) => changed()),
     kill: () => timers.forEach((cancel) => timers.delete(cancel) && cancel()),
 
     /** Paseo does not wait for hooks. */

@@ -1,5 +1,5 @@
 // A handover being written. It outlives the popover, so closing that loses nothing.
-import type { HandoverChoice, Target } from '../../../../core/index.ts'
+import type { HandoverChoice, Target } from '../../../../core/public.ts'
 import { messageOf } from '../../shared/errors.ts'
 import { awaitHandover, prepareHandover, startHandover } from '../../shared/handover.ts'
 import type { Card } from '../../shared/resume.ts'

@@ -1,11 +1,7 @@
 import { useEffect, type FC } from 'react'
 import { View } from 'react-native'
-import {
-  choiceProblem,
-  type HandoverChoice,
-  type Named,
-  type Target,
-} from '../../../../core/index.ts'
+import { type HandoverChoice, type Named, type Target } from '../../../../core/public.ts'
+import { choiceProblem } from '../../../../ports/host.ts'
 import type { HostProps, Theme } from '../api.ts'
 import { Button, Choices, Consent, Failure, Note, TextArea } from '../ui/controls.tsx'
 import { useStore } from '../ui/store.ts'

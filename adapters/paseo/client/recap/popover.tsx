@@ -9,6 +9,8 @@ import { Actions } from './actions.tsx'
 import type { Recaps } from './recaps.ts'
 import { RecapText } from './text.tsx'
 
+const LOST = 'The plugin is not answering, so this may be out of date.'
+
 interface Props {
   readonly theme: Theme
   readonly recaps: Recaps
@@ -36,7 +38,9 @@ const Earlier: FC<Props> = ({ theme, recaps, agentId }) => {
 /** What the pill opens: the latest recap, what is being done about the next, and the earlier ones. */
 export const RecapPopover: FC<Props> = (props) => {
   const { theme, recaps, agentId } = props
-  const { now, problem } = useStore(recaps.store)
+  const overview = useStore(recaps.store)
+  const { now } = overview
+  const problem = overview.status === 'lost' ? LOST : overview.problem
   const [showsEarlier, setShowsEarlier] = useState(false)
   const card = recaps.cards.get(agentId)
   if (!card) return null

@@ -1,6 +1,7 @@
 import { SettingsCard, SettingsRow, SettingsSection } from '@getpaseo/plugin/client/ui'
 import type { FC } from 'react'
-import { recapModelName, recapRoutes, type RecapSettings } from '../../../../core/index.ts'
+import { type RecapSettings } from '../../../../core/public.ts'
+import { recapModelName, recapRoutes } from '../../../../ports/host.ts'
 import { listModels, recapSettings, type Catalogue } from '../../shared/recap.ts'
 import type { Client, Theme } from '../api.ts'
 import { Failure, Note } from '../ui/controls.tsx'

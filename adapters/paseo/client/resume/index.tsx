@@ -1,6 +1,6 @@
 import { SidebarRow } from '@getpaseo/plugin/client/ui'
 import type { FC } from 'react'
-import type { Sentence } from '../../../../core/index.ts'
+import type { Sentence } from '../../../../ports/host.ts'
 import { NOTICE_ROW } from '../../shared/resume.ts'
 import type { Client, HostProps, Remove, SidebarProps } from '../api.ts'
 import { Note } from '../ui/controls.tsx'

@@ -1,9 +1,44 @@
 import type { Card } from '../../shared/resume.ts'
 import type { Behavior } from '../api.ts'
 import type { Wanted } from '../ui/pills.ts'
-import { timeText } from '../ui/time.ts'
+import { countdownText, timeText } from '../ui/time.ts'
 import type { Board, Press } from './board.ts'
-import { activityOf, buttonsOf } from './words.ts'
+
+/** A button for an action. */
+interface Labelled {
+  readonly action: Press
+  readonly label: string
+  readonly icon: string
+}
+
+const labelOf = (action: Press, card: Card, now: number): Omit<Labelled, 'action'> => {
+  switch (action) {
+    case 'cancel':
+      return { label: 'Cancel', icon: 'X' }
+    case 'resume-when-renewed':
+      return {
+        label: `Resume when renewed · ${timeText(card.renewal?.at ?? now, now)}`,
+        icon: 'RotateCcw',
+      }
+    case 'continue':
+      return {
+        label: card.status === 'waiting' ? 'Continue now' : 'Continue',
+        icon: card.cutOff ? 'StepForward' : 'Play',
+      }
+  }
+}
+
+export const buttonsOf = (card: Card, now: number): readonly Labelled[] =>
+  card.actions.flatMap((action) =>
+    action === 'handover' ? [] : [{ action, ...labelOf(action, card, now) }],
+  )
+
+/** What is being done about the stop, if anything. */
+export const activityOf = ({ status, until }: Card, now: number): string | null => {
+  if (status === 'stopped') return null
+  if (status === 'handing-over') return 'Handing over…'
+  return until !== null && until > now ? `Resuming in ${countdownText(until - now)}` : 'Resuming…'
+}
 
 /** One tap for a stopped agent; a countdown with a menu for a waiting one. */
 export const pillFor = (board: Board, card: Card, now: number): Wanted | null => {

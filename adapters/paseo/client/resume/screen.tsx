@@ -8,7 +8,7 @@ import { Button, Note, ROW } from '../ui/controls.tsx'
 import { useStore } from '../ui/store.ts'
 import { timeText } from '../ui/time.ts'
 import type { Board, Press } from './board.ts'
-import { activityOf, buttonsOf } from './words.ts'
+import { activityOf, buttonsOf } from './pill.ts'
 
 /** What another feature adds to an agent's card. */
 export type Detail = FC<{ theme: Theme; agentId: string; title: string }>

@@ -1,5 +1,5 @@
 import type { FC } from 'react'
-import type { ResumePreferences } from '../../../../core/index.ts'
+import type { ResumePreferences } from '../../../../ports/host.ts'
 import { resumeSettings } from '../../shared/resume.ts'
 import type { HostProps } from '../api.ts'
 import { SettingsForm, type Section } from '../ui/settings.tsx'

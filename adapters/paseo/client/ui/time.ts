@@ -1,4 +1,4 @@
-import { formatDuration } from '../../../../core/index.ts'
+import { formatDuration } from '../../../../ports/host.ts'
 
 const MINUTE = 60_000
 

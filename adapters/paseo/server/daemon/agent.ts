@@ -1,4 +1,4 @@
-import type { Mode } from '../../../../core/index.ts'
+import type { Mode } from '../../../../core/public.ts'
 import type { Labels } from './api.ts'
 import { fields, instant, namesIn, records, text, texts, type Fields } from './fields.ts'
 

@@ -1,4 +1,5 @@
-import { plainLine, redact } from '../../../../core/index.ts'
+import { redact } from '../../../../core/public.ts'
+import { plainLine } from '../../../../ports/host.ts'
 import { systemClock } from '../../../node/index.ts'
 import { messageOf } from '../../shared/errors.ts'
 
@@ -16,8 +17,8 @@ export const RPC_PATIENCE_MS = 20_000
 /** For a call that may start a provider, which can take a minute. */
 export const STARTING_MS = 90_000
 
-/** Paseo gives a plugin two seconds to stop. */
-export const CLOSING_MS = 1000
+/** For each of the two steps of stopping, as Paseo gives a plugin two seconds. */
+export const CLOSING_MS = 900
 
 /** The work's result, or null if it takes longer than `ms`. */
 export const within = <A>(ms: number, work: Promise<A>): Promise<A | null> =>

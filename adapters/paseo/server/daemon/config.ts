@@ -1,4 +1,4 @@
-import type { ModelHint } from '../../../../core/index.ts'
+import type { ModelHint } from '../../../../core/public.ts'
 import type { Paseo } from './api.ts'
 import { log, replyTo } from './calls.ts'
 import { fields, records, text, texts, type Fields } from './fields.ts'
@@ -37,16 +37,6 @@ export const readProfiles = async (paseo: Paseo): Promise<Profiles> =>
 /** For work that can do without them. Every provider is then taken to be as Paseo ships it. */
 export const readProfilesIfAny = async (paseo: Paseo): Promise<Profiles> =>
   profilesIn((await readConfig(paseo).catch(log)) ?? {})
-
-/** Whether its variables give it a login or an endpoint other than the one that Paseo measures. */
-export const hasOwnLogin = ({ env }: Profile): boolean =>
-  Object.keys(env).some((name) => /(KEY|TOKEN|URL|HOME|CONFIG_DIR)$|BEDROCK|VERTEX/.test(name))
-
-/** Whose usage report covers a provider: one that only renames a built-in shares its login. */
-export const accountOf = (provider: string, profiles: Profiles): string => {
-  const profile = profiles(provider)
-  return profile.hasCommand || hasOwnLogin(profile) ? provider : profile.family
-}
 
 /** The models that the user has named for Paseo's titles and the like, in order. */
 export const readMetadataModels = async (paseo: Paseo): Promise<readonly ModelHint[]> =>

@@ -1,11 +1,11 @@
+import { randomUUID } from 'node:crypto'
 import { homedir } from 'node:os'
 import path from 'node:path'
 import type { Rpc, Settings, Subscription } from '@getpaseo/plugin'
 import type { HookName, Paseo, Row, Server, SettingsState, Stream } from './api.ts'
-import { log, replyTo, safeMessageOf } from './calls.ts'
+import { detach, log, replyTo, safeMessageOf } from './calls.ts'
 import { fields, text, type Fields } from './fields.ts'
 import { createRoster, type Roster } from './roster.ts'
-import { rowWriter } from './rows.ts'
 
 /** The daemon, as every feature uses it. */
 export interface Daemon {
@@ -31,7 +31,32 @@ export interface Daemon {
   readonly close: () => void
 }
 
-export const connect = (server: Server): Daemon => {
+const MOST_HELD = 20
+
+/** Adds rows to timelines. A closed agent's rows are held until it opens, so that none wakes it. */
+const createRowWriter = (paseo: () => Paseo, roster: Roster): Daemon['addRow'] => {
+  const held = new Map<string, readonly Row[]>()
+
+  const flush = (id: string): void => {
+    const status = roster.get(id)?.status
+    if (status !== 'idle' && status !== 'running') return
+    for (const row of held.get(id) ?? [])
+      detach(
+        paseo()
+          .agents.ref(id)
+          .timeline.append({ type: 'plugin', id: randomUUID(), ...row }),
+      )
+    held.delete(id)
+  }
+
+  roster.listen((id, agent) => (agent ? flush(id) : held.delete(id)))
+  return (id, row) => {
+    held.set(id, [...(held.get(id) ?? []), row].slice(-MOST_HELD))
+    flush(id)
+  }
+}
+
+export const createDaemon = (server: Server): Daemon => {
   const home = (process.env.PASEO_HOME || '~/.paseo').replace(/^~(?=$|[\\/])/, () => homedir())
   const removers: (() => void)[] = []
   let api: Paseo | undefined
@@ -54,7 +79,7 @@ export const connect = (server: Server): Daemon => {
     connected: new Promise((resolve) => (onListed = resolve)),
     paseo,
     roster,
-    addRow: rowWriter(paseo, roster),
+    addRow: createRowWriter(paseo, roster),
 
     on: (name, hook) => {
       const remove = server.addHook(name, async (event, context) => {

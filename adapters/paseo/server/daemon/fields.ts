@@ -1,6 +1,6 @@
 // Lenient readers: a field that is missing or odd is absent, and never costs the rest of a reply.
 import * as t from 'io-ts'
-import type { Named } from '../../../../core/index.ts'
+import type { Named } from '../../../../core/public.ts'
 
 export type Fields = Readonly<Record<string, unknown>>
 

@@ -1,23 +1,20 @@
-import type { ProviderOffer } from '../../../../core/index.ts'
+import type { ProviderOffer } from '../../../../core/public.ts'
+import { readAccount } from './accounts.ts'
 import { modesIn } from './agent.ts'
 import type { Paseo } from './api.ts'
 import type { Profiles } from './config.ts'
+import type { Daemon } from './daemon.ts'
 import { fields, namesIn, records, text, type Fields } from './fields.ts'
 
 const DISCOVERY_MS = 15_000
 
-interface Search {
-  readonly cwd: string
-  readonly profiles: Profiles
-  readonly isExhausted: (provider: string, model: string) => boolean
-}
-
 const offerOf = async (
-  { providers }: Paseo,
+  daemon: Daemon,
   entry: Fields,
-  search: Search,
+  cwd: string,
+  profiles: Profiles,
 ): Promise<ProviderOffer> => {
-  const { cwd, profiles, isExhausted } = search
+  const { providers } = daemon.paseo()
   const id = text(entry.provider) ?? ''
   const models = entry.models ?? fields(await providers.listModels(id, { cwd })).models
   const modes = entry.modes ?? fields(await providers.listModes(id, { cwd })).modes
@@ -25,6 +22,7 @@ const offerOf = async (
     id,
     label: text(entry.label) ?? id,
     family: profiles(id).family,
+    account: await readAccount(daemon, id, cwd),
     modes: modesIn(modes),
     defaultMode: text(entry.defaultModeId),
     models: namesIn(models)
@@ -33,7 +31,6 @@ const offerOf = async (
         id: model.id,
         label: model.label,
         isDefault: model.isDefault === true,
-        exhausted: isExhausted(id, model.id),
         efforts: namesIn(model.thinkingOptions).map(({ id, label }) => ({ id, label })),
         defaultEffort: text(model.defaultThinkingOptionId),
       })),
@@ -53,14 +50,15 @@ export const discoverProviders = async (
 
 /** The providers that can start an agent. One that is slow or broken does not hide the others. */
 export const readProviders = async (
-  paseo: Paseo,
-  search: Search,
+  daemon: Daemon,
+  cwd: string,
+  profiles: Profiles,
 ): Promise<readonly ProviderOffer[]> => {
-  const entries = await discoverProviders(paseo, { cwd: search.cwd })
+  const entries = await discoverProviders(daemon.paseo(), { cwd })
   const offers = await Promise.allSettled(
     entries
       .filter(({ status, enabled }) => status === 'ready' && enabled !== false)
-      .map((entry) => offerOf(paseo, entry, search)),
+      .map((entry) => offerOf(daemon, entry, cwd, profiles)),
   )
   return offers.flatMap((offer) => (offer.status === 'fulfilled' ? [offer.value] : []))
 }

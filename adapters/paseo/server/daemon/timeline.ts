@@ -1,4 +1,4 @@
-import type { Item, Todo } from '../../../../core/index.ts'
+import type { Item, Todo } from '../../../../core/public.ts'
 import type { Paseo } from './api.ts'
 import { replyTo, STARTING_MS } from './calls.ts'
 import { fields, instant, records, text, type Fields } from './fields.ts'

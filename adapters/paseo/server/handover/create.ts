@@ -1,4 +1,4 @@
-import type { Creation, HandoverChoice } from '../../../../core/index.ts'
+import type { Creation, HandoverChoice } from '../../../../core/public.ts'
 import { messageOf } from '../../shared/errors.ts'
 import { PARENT_LABEL, type Agent } from '../daemon/agent.ts'
 import type { Labels } from '../daemon/api.ts'

@@ -1,13 +1,15 @@
 import { randomUUID } from 'node:crypto'
-import { choiceProblem, handoverProblem, type HandoverChoice } from '../../../../core/index.ts'
+import type { HandoverChoice } from '../../../../core/public.ts'
+import { handoverProblem } from '../../../../ports/host.ts'
 import { awaitHandover, prepareHandover, startHandover } from '../../shared/handover.ts'
 import { PARENT_LABEL, type Agent } from '../daemon/agent.ts'
 import { detach, RPC_PATIENCE_MS, within } from '../daemon/calls.ts'
-import type { Daemon } from '../daemon/daemon.ts'
-import type { Recaps } from '../recap/index.ts'
-import type { Resuming } from '../resume/index.ts'
+import { readProfilesIfAny } from '../daemon/config.ts'
+import { readProviders } from '../daemon/providers.ts'
+import { readTimeline, type Entry } from '../daemon/timeline.ts'
+import type { Plugin } from '../plugin.ts'
+import { say } from '../resume/index.ts'
 import { createTarget } from './create.ts'
-import { briefFor, targetsIn } from './proposal.ts'
 
 /** An agent's subagents, and theirs. */
 const descendants = (root: string, agents: readonly Agent[]): readonly string[] => {
@@ -17,44 +19,64 @@ const descendants = (root: string, agents: readonly Agent[]): readonly string[] 
   return [...family].slice(1)
 }
 
-export const serveHandovers = (daemon: Daemon, resuming: Resuming, recaps: Recaps): void => {
+export const serveHandovers = (
+  { daemon, engine, started }: Plugin,
+  isOurs: (entry: Entry) => boolean,
+): void => {
   const tickets = new Map<string, Promise<string>>()
 
   const sourceOf = async (id: string): Promise<Agent> => {
-    await resuming.ready
+    await started
     const source = await daemon.roster.refresh(id)
     if (source === null) throw new Error('The agent is archived or deleted.')
     return source
   }
 
+  /** Finding the ready providers can take long. */
+  const offersFor = async ({ cwd, provider }: Agent) => {
+    const profiles = await readProfilesIfAny(daemon.paseo())
+    const providers = await readProviders(daemon, cwd, profiles)
+    return { providers, family: profiles(provider).family }
+  }
+
+  const briefFor = async ({ id, provider }: Agent): Promise<string> => {
+    const entries = await readTimeline(daemon.paseo(), id, 0)
+    const word = id.replace(/[^\w-]/g, '')
+    return engine.brief(id, {
+      provider,
+      items: entries.filter((entry) => !isOurs(entry)).map(({ item }) => item),
+      commands: [
+        `paseo logs ${word} --tail 200`,
+        `paseo logs ${word}`,
+        `paseo inspect ${word} --json`,
+      ],
+    })
+  }
+
   const handOver = async (id: string, turn: string, choice: HandoverChoice): Promise<string> => {
     const source = await sourceOf(id)
-    const targets = (await targetsIn(daemon, resuming, source.cwd))(source)
-    const problem = choiceProblem(targets, choice)
-    if (problem !== null) throw new Error(problem)
-
-    const stopped = await resuming.resumer.stateOf(id)
-    const result = await resuming.resumer.handOver({
+    const { providers, family } = await offersFor(source)
+    const result = await engine.handOver({
       source: id,
       turn,
       subagents: descendants(id, await daemon.roster.list()),
+      from: { ...source, family },
+      providers,
+      choice,
       create: (key) => createTarget(daemon, source, choice, key),
     })
     if (result.kind !== 'created') throw new Error(handoverProblem(result))
-    const label = targets.find((each) => each.id === choice.provider)?.label ?? choice.provider
-    recaps.handedOver(stopped, result.agent, label)
-    resuming.say(id, { text: `Handed over to ${label}`, at: null })
+    const label = providers.find((each) => each.id === choice.provider)?.label ?? choice.provider
+    say(daemon, id, { text: `Handed over to ${label}`, at: null })
     return result.agent
   }
 
   daemon.answer(prepareHandover, async ({ agentId }) => {
-    const [source, recap] = await Promise.all([sourceOf(agentId), recaps.latest(agentId)])
-    const [brief, targetsFor] = await Promise.all([
-      briefFor(daemon, resuming, source, recap),
-      targetsIn(daemon, resuming, source.cwd),
-    ])
+    const source = await sourceOf(agentId)
+    const [brief, { providers, family }] = await Promise.all([briefFor(source), offersFor(source)])
     // Reading the chat opened the agent, and only an open one shows all of its mode.
-    return { brief, targets: targetsFor(await sourceOf(agentId)) }
+    const from = { ...(await sourceOf(agentId)), family }
+    return { brief, targets: await engine.targets(from, providers) }
   })
 
   daemon.answer(startHandover, ({ agentId, turn, choice }) => {

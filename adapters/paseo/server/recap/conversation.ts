@@ -1,4 +1,4 @@
-import type { Absence, Conversation } from '../../../../core/index.ts'
+import type { Conversation, RecapSettings } from '../../../../core/public.ts'
 import { PARENT_LABEL, type Agent } from '../daemon/agent.ts'
 import type { Daemon } from '../daemon/daemon.ts'
 import type { Roster } from '../daemon/roster.ts'
@@ -6,13 +6,6 @@ import { readTimeline, type Entry } from '../daemon/timeline.ts'
 
 /** Enough rows for most recaps. */
 const FIRST_PAGE = 200
-
-interface Reading {
-  /** How many of the user's messages are needed. */
-  readonly messages: number
-  readonly isOurs: (entry: Entry) => boolean
-  readonly absences: readonly Absence[]
-}
 
 /** Its workspace can hide an agent too, which only a listing shows. Few agents are open at once. */
 const isHidden = async (roster: Roster, { id, status, background }: Agent): Promise<boolean> => {
@@ -25,15 +18,16 @@ const isHidden = async (roster: Roster, { id, status, background }: Agent): Prom
 export const readConversation = async (
   { paseo, roster }: Daemon,
   id: string,
-  { messages, isOurs, absences }: Reading,
+  { exchanges, startAfter }: RecapSettings,
+  isOurs: (entry: Entry) => boolean,
 ): Promise<Conversation> => {
   const agent = await roster.refresh(id)
   if (agent === null) throw new Error('the agent is archived or deleted')
 
+  const messages = Math.max(exchanges, startAfter)
   const isUsers = (entry: Entry): boolean => entry.item.kind === 'user' && !isOurs(entry)
   const isEnough = (tail: readonly Entry[]): boolean => tail.filter(isUsers).length >= messages
   const entries = await readTimeline(paseo(), id, FIRST_PAGE, isEnough)
-  const leftAt = entries.findLast(isUsers)?.at ?? 0
   const children = roster.all().filter(({ labels }) => labels[PARENT_LABEL] === id)
 
   const { provider, model, cwd, title, awaitingUser } = agent
@@ -45,7 +39,6 @@ export const readConversation = async (
     awaitingUser,
     background: await isHidden(roster, agent),
     items: entries.filter((entry) => !isOurs(entry)).map(({ item }) => item),
-    away: absences.filter(({ wentOnAt }) => wentOnAt >= leftAt),
     running: agent.status === 'running',
     compacting: entries.at(-1)?.loading,
     subagent: PARENT_LABEL in agent.labels,

@@ -1,111 +1,135 @@
-// Joins the daemon to the recapper.
-import {
-  readRecapSettings,
-  defaultRecapSettings,
-  recapLine,
-  usageOf,
-} from '../../../../core/index.ts'
-import type { ModelOffer, Recap } from '../../../../core/index.ts'
-import { createRecapper } from '../../../../ports/index.ts'
-import { fileStore, systemClock as clock } from '../../../node/index.ts'
+// Shows every agent's recaps on every connected app, and deletes those that have expired.
+import { recapLine, type ModelOffer, type Recap, type RecapView } from '../../../../core/public.ts'
+import { createKeyQueue, recapModelName } from '../../../../ports/host.ts'
+import type { Store } from '../../../../ports/public.ts'
+import { systemClock as clock } from '../../../node/index.ts'
 import * as contract from '../../shared/recap.ts'
-import { CLOSING_MS, detach, log, within } from '../daemon/calls.ts'
-import type { Daemon } from '../daemon/daemon.ts'
-import { readAccounts } from '../daemon/usage.ts'
-import type { Resuming } from '../resume/index.ts'
-import { createAbsences, type Absences } from './absences.ts'
-import { createCards, shown } from './cards.ts'
-import { readConversation } from './conversation.ts'
-import { keepPruned } from './retention.ts'
-import { completionOf, readCatalogue } from './writers.ts'
+import { readAccount } from '../daemon/accounts.ts'
+import type { Agent } from '../daemon/agent.ts'
+import { detach, log } from '../daemon/calls.ts'
+import { createFeed } from '../daemon/feed.ts'
+import type { Plugin } from '../plugin.ts'
+import { readCatalogue } from './writers.ts'
 
-/** What other features may use of this one. */
-export interface Recaps extends Pick<Absences, 'handedOver'> {
-  readonly latest: (id: string) => Promise<Recap | undefined>
-  readonly close: () => Promise<unknown>
+interface Recaps {
+  /** What can write a recap. If nothing can, the apps are told why. */
+  readonly models: () => Promise<ModelOffer>
+  readonly stop: () => void
 }
 
 const NO_CLI =
   'No CLI that can write recaps is installed and enabled, so they are local. ' +
   'Install claude, codex or opencode on the daemon’s machine, and log in.'
 
-/** Settings that cannot be read may have forbidden a provider, so until then nothing is sent. */
-const UNREAD = { ...defaultRecapSettings, model: 'local' }
+/** A daemon can run for months with no new recap, and the old ones must still expire. */
+const PRUNE_EVERY_MS = 60 * 60_000
 
-export const serveRecaps = (daemon: Daemon, resuming: Resuming): Recaps => {
+const shown = ({ at, writer, away, summary, next }: Recap): contract.ShownRecap => ({
+  at,
+  writer: writer && recapModelName(writer),
+  away,
+  summary,
+  next,
+})
+
+const cardOf = (
+  agent: Agent | undefined,
+  view: RecapView | undefined,
+): contract.RecapCard | null => {
+  if (!agent || !view) return null
+  const [latest, ...earlier] = view.history
+  return {
+    agentId: agent.id,
+    workspaceId: agent.workspaceId,
+    latest: latest ? shown(latest) : null,
+    earlier: earlier.length,
+    status: view.status.kind,
+    message: view.message,
+    notes: view.notes,
+    heldBack: view.heldBack && recapModelName(view.heldBack),
+  }
+}
+
+export const serveRecaps = (
+  { daemon, engine, settings, started }: Plugin,
+  store: Store,
+): Recaps => {
   const { paseo, roster } = daemon
-  let settings = UNREAD
-  const absences = createAbsences(roster)
-  const cards = createCards(roster, (id) => recapper.view(id))
+  const views = new Map<string, RecapView>()
+  const cards = createFeed((id) => cardOf(roster.get(id), views.get(id)))
+  const loading = createKeyQueue()
+  let cancelPruning: (() => void) | undefined
+  let isStopped = false
 
-  const models = async (): Promise<ModelOffer> => {
-    const [catalogue, accounts] = await Promise.all([readCatalogue(paseo()), readAccounts(paseo())])
-    cards.warn(catalogue.nameable.length === 0 ? NO_CLI : null)
-    return { ...catalogue, usage: usageOf(accounts, clock.now()) }
+  const show = (id: string, view: RecapView): void => {
+    if (roster.get(id)) views.set(id, view)
+    cards.update(id)
   }
+  // One by one, or a thousand agents would open a thousand files at once.
+  const load = (id: string): void =>
+    detach(loading('', async () => show(id, await engine.recaps.view(id))))
+  const reload = (): void => [...views.keys()].forEach(load)
 
-  const noModels = (error: unknown): ModelOffer => {
-    log(error)
-    cards.warn('Paseo’s config could not be read, so recaps are local. See the plugin’s log.')
-    return { models: [] }
+  const isArchived = async (id: string): Promise<boolean> =>
+    daemon.isConnected() && !roster.get(id) && !(await roster.refresh(id))
+  const prune = async (): Promise<void> => {
+    await engine.recaps.prune(isArchived)
+    reload()
+    if ((await store.keys()).length > 0) pruneLater()
   }
+  const pruneLater = (): void => {
+    if (isStopped) return
+    cancelPruning ??= clock.after(PRUNE_EVERY_MS, () => {
+      cancelPruning = undefined
+      detach(prune())
+    })
+  }
+  detach(prune())
+  detach(daemon.connected.then(prune))
 
-  const store = fileStore(daemon.folder('recaps'))
-  const recapper = createRecapper({
-    clock,
-    complete: completionOf(paseo),
-    store,
-    host: {
-      settings: () => settings,
-      models: () => models().catch(noModels),
-      conversation: (id) =>
-        readConversation(daemon, id, {
-          messages: Math.max(settings.exchanges, settings.startAfter),
-          isOurs: resuming.host.isOurs,
-          absences: absences.of(id),
-        }),
-      onChange: cards.show,
-      onRecap: (id, recap) => {
-        retention.watch()
-        const { kind, version } = contract.RECAP_ROW
-        daemon.addRow(id, { kind, version, data: { text: recapLine(recap) } })
-      },
-    },
+  settings.listen(reload)
+  roster.listen((id, agent, before) => {
+    if (!agent) views.delete(id)
+    else if (!before) load(id)
+    if (agent?.workspaceId !== before?.workspaceId) cards.update(id)
+  })
+  engine.subscribe((event) => {
+    if (event.kind === 'recap-changed') show(event.agent, event.view)
+    if (event.kind !== 'recap') return
+    const { kind, version } = contract.RECAP_ROW
+    daemon.addRow(event.agent, { kind, version, data: { text: recapLine(event.recap) } })
+    pruneLater()
   })
 
-  const ready = daemon.settings(contract.recapSettings, (values) => {
-    const reading = values ? readRecapSettings(values) : { settings: UNREAD, problems: [] }
-    reading.problems.forEach(log)
-    settings = reading.settings
-    cards.reload()
+  daemon.stream(contract.watchRecaps, (stream) => {
+    const loaded = Promise.all([settings.ready, daemon.connected]).then(loading.drained)
+    detach(loaded.then(() => cards.watch(stream)))
   })
-
-  resuming.listen({
-    changed: absences.changed,
-    turnEnded: (id, end) =>
-      detach(ready.then(() => recapper.turnEnded(id, end.id, end.ending.kind))),
-  })
-  daemon.on('agent.turn.before', (id) => ready.then(() => recapper.turnStarted(id)))
-  const retention = keepPruned(daemon, recapper, store, cards.reload)
-
-  daemon.stream(contract.watchRecaps, (stream) =>
-    detach(Promise.all([ready, daemon.connected]).then(() => cards.watch(stream))),
-  )
   daemon.answer(contract.generateRecap, ({ agentId }) => {
-    detach(ready.then(() => recapper.generate(agentId)))
+    detach(started.then(() => engine.recaps.generate(agentId)))
     return {}
   })
   daemon.answer(contract.earlierRecaps, async ({ agentId }) =>
-    (await recapper.view(agentId)).history.slice(1).map(shown),
+    (await engine.recaps.view(agentId)).history.slice(1).map(shown),
   )
   daemon.answer(contract.listModels, () => readCatalogue(paseo()))
 
   return {
-    handedOver: absences.handedOver,
-    latest: async (id) => (await recapper.view(id)).history[0],
-    close: () => {
-      retention.stop()
-      return within(CLOSING_MS, recapper.stop())
+    models: async () => {
+      const catalogue = await readCatalogue(paseo()).catch(log)
+      if (!catalogue) {
+        cards.warn('Paseo’s config could not be read, so recaps are local. See the plugin’s log.')
+        return { models: [] }
+      }
+      cards.warn(catalogue.nameable.length === 0 ? NO_CLI : null)
+      const accounts: Record<string, string> = {}
+      for (const { provider } of catalogue.nameable)
+        accounts[provider] ??= await readAccount(daemon, provider)
+      return { ...catalogue, accounts }
+    },
+    stop: () => {
+      isStopped = true
+      cancelPruning?.()
     },
   }
 }

@@ -1,6 +1,6 @@
 // The CLIs that write recaps, as Paseo has them set up.
-import type { RecapModel } from '../../../../core/index.ts'
-import type { Completion } from '../../../../ports/index.ts'
+import type { RecapModel } from '../../../../core/public.ts'
+import type { Completion } from '../../../../ports/public.ts'
 import { CLI_MODELS, cliCompletion } from '../../../agent-cli/index.ts'
 import type { Catalogue } from '../../shared/recap.ts'
 import type { Paseo } from '../daemon/api.ts'
@@ -38,7 +38,7 @@ export const readCatalogue = async (paseo: Paseo): Promise<Catalogue> => {
 }
 
 /** Runs a CLI with the variables that Paseo gives it, as they can choose an endpoint or a login. */
-export const completionOf =
+export const createCompletion =
   (paseo: () => Paseo): Completion =>
   async (request) => {
     const { enabled, env } = (await readProfiles(paseo()))(request.provider)

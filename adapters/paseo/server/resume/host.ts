@@ -1,16 +1,15 @@
-import { isPromptText, type Look, type Templates } from '../../../../core/index.ts'
-import type { AgentHost } from '../../../../ports/index.ts'
+import type { Look } from '../../../../core/public.ts'
+import type { AgentHost } from '../../../../ports/public.ts'
 import type { Agent } from '../daemon/agent.ts'
 import { inspectByCli, sendByCli } from '../daemon/cli.ts'
 import type { Daemon } from '../daemon/daemon.ts'
 import { readLastTurn, type Entry } from '../daemon/timeline.ts'
+import type { Settings } from '../settings.ts'
 
 /** Paseo's agents, reached through the API or else the command. */
 export interface Host extends AgentHost {
   /** Whose message, if any, has reached the agent after a time. */
   readonly since: (agent: Agent, at: number) => Promise<Look['since']>
-  /** Whether a row is one of our prompts. Paseo files them as the user's. */
-  readonly isOurs: (entry: Entry) => boolean
   /** The agents that we sent to, until the turn that this starts is heard of. */
   readonly prompted: Set<string>
 }
@@ -21,15 +20,12 @@ const statusOf = ({ status, archived, awaitingUser }: Agent): Look['status'] => 
   return status === 'idle' || status === 'closed' ? 'idle' : 'running'
 }
 
-export const hostOf = (daemon: Daemon, templates: () => Templates): Host => {
+export const createHost = (
+  daemon: Daemon,
+  settings: Settings,
+  isOurs: (entry: Entry) => boolean,
+): Host => {
   const prompted = new Set<string>()
-
-  // The command sends no id, and a restart may drop one.
-  const isOurs = ({ item, messageId }: Entry): boolean => {
-    if (item.kind !== 'user') return false
-    if (messageId?.startsWith('turnkeeper:')) return true
-    return isPromptText(item.text, templates())
-  }
 
   const since: Host['since'] = async (agent, at) => {
     if (agent.spokenAt <= at) return 'nothing'
@@ -40,10 +36,11 @@ export const hostOf = (daemon: Daemon, templates: () => Templates): Host => {
 
   return {
     since,
-    isOurs,
     prompted,
     deduplicates: daemon.isConnected,
     look: async (id, end) => {
+      // The user may have turned resuming off during the wait.
+      settings.refresh()
       const agent = await (daemon.isConnected()
         ? daemon.roster.refresh(id)
         : inspectByCli(daemon.home, id))

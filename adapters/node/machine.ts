@@ -1,0 +1,91 @@
+// What every host on this machine shares: one settings file, and one folder of facts.
+import { createHash, randomUUID } from 'node:crypto'
+import { readFileSync, unwatchFile, watchFile } from 'node:fs'
+
+import { homedir } from 'node:os'
+import path from 'node:path'
+import { jsonIn } from '../../ports/host.ts'
+import type { SharedFolder } from '../../ports/public.ts'
+import { fileClaims } from './claims.ts'
+import { pruneFiles } from './prune.ts'
+import { fileStore } from './store.ts'
+
+const HOUR = 3_600_000
+
+/** Each folder's variable, its variable on Windows, and its place in the home folder. */
+const FOLDERS = {
+  settings: ['XDG_CONFIG_HOME', 'APPDATA', '.config'],
+  state: ['XDG_STATE_HOME', 'LOCALAPPDATA', '.local/state'],
+} as const
+
+/** Where the machine's `settings.json` is, or its shared folder. */
+export const machineFolder = (
+  which: 'settings' | 'state',
+  env: Readonly<Record<string, string | undefined>> = process.env,
+): string => {
+  if (env.TURNKEEPER_HOME) return path.resolve(env.TURNKEEPER_HOME)
+  const [variable, onWindows, inHome] = FOLDERS[which]
+  const named = env[variable] || (process.platform === 'win32' && env[onWindows])
+  const base = named && path.isAbsolute(named) ? named : path.join(env.HOME || homedir(), inHome)
+  return path.join(base, 'turnkeeper')
+}
+
+/**
+ * Reads the machine's `settings.json`, for `layeredSettings`. One that cannot be understood may
+ * have said no, so it then turns resuming off, and keeps recaps local.
+ */
+export const readMachineSettings = (
+  env: Readonly<Record<string, string | undefined>> = process.env,
+): {
+  readonly settings: Readonly<Record<string, unknown>>
+  readonly problems: readonly string[]
+} => {
+  const file = path.join(machineFolder('settings', env), 'settings.json')
+  const unusable = (why: string) => ({
+    settings: { unreadable: true, autoresume: { enabled: false }, recap: { model: 'local' } },
+    problems: [`${file} ${why}; automatic resume is off until that is mended`],
+  })
+  try {
+    const json = jsonIn(new TextDecoder().decode(readFileSync(file)).trim() || '{}')
+    const isObject = typeof json === 'object' && json !== null && !Array.isArray(json)
+    return isObject
+      ? { settings: { ...json }, problems: [] }
+      : unusable('is not a JSON object in UTF-8')
+  } catch (error) {
+    const code = error instanceof Error && 'code' in error ? String(error.code) : ''
+    return /^ENO(ENT|TDIR)$/.test(code)
+      ? { settings: {}, problems: [] }
+      : unusable(`cannot be read (${code})`)
+  }
+}
+
+/** Names an account, for a `Route`, by what identifies its endpoint and login. None can be read back. */
+export const accountId = (...parts: readonly string[]): string =>
+  createHash('sha256')
+    .update(JSON.stringify(['turnkeeper', ...parts]))
+    .digest('hex')
+    .slice(0, 24)
+
+/** The machine's shared folder, or another. It is made, owner-only, at the first write. */
+export const sharedFolder = (folder: string = machineFolder('state')): SharedFolder => {
+  const [records, claims] = [path.join(folder, 'processes'), path.join(folder, 'queue')]
+  const claim = fileClaims(claims)
+  let prunedAt = 0
+  return {
+    name: randomUUID(),
+    store: fileStore(records),
+    claim: async (id) => {
+      if (Date.now() - prunedAt > HOUR) {
+        prunedAt = Date.now()
+        await pruneFiles(claims, HOUR)
+        await pruneFiles(records, 24 * HOUR, /\.aside$/)
+      }
+      return claim(id)
+    },
+    // Every write renames a file, which changes the folder's time.
+    watch: (changed) => {
+      watchFile(records, { interval: 500, persistent: false }, changed)
+      return () => unwatchFile(records, changed)
+    },
+  }
+}

@@ -1,0 +1,83 @@
+// Gathers what Paseo and the CLI's transcript show of a turn, for the engine to judge.
+import type { Outcome, Route, Turn } from '../../../../core/public.ts'
+import { findTranscript, readTranscript, transcriptLines } from '../../../agent-cli/index.ts'
+import { systemClock as clock } from '../../../node/index.ts'
+import { readAccount } from '../daemon/accounts.ts'
+import type { Agent } from '../daemon/agent.ts'
+import type { Paseo } from '../daemon/api.ts'
+import { log } from '../daemon/calls.ts'
+import { readProfiles } from '../daemon/config.ts'
+import type { Daemon } from '../daemon/daemon.ts'
+import { fields, text } from '../daemon/fields.ts'
+import { readLastTurn, type Entry } from '../daemon/timeline.ts'
+
+/** A turn, as `turnEnded` and `turnEndOf` take it. */
+type Evidence = readonly [id: string, route: Route, turn: Turn, recorded: Turn | undefined]
+
+const outcomeOf = (value: unknown, { lastError }: Agent): Outcome => {
+  const { kind, error, reason } = fields(value)
+  if (kind === 'completed') return { kind }
+  // Closing an agent, as a shutdown does, cancels its turn too.
+  if (kind === 'canceled')
+    return { kind: /closed|shut ?down/i.test(text(reason) ?? '') ? 'open' : 'cancelled' }
+  if (kind !== 'failed' && lastError === undefined) return { kind: 'unknown' }
+  const { message, code } = fields(error)
+  return { kind: 'failed', failure: { text: text(message) ?? lastError ?? '', payload: { code } } }
+}
+
+/** A known outcome is enough to go on, so the timeline is worth neither a failure nor a waking. */
+const entriesOf = async (
+  paseo: Paseo,
+  agent: Agent,
+  outcome: Outcome,
+): Promise<readonly Entry[]> => {
+  if (outcome.kind === 'unknown') return readLastTurn(paseo, agent.id)
+  if (agent.status === 'closed') return []
+  return (await readLastTurn(paseo, agent.id).catch(log)) ?? []
+}
+
+/** How far apart a message's row and the snapshot's time for it may be. */
+const SAME_MOMENT_MS = 5000
+
+/** A restart restamps every row, which shows in the user's. Its true time is then the best left. */
+const endTimeOf = (entries: readonly Entry[], { spokenAt }: Agent): number =>
+  Math.abs((entries[0]?.at ?? 0) - spokenAt) < SAME_MOMENT_MS
+    ? Math.max(spokenAt, entries.at(-1)?.at ?? 0)
+    : spokenAt
+
+/** The agent's last turn as Claude Code or Codex recorded it, if it has. */
+const readRecordedTurn = async (paseo: Paseo, agent: Agent): Promise<Turn | null> => {
+  const { family, env } = (await readProfiles(paseo))(agent.provider)
+  if (family !== 'claude' && family !== 'codex') return null
+
+  for (const session of agent.sessions) {
+    const file = await findTranscript(family, session, { ...process.env, ...env })
+    if (file === null) continue
+    const options = { zone: clock.zone(), writtenAt: 0 }
+    const turn = (await readTranscript(transcriptLines(file), options))?.turn
+    // One that ends before the last message describes an earlier turn.
+    return turn && turn.endedAt >= agent.spokenAt ? turn : null
+  }
+  return null
+}
+
+/** `heard` is what the hook said and when. A turn that ended while we were not running has none. */
+export const readEvidence = async (
+  daemon: Daemon,
+  agent: Agent,
+  heard?: { readonly outcome: unknown; readonly at: number },
+): Promise<Evidence> => {
+  const { provider, model, awaitingUser } = agent
+  const outcome = outcomeOf(heard?.outcome, agent)
+  const [entries, account, recorded] = await Promise.all([
+    entriesOf(daemon.paseo(), agent, outcome),
+    readAccount(daemon, provider, agent.cwd),
+    // Even a turn that looks finished may have ended on a notice whose words we do not know.
+    readRecordedTurn(daemon.paseo(), agent).catch(log),
+  ])
+  const items = entries.map(({ item }) => item)
+  const endedAt = heard?.at ?? endTimeOf(entries, agent)
+  const turn = { items, outcome, awaitingUser, endedAt, zone: clock.zone() }
+  // Paseo's own turn ids repeat after a reopen.
+  return [`${agent.spokenAt}-${endedAt}`, { account, provider, model }, turn, recorded ?? undefined]
+}

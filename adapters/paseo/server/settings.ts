@@ -1,0 +1,73 @@
+// Paseo's two settings pages, over the machine's settings file.
+import { defaultRecapSettings, readRecapSettings } from '../../../core/public.ts'
+import type { RecapSettings, ResumeSettings } from '../../../core/public.ts'
+import { readAutoresume, RESUME_DEFAULTS, resumeSettingsFrom } from '../../../ports/host.ts'
+import { readMachineSettings } from '../../node/index.ts'
+import { recapSettings } from '../shared/recap.ts'
+import { resumeSettings } from '../shared/resume.ts'
+import { log } from './daemon/calls.ts'
+import type { Daemon } from './daemon/daemon.ts'
+
+export interface Settings {
+  /** Resolves once both pages are read, or have failed to be. */
+  readonly ready: Promise<unknown>
+  readonly resume: () => ResumeSettings
+  readonly recap: () => RecapSettings
+  /** What is wrong with the settings for resuming, if anything is. */
+  readonly problem: () => string | null
+  /** Reads the machine's file again. It is not watched, so that an idle plugin does no work. */
+  readonly refresh: () => void
+  readonly listen: (changed: () => void) => void
+}
+
+const UNREAD_PAGE =
+  'the Resuming settings could not be read, so automatic resume is off until you reset them'
+
+/** Settings that cannot be read may have forbidden a provider, so until then nothing is sent. */
+const UNREAD_RECAP = { ...defaultRecapSettings, model: 'local' }
+
+const readMachine = () => {
+  const file = readMachineSettings()
+  const { settings, problems } = readAutoresume(file.settings)
+  const named = problems.map((problem) => `turnkeeper’s settings.json: ${problem}`)
+  return { settings, problems: [...file.problems, ...named] }
+}
+
+export const createSettings = (daemon: Daemon): Settings => {
+  const listeners: (() => void)[] = []
+  const announce = (): void => listeners.forEach((changed) => changed())
+  let machine = readMachine()
+  let page = resumeSettingsFrom(RESUME_DEFAULTS)
+  let pageProblems: readonly string[] = []
+  let recap = UNREAD_RECAP
+
+  const ready = Promise.all([
+    daemon.settings(resumeSettings, (values) => {
+      page = values ? resumeSettingsFrom(values) : { ...page, automatic: false }
+      pageProblems = values ? [] : [UNREAD_PAGE]
+      announce()
+    }),
+    daemon.settings(recapSettings, (values) => {
+      const reading = values && readRecapSettings(values)
+      reading?.problems.forEach(log)
+      recap = reading?.settings ?? UNREAD_RECAP
+      announce()
+    }),
+  ])
+
+  return {
+    ready,
+    resume: () => {
+      const { automatic, grace, maxWait, templates } = page
+      return { ...machine.settings, automatic, grace, maxWait, templates, maxHold: null }
+    },
+    recap: () => recap,
+    problem: () => [...pageProblems, ...machine.problems].join('; ') || null,
+    refresh: () => {
+      const before = JSON.stringify(machine)
+      machine = readMachine()
+      if (JSON.stringify(machine) !== before) announce()
+    },
+    listen: (changed) => void listeners.push(changed),
+  }
+}

@@ -1,0 +1,64 @@
+// How the engine looks at a pi session and sends to it.
+import path from 'node:path'
+import { endingOf, type Look, type TurnEnd } from '../../core/public.ts'
+import type { AgentHost, Claim } from '../../ports/public.ts'
+import { fileClaims } from '../node/index.ts'
+import { ENTRY } from './names.ts'
+import type { SessionManager } from './pi.ts'
+import { backwards, lastTurn } from './session/branch.ts'
+import { isDeleted } from './session/file.ts'
+import { messageIn } from './session/messages.ts'
+import { findRival } from './session/rival.ts'
+import { markRunning, runsElsewhere } from './session/running.ts'
+import type { Session } from './session/session.ts'
+
+/** Claims lie beside the session, where every process that opens it looks. */
+export const createClaims = (session: SessionManager): Claim => {
+  const file = session.getSessionFile()
+  // No other process can open a session that has no file.
+  return file === undefined
+    ? () => Promise.resolve(true)
+    : fileClaims(path.join(path.dirname(file), '.turnkeeper-claims'))
+}
+
+const since = (session: SessionManager, end: TurnEnd): Look['since'] => {
+  let next: Look['since'] = 'nothing'
+  for (const entry of backwards(session)) {
+    if (entry.id === end.id) return next
+    const message = messageIn(entry)
+    if (message) next = message.role === 'prompt' ? 'resume' : 'other'
+  }
+  return 'other'
+}
+
+const status = ({ ctx, inDialog }: Session, isHeld: boolean): Look['status'] => {
+  if (isDeleted(ctx.sessionManager)) return 'archived'
+  if (runsElsewhere(ctx.sessionManager) || !(isHeld || ctx.isIdle())) return 'running'
+  return inDialog() ? 'awaiting-user' : 'idle'
+}
+
+/** Sets the work going again. A run that was held repeats its request, and needs no prompt. */
+export const resume = ({ pi, ctx }: Session, content: string, wasHeld: boolean): void => {
+  markRunning(ctx.sessionManager)
+  const ending = endingOf(lastTurn(ctx).turn)
+  // After a failed compaction, pi tries another only when it gets a user message.
+  if (ending.kind === 'stopped' && ending.stop.kind === 'context')
+    pi.sendUserMessage(content, { deliverAs: 'followUp' })
+  else if (!wasHeld)
+    pi.sendMessage({ customType: ENTRY.prompt, content, display: true }, { triggerTurn: true })
+}
+
+export const createAgentHost = (session: Session, isHeld: () => boolean): AgentHost => ({
+  look: async (_, end) => {
+    const { sessionManager } = session.ctx
+    const overtaken = (await findRival(sessionManager))?.wrote === 'messages'
+    return {
+      status: status(session, isHeld()),
+      since: overtaken ? 'other' : since(sessionManager, end),
+    }
+  },
+  send: (_, content) => {
+    resume(session, content, false)
+    return Promise.resolve()
+  },
+})

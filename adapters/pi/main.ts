@@ -1,0 +1,180 @@
+// Joins one pi session to the engine.
+import { turnEndOf } from '../../core/public.ts'
+import { plainLine } from '../../ports/host.ts'
+import { createTurnkeeper, type AgentView, type Turnkeeper } from '../../ports/public.ts'
+import { sharedFolder, systemClock as clock } from '../node/index.ts'
+import { autoresume } from './command.ts'
+import { createDisplay } from './display.ts'
+import { createHold } from './hold.ts'
+import { createAgentHost, createClaims } from './host.ts'
+import { createModelHost, routeTo } from './models.ts'
+import { ENTRY } from './names.ts'
+import type { Command, Handler } from './pi.ts'
+import { createRecapHost } from './recaps.ts'
+import { endsOnTool, lastTurn, type Settled } from './session/branch.ts'
+import { openJournal } from './session/journal.ts'
+import { lineView, say } from './session/lines.ts'
+import { isModelReply, Message } from './session/messages.ts'
+import { watchRequests } from './session/requests.ts'
+import { giveWay } from './session/rival.ts'
+import { markRunning, markSettled, runsElsewhere } from './session/running.ts'
+import type { Session } from './session/session.ts'
+import { readSettings } from './settings.ts'
+
+/** What the entry passes on. The extension listens for all other events itself. */
+export interface Extension {
+  readonly sessionStarted: Handler<'session_start'>
+  readonly input: Handler<'input'>
+  readonly runStarted: Handler<'agent_start'>
+  readonly shutDown: Handler<'session_shutdown'>
+  readonly autoresume: Command['handler']
+  readonly recap: Command['handler']
+  readonly lineView: typeof lineView
+}
+
+/** pi aborts the run and then shuts down, so an abort this recent was not the user's. */
+const SHUTDOWN_MS = 250
+
+/** Outlives each session, so that a bad setting is not reported again at every `/new`. */
+let reported = ''
+
+export const createExtension = (given: Omit<Session, 'agent' | 'journal'>): Extension => {
+  const { pi, ctx } = given
+  const { sessionManager } = ctx
+  const agent = sessionManager.getSessionId()
+  const journal = openJournal(pi, sessionManager)
+  const session = { ...given, journal, agent }
+  const { settings, problems } = readSettings(session)
+  const display = createDisplay(session, settings.resume)
+  const hold = createHold(session)
+  const lastRequest = watchRequests(pi)
+  let abortedAt = 0
+  let typed = false
+
+  const report = problems.map((problem) => `turnkeeper · ${problem}`).join('\n')
+  if (report !== '' && report !== reported) say(ctx, report, 'warning')
+  reported = report
+
+  const openEngine = (): Turnkeeper => {
+    const opened = createTurnkeeper({
+      clock,
+      settings: () => settings.resume,
+      host: createAgentHost(session, hold.isActive),
+      store: journal.store(ENTRY.state),
+      claim: createClaims(sessionManager),
+      shared: sharedFolder(),
+      models: createModelHost(session),
+      recaps: createRecapHost(session, settings.recap),
+    })
+    opened.subscribe(async (event) => {
+      display.show(event)
+      if (event.kind === 'recap') display.explain((await opened.recaps.view(agent)).notes)
+    })
+    return opened
+  }
+  let engine = openEngine()
+
+  /** The branch's last turn, as the engine takes it. */
+  const ended = async (settled?: Settled) => {
+    const { id, provider, model, turn } = lastTurn(ctx, settled)
+    return [id, await routeTo(ctx, provider, model), turn] as const
+  }
+
+  const find = async (anyStop = false): Promise<AgentView> =>
+    runsElsewhere(sessionManager)
+      ? engine.view(agent)
+      : engine.turnFound(agent, turnEndOf(...(await ended())), anyStop)
+
+  pi.on('turn_start', async (_, running) => {
+    await hold.wait(running)
+    if (!running.signal?.aborted) await engine.requesting(agent)
+  })
+
+  pi.on('message_end', async ({ message }) => {
+    if (!Message.is(message)) return
+    if (message.role === 'user' && typed)
+      await journal.insist(() => engine.turnStarted(agent, 'user')).then(journal.flushed)
+    if (message.role !== 'assistant') return
+    const { provider = '', model = '', stopReason } = message
+    const route = await routeTo(ctx, provider, model)
+    const { usage } = lastRequest()
+    if (usage) void engine.quota.learn([{ kind: 'usage', route, at: clock.now(), ...usage }])
+    if (stopReason === 'toolUse' || (stopReason === 'stop' && isModelReply(message)))
+      await engine.replied(agent, route)
+  })
+
+  pi.on('agent_before_settle', async (boundary) => {
+    if (ctx.hasUI || boundary.continue || ctx.hasPendingMessages()) return undefined
+    const [id, route, turn] = await ended({ ...lastRequest(), aborted: false })
+    return hold.begin(engine.holdTurn(agent, id, route, turn), boundary, id)
+  })
+
+  pi.on('agent_settled', async ({ aborted }) => {
+    markSettled(sessionManager)
+    await engine.turnEnded(agent, ...(await ended({ ...lastRequest(), aborted })))
+    if (!aborted && endsOnTool(sessionManager)) await journal.append(ENTRY.handedBack, null)
+    await journal.flushed()
+    abortedAt = aborted ? Date.now() : 0
+  })
+
+  pi.on('model_select', async ({ model }) => {
+    if ((await engine.modelChanged(agent)) && (await engine.view(agent)).wait)
+      say(ctx, `autoresume · still waiting · /autoresume now continues on ${plainLine(model.id)}`)
+  })
+
+  // Each branch has its own recaps, so the engine starts again from what this one has saved.
+  pi.on('session_tree', async () => {
+    await find()
+    await engine.close()
+    display.clear()
+    engine = openEngine()
+    await engine.start()
+  })
+
+  return {
+    sessionStarted: async ({ reason }) => {
+      // pi tells nobody of a model that was named on its command line.
+      if (reason === 'startup' && process.argv.some((arg) => /^--(model|provider)(=|$)/.test(arg)))
+        await engine.modelChanged(agent)
+      const { wait } = await find()
+      await engine.start()
+      const cancel = (): Promise<unknown> => journal.insist(() => engine.act(agent, 'cancel'))
+      if (reason !== 'reload') display.offerToCancel(wait, cancel)
+    },
+    // Another extension may yet handle the input, so the user has spoken only once it is a message.
+    input: async ({ source }) => {
+      typed = source !== 'extension'
+      await journal.mend()
+    },
+    runStarted: () => {
+      markRunning(sessionManager)
+      void engine.turnStarted(agent, 'other')
+    },
+    shutDown: async ({ reason }) => {
+      const cutOff = reason === 'quit' && Date.now() - abortedAt < SHUTDOWN_MS
+      if (reason === 'reload') reported = ''
+      else if (reason === 'quit') await engine.quitting(agent)
+      else await journal.forOtherProcesses(() => engine.quitting(agent))
+      await engine.close()
+      display.clear()
+      if (cutOff) await journal.append(ENTRY.quit, null)
+      await journal.flushed()
+      if (cutOff && !ctx.hasUI) await giveWay(sessionManager)
+    },
+    autoresume: (args, ctx) =>
+      autoresume({ ...session, ctx, engine, find, settings: settings.resume }, args),
+    recap: async () => {
+      display.explain([])
+      const done = journal
+        .insist(() => engine.recaps.generate(agent))
+        .then(({ status, message, notes }) =>
+          display.explain(status.kind === 'failed' && message ? [message] : notes),
+        )
+        // It can fail only because the session is gone.
+        .catch(() => undefined)
+      // With a UI, the user carries on meanwhile.
+      if (!ctx.hasUI) await done
+    },
+    lineView,
+  }
+}

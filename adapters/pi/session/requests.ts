@@ -1,0 +1,38 @@
+import * as t from 'io-ts'
+import { usageInCodex, usageInHeaders, type Failure, type Usage } from '../../../core/public.ts'
+import type { Pi } from '../pi.ts'
+
+/** What pi reports about a request, and does not record in the session. */
+export interface RequestReport {
+  readonly response: Omit<Failure, 'text'>
+  readonly usage?: Usage | null
+  /** Why pi could not compact an overflowing context. */
+  readonly compaction?: { readonly text: string; readonly at: number }
+}
+
+/** Returns a function that gives the report on the latest request to have ended. */
+export const watchRequests = (pi: Pi): (() => RequestReport) => {
+  let open: RequestReport = { response: {} }
+  let ended = open
+
+  pi.on('turn_start', () => void (open = { response: {} }))
+  pi.on('after_provider_response', ({ status, headers }) => {
+    open = { response: { status, headers }, usage: usageInHeaders(headers) }
+  })
+  // pi awaits this for every chunk. Over a WebSocket, Codex sends its usage here and no headers.
+  pi.on('provider_stream_event', ({ data }) => {
+    if (!t.UnknownRecord.is(data)) return
+    if (data.type === 'codex.rate_limits') open = { ...open, usage: usageInCodex(data) }
+    if (data.error || data.type === 'error' || data.type === 'response.failed')
+      open = { ...open, response: { ...open.response, payload: data } }
+  })
+  pi.on('message_end', ({ message }) => {
+    if (t.UnknownRecord.is(message) && message.role === 'assistant') ended = open
+  })
+  pi.on('session_compact_failed', ({ reason, errorMessage }) => {
+    if (reason !== 'overflow' || errorMessage === undefined) return
+    const text = errorMessage.replace(/^Context overflow recovery failed: /, '')
+    ended = { ...ended, compaction: { text, at: Date.now() } }
+  })
+  return () => ended
+}

@@ -1,0 +1,57 @@
+// What a host with buttons shows for an agent.
+import { offersFor, renewalOf, type Offer } from './policy.ts'
+import type { ResumeState, TurnEnd } from './state.ts'
+
+/** Something that the user can press. */
+export type Action = Offer | 'cancel'
+
+/** Where a stopped agent stands. Times are epoch milliseconds. */
+export interface Standing {
+  readonly end: TurnEnd
+  readonly status: 'stopped' | 'waiting' | 'sending' | 'handing-over'
+  readonly actions: readonly Action[]
+  /** When the wait ends. */
+  readonly until: number | null
+  /** When the limit renews with no wait armed, and the actions from then on. */
+  readonly renewal: { readonly at: number; readonly actions: readonly Action[] } | null
+}
+
+/**
+ * Null when there is nothing to show: the agent is at work, finished, or handed over.
+ * `model` is the one that the agent is on now, if the user may have changed it.
+ */
+export const standingOf = (
+  { phase }: ResumeState,
+  now: number,
+  model?: string,
+): Standing | null => {
+  if (phase.kind === 'idle' || phase.kind === 'resumed') return null
+  const { end } = phase
+  // The limit may be on the old model alone.
+  const switched = model !== undefined && model !== end.model
+  const offers = offersFor(end.ending, switched ? Infinity : now)
+  const handover = offers.filter((offer) => offer === 'handover')
+  const plain = { end, until: null, renewal: null }
+
+  if (phase.kind === 'sending')
+    return { ...plain, status: 'sending', actions: phase.send.stage === 'sent' ? [] : ['cancel'] }
+  if (phase.kind === 'waiting') {
+    const actions: readonly Action[] = ['continue', 'cancel', ...handover]
+    return { ...plain, status: 'waiting', actions, until: phase.recheck?.at ?? phase.wait.until }
+  }
+  if (phase.kind === 'offered' && phase.reason === 'handed-over') return null
+  if (phase.kind === 'cancelling') return { ...plain, status: 'stopped', actions: ['continue'] }
+  if (phase.kind === 'handing-over') return { ...plain, status: 'handing-over', actions: handover }
+
+  const at = renewalOf(end.ending)?.at ?? now
+  const renewal = at > now && !switched ? { at, actions: offersFor(end.ending, at) } : null
+  return { ...plain, status: 'stopped', actions: offers, renewal }
+}
+
+/** Whether a send or a cancel has begun, and its outcome is not yet known. */
+export const isUnsettled = ({ phase }: ResumeState): boolean =>
+  phase.kind === 'sending' || (phase.kind === 'cancelling' && !phase.failed)
+
+/** The turn that an agent is stopped on, or was last resumed from. Null if there is none. */
+export const lastEndOf = ({ phase }: ResumeState): TurnEnd | null =>
+  phase.kind === 'idle' ? null : phase.end

@@ -1,2 +1,0 @@
-export { classifyStop } from './classify.ts'
-export type { Evidence, Reset, Stop } from './stop.ts'

@@ -1,6 +1,0 @@
-export { noticeText } from './notices.ts'
-export { line as safeLine } from '../recap/prose.ts'
-export { plainLine } from './plain.ts'
-export { countdownOf, statusLine, type Countdown } from './status.ts'
-export { isPromptText, promptText, type Wording } from './templates.ts'
-export { formatDuration, formatTime } from './time.ts'

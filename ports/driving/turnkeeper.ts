@@ -1,0 +1,285 @@
+// The engine: joins the ledger, resuming, fallback models and recaps, so that a host decides nothing.
+import * as E from 'fp-ts/lib/Either.js'
+import * as core from '../../core/index.ts'
+import type { AgentEvent, Notice, ResumeState, Route, TurnEnd } from '../../core/index.ts'
+import { memoryClaims, memoryStore } from '../driven/memory.ts'
+import { announce, createCall, orElse } from './calls.ts'
+import { createFallbacks } from './fallbacks.ts'
+import { createKeyQueue } from './key-queue.ts'
+import { createQuota } from './quota.ts'
+import { createRecapper } from './recapper.ts'
+import { createResumer } from './resumer.ts'
+import { createTimers } from './timers.ts'
+import type { AgentView, Turnkeeper, TurnkeeperEvent, TurnkeeperPorts } from './turnkeeper-api.ts'
+
+/** No request is taken to have run longer than this before its reply. */
+const LONGEST_REQUEST_MS = 5 * core.MINUTE
+
+const FAILURES: readonly Notice['kind'][] = ['gave-up', 'expired', 'delayed', 'not-cancelled']
+
+const unsupported = (): Promise<never> => Promise.reject(new Error('this host cannot do that'))
+
+/** Starts the engine. It does nothing until it is started, or told of a turn. */
+export const createTurnkeeper = (ports: TurnkeeperPorts): Turnkeeper => {
+  const { clock, host, models, recaps } = ports
+  // Two processes that shared waits but not claims would both send.
+  if (ports.store && !ports.claim)
+    throw new TypeError('a `store` needs a `claim` that lasts as long')
+  const listeners = new Set<(event: TurnkeeperEvent) => unknown>()
+  /** Who began each agent's current turn, and a moment no later than its current request. */
+  const turns = new Map<string, { readonly by: core.Starter; readonly askedAt: number }>()
+  const holds = new Map<string, (prompt: string | null) => void>()
+  const inOrder = createKeyQueue()
+  const call = createCall(clock, createTimers(clock))
+  let known = { ...core.defaultResumeSettings, ...core.defaultFallbackSettings }
+
+  const settings = (): typeof known =>
+    (known = orElse(() => ({ ...core.defaultFallbackSettings, ...ports.settings() }), known))
+  const situation = () => ({ now: clock.now(), ledger: quota.ledger(), settings: settings() })
+  const withoutOurs = (items: readonly core.Item[]) =>
+    core.withoutOurPrompts(items, settings().templates)
+
+  const emit = (event: TurnkeeperEvent): void => {
+    for (const listener of [...listeners]) announce(() => listener(event))
+  }
+  const subscribe: Turnkeeper['subscribe'] = (listener) => {
+    listeners.add(listener)
+    return () => listeners.delete(listener)
+  }
+  const warn = (agent: string, text: string): void => emit({ agent, kind: 'problem', text })
+
+  const viewOf = (state: ResumeState): AgentView => ({
+    agent: state.agent,
+    standing: core.standingOf(state, clock.now()),
+    wait: core.pendingWait(state),
+    state,
+  })
+
+  const release = (agent: string, prompt: string | null): boolean => {
+    holds.get(agent)?.(prompt)
+    return holds.delete(agent)
+  }
+
+  const quota = createQuota({ ...ports, warn: (problem) => warn('', problem) })
+
+  const fallbacks =
+    models &&
+    createFallbacks({
+      models,
+      quota,
+      call,
+      situation,
+      warn,
+      onSwitch: (agent, from, to) =>
+        emit({
+          agent,
+          kind: 'switched',
+          text: core.safeLine(`⇄ switched from ${from} to ${to}`, 300),
+        }),
+    })
+
+  const recapper = createRecapper({
+    clock,
+    quota,
+    store: recaps?.store,
+    complete: (request) => recaps?.complete(request) ?? unsupported(),
+    host: {
+      settings: () => recaps?.settings() ?? core.defaultRecapSettings,
+      models: () => recaps?.models() ?? unsupported(),
+      conversation: async (agent) => {
+        const conversation = await (recaps?.conversation(agent) ?? unsupported())
+        return { ...conversation, items: withoutOurs(conversation.items) }
+      },
+      onRecap: (agent, recap) => emit({ agent, kind: 'recap', recap }),
+      onChange: (agent, view) => emit({ agent, kind: 'recap-changed', view }),
+    },
+  })
+
+  const noteAbsence = (agent: string, end: TurnEnd, handedTo?: string): void => {
+    const absence = core.absenceAfter(end, clock.now(), handedTo)
+    if (absence && recaps) recapper.absent(agent, absence)
+  }
+
+  const resumer = createResumer({
+    clock,
+    quota,
+    settings,
+    store: ports.store ?? memoryStore(),
+    claim: ports.claim ?? memoryClaims(),
+    host: {
+      look: (agent, end) => host.look(agent, end),
+      deduplicates: () => host.deduplicates?.() ?? false,
+      send: async (agent, text, id) => {
+        turns.set(agent, { by: 'turnkeeper', askedAt: clock.now() })
+        if (!release(agent, text)) await (host.send?.(agent, text, id) ?? unsupported())
+      },
+      ...(fallbacks && { switchModel: (agent, end, name) => fallbacks.switchTo(agent, name, end) }),
+    },
+    display: {
+      warn,
+      notify: (agent, text, notice) => {
+        emit({ agent, kind: 'notice', text, notice })
+        if (notice.kind === 'resumed' && notice.wait)
+          noteAbsence(agent, notice.end, notice.wait.via)
+      },
+      show: (state) => {
+        emit({ agent: state.agent, kind: 'changed', view: viewOf(state) })
+        if (!core.pendingWait(state) && !core.isUnsettled(state)) release(state.agent, null)
+      },
+    },
+  })
+
+  /** Keeps a host's reports in the order made, though judging one may have to wait for a port. */
+  const report = async (agent: string, event: () => AgentEvent | Promise<AgentEvent>) => {
+    const [told] = await inOrder(agent, async () => [resumer.tell(agent, await event())] as const)
+    return viewOf(await told)
+  }
+
+  /** A reply shows that its route served when it was asked for, which may have been before a limit. */
+  const served = (agent: string, route: Route, repliedAt: number): void => {
+    const { by = 'other', askedAt = repliedAt } = turns.get(agent) ?? {}
+    turns.set(agent, { by, askedAt: repliedAt })
+    const at = Math.min(repliedAt, Math.max(askedAt, repliedAt - LONGEST_REQUEST_MS))
+    void quota.learn([{ kind: 'served', route, at }])
+  }
+
+  const judge = async (agent: string, end: TurnEnd, turn: core.Turn): Promise<AgentEvent> => {
+    const isNew = (await resumer.stateOf(agent)).seen.id !== end.id
+    if (isNew && core.madeProgress(turn, end.ending, turns.get(agent)?.by ?? 'other')) {
+      served(agent, core.routeOf(end), end.at)
+      await resumer.tell(agent, { kind: 'progressed', at: end.at })
+    }
+    if (isNew) emit({ agent, kind: 'ended', end })
+    turns.delete(agent)
+    const relief = await call(async () => fallbacks?.reliefFor(await resumer.stateOf(agent), end))()
+    return { kind: 'ended', end, relief: (E.isRight(relief) && relief.right) || null }
+  }
+
+  const turnEnded: Turnkeeper['turnEnded'] = (agent, id, route, turn, recorded) => {
+    const end = core.turnEndOf(id, route, turn, recorded)
+    if (recaps && turn.retryAt === undefined) recapper.turnEnded(agent, id, end.ending.kind)
+    return report(agent, () => judge(agent, end, turn))
+  }
+
+  const act: Turnkeeper['act'] = async (agent, action, turn) => {
+    const notices: Notice[] = []
+    let settle = (): void => undefined
+    const unsubscribe = subscribe((event) => {
+      if (event.agent !== agent) return
+      if (event.kind === 'notice') notices.push(event.notice)
+      if (event.kind === 'changed' && !core.isUnsettled(event.view.state)) settle()
+    })
+    const { state } = await report(agent, async () => {
+      const isOnShow =
+        turn === undefined || core.lastEndOf(await resumer.stateOf(agent))?.id === turn
+      notices.length = 0
+      return { kind: isOnShow ? (action === 'resume-when-renewed' ? 'arm' : action) : 'reachable' }
+    })
+    if (action === 'continue' && core.isUnsettled(state))
+      await call(() => new Promise<void>((resolve) => (settle = resolve)), 2 * core.MINUTE)()
+    unsubscribe()
+    const notice = notices.at(-1) ?? null
+    const failed = notice !== null && FAILURES.includes(notice.kind)
+    return { view: viewOf(await resumer.stateOf(agent)), notice, failed }
+  }
+
+  const targets: Turnkeeper['targets'] = async (from, providers) => {
+    await quota.measure()
+    return core.handoverTargets(from, providers, situation())
+  }
+
+  return {
+    start: async () => {
+      await resumer.start()
+      for (const { agent } of await resumer.list()) void resumer.tell(agent, { kind: 'reachable' })
+    },
+    turnStarted: async (agent, by, at = clock.now()) => {
+      // A host cannot always tell our prompt from a turn of its own.
+      const isOurs = by === 'other' && turns.get(agent)?.by === 'turnkeeper'
+      turns.set(agent, { by: isOurs ? 'turnkeeper' : by, askedAt: at })
+      if (recaps) recapper.turnStarted(agent, by === 'user')
+      if (by !== 'turnkeeper')
+        await report(agent, () => (by === 'user' ? { kind: 'spoke', at } : { kind: 'started' }))
+    },
+    requesting: async (agent) => {
+      const returned = await call(() => fallbacks?.goHomeIfFree(agent))()
+      if (E.isLeft(returned)) warn(agent, `could not go back to your model: ${returned.left}`)
+      turns.set(agent, { by: turns.get(agent)?.by ?? 'other', askedAt: clock.now() })
+    },
+    replied: async (agent, route) => {
+      const at = clock.now()
+      served(agent, route, at)
+      await report(agent, () => ({ kind: 'progressed', at }))
+    },
+    turnEnded,
+    holdTurn: async (agent, id, route, turn) => {
+      const end = core.turnEndOf(id, route, turn)
+      let resumed = Promise.resolve<string | null>(null)
+      const { state, wait } = await report(agent, async () => {
+        const event = await judge(agent, end, turn)
+        // The hold is in place before the step, as a fallback model is sent to at once.
+        release(agent, null)
+        resumed = new Promise((resolve) => holds.set(agent, resolve))
+        return event
+      })
+      if (wait || core.isUnsettled(state)) return { resumed }
+      release(agent, null)
+      if (await resumed) return { resumed }
+      if (recaps) recapper.turnEnded(agent, id, end.ending.kind)
+      return null
+    },
+    turnFound: (agent, end, anyStop = false) =>
+      report(agent, () => ({ kind: 'found', end, anyStop })),
+    quitting: async (agent) => {
+      await report(agent, () => ({ kind: 'quit' }))
+    },
+    archived: async (agent) => {
+      turns.delete(agent)
+      await Promise.all([report(agent, () => ({ kind: 'archived' })), recapper.forget(agent)])
+    },
+    isOurPrompt: (text, id) =>
+      id?.startsWith('turnkeeper:') === true || core.isPromptText(text, settings().templates),
+
+    act,
+    view: async (agent) => viewOf(await resumer.stateOf(agent)),
+    list: async () => (await resumer.list()).map(viewOf),
+    subscribe,
+
+    standIns: async (agent, provider) =>
+      fallbacks
+        ? core.standIns(agent, provider, await fallbacks.catalogue(agent), situation())
+        : [],
+    switchModel: async (agent, typed) => {
+      const name = fallbacks && core.modelNamed(await fallbacks.catalogue(agent), typed)
+      if (!name) return `${core.safeLine(typed, 200)} is not a provider/model with credentials`
+      const switched = await call(() => fallbacks.switchTo(agent, name, null))()
+      return E.isLeft(switched) ? switched.left : null
+    },
+    modelChanged: async (agent) => (await fallbacks?.chosen(agent)) ?? true,
+
+    targets,
+    brief: async (agent, input) => {
+      const [recap] = (await recapper.view(agent)).history
+      return core.handoverBrief({ ...input, items: withoutOurs(input.items), recap })
+    },
+    handOver: async ({ from, providers, choice, ...handover }) => {
+      const offered = core.handoverTargets(from, providers)
+      const problem = core.choiceProblem(offered, choice)
+      if (problem !== null) return { kind: 'refused', why: 'choice', problem }
+      const result = await resumer.handOver(handover)
+      const end = core.lastEndOf(await resumer.stateOf(handover.source))
+      const label = offered.find(({ id }) => id === choice.provider)?.label
+      if (result.kind === 'created' && end)
+        for (const agent of [handover.source, result.agent]) noteAbsence(agent, end, label)
+      return result
+    },
+
+    recaps: recapper,
+    quota,
+    close: async () => {
+      await inOrder.drained()
+      await Promise.all([resumer.close(), recapper.stop()])
+      for (const agent of holds.keys()) release(agent, null)
+    },
+  }
+}

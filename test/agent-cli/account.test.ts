@@ -1,0 +1,45 @@
+import { writeFileSync } from 'node:fs'
+import { expect, test } from 'vitest'
+import { cliAccount } from '../../adapters/agent-cli/index.ts'
+import { scratch } from './scratch.ts'
+
+const login = (accountUuid, more = {}) => JSON.stringify({ oauthAccount: { accountUuid }, ...more })
+
+test.each(['claude', 'codex', 'opencode'])('%s has one account in any project', async (cli) => {
+  const HOME = scratch()
+  const account = await cliAccount(cli, { HOME }, `${HOME}/a`)
+  expect(account).toMatch(/^[\da-f]{24}$/)
+  expect(await cliAccount(cli, { HOME, TERM: 'x' }, `${HOME}/b`, ['--model', 'm'])).toBe(account)
+  expect(await cliAccount(cli, { HOME: scratch() }, `${HOME}/a`)).not.toBe(account)
+})
+
+test.each([
+  ['claude', { ANTHROPIC_API_KEY: 'k' }, []],
+  ['claude', { CLAUDE_CODE_USE_BEDROCK: '1' }, []],
+  ['claude', { CLAUDE_CONFIG_DIR: '/nowhere' }, []],
+  ['claude', {}, ['--settings', 'other.json']],
+  ['codex', { CODEX_API_KEY: 'k' }, []],
+  ['codex', { TEAM_KEY: 'k' }, []],
+  ['codex', {}, ['exec', '-c', 'openai_base_url="http://127.0.0.1:1"']],
+  ['codex', {}, ['exec', '-p', 'work']],
+  ['opencode', { ANTHROPIC_API_KEY: 'k' }, []],
+])('%s with %j %j is another account', async (cli, env, args) => {
+  const config = 'model_provider = "team"\n[model_providers.team]\nenv_key = "TEAM_KEY"'
+  const HOME = scratch({ '.codex/config.toml': config })
+  const usual = await cliAccount(cli, { HOME }, HOME)
+  expect([usual, '']).not.toContain(await cliAccount(cli, { HOME, ...env }, HOME, args))
+})
+
+test("Claude Code's account follows its login and its project's endpoint", async () => {
+  const project = '{"env":{"ANTHROPIC_BASE_URL":"http://127.0.0.1:1"}}'
+  const HOME = scratch({ '.claude.json': login('a'), 'own/.claude/settings.json': project })
+  const after = (state, cwd = HOME) => {
+    writeFileSync(`${HOME}/.claude.json`, state)
+    return cliAccount('claude', { HOME }, cwd)
+  }
+  const first = await after(login('a'))
+  expect(await after(login('a', { numStartups: 2 }))).toBe(first)
+  expect(await after(login('a'), `${HOME}/own/src`)).not.toBe(first)
+  expect(await after(login('b'))).not.toBe(first)
+  expect(await after('{')).toBe('')
+})
