@@ -22,3 +22,5 @@ export { noticeSentence, standingSentence, type Sentence } from './text/sentence
 export { statusLine } from './text/status.ts'
 export { withoutOurPrompts, type Wording } from './text/templates.ts'
 export { formatDuration, formatTime } from './text/time.ts'
+export { windowText } from './quota/warnings.ts'
+export { nextClockTime, parseClockTime, parseDailySpan } from './time/clock-time.ts'

@@ -50,3 +50,6 @@ export { recapLine, type RecapStatus, type RecapView } from './recap/view.ts'
 
 export type { Reading } from './settings/fields.ts'
 export { redact } from './text/redact.ts'
+export { SPENDING, type Workspace } from './quota/guards.ts'
+export type { SettingName } from './resume/settings.ts'
+export type { DailySpan } from './time/clock-time.ts'

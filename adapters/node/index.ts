@@ -6,3 +6,4 @@ export { captureProcess, exitCodeFor, runProcess, suspendProcesses } from './pro
 export type { OutputRoute, ProcessOptions, ProcessOutput, RunProcessOptions } from './process.ts'
 export { fileStore } from './store.ts'
 export { pruneFiles } from './prune.ts'
+export { readWorkspace } from './workspace.ts'

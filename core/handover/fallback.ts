@@ -2,9 +2,9 @@
 import * as t from 'io-ts'
 import { Finite, nullable } from '../data/codecs.ts'
 import { storedFormat, type Format } from '../data/format.ts'
-import { admit } from '../quota/guards.ts'
+import { admit, type GuardSituation } from '../quota/guards.ts'
 import { knownLimit, unmended, withFacts } from '../quota/ledger.ts'
-import type { Ledger, QuotaFact, Route } from '../quota/ledger.ts'
+import type { QuotaFact, Route } from '../quota/ledger.ts'
 import { route } from '../resume/format.ts'
 import { canPass, type Relief } from '../resume/policy.ts'
 import { factOf, routeOf } from '../resume/quota.ts'
@@ -52,9 +52,7 @@ export interface FallbackState {
   readonly limits?: readonly { model: string; since: number; until: number | null }[]
 }
 
-interface Situation {
-  readonly now: number
-  readonly ledger: Ledger
+interface Situation extends GuardSituation {
   readonly settings: ResumeSettings & FallbackSettings
 }
 

@@ -28,7 +28,8 @@ const fact = t.intersection([
     t.type({ kind: t.literal('refused'), agent: t.string, since: Finite, retryAt }),
     t.type({ kind: t.literal('failed'), cause: t.string, detail: t.string, retryAt }),
     t.type({ kind: t.literal('sent'), agent: t.string, first: t.boolean }),
-    t.type({ kind: oneOf('served', 'left', 'tried-early') }),
+    t.type({ kind: t.literal('warned'), window, level: Finite }),
+    t.type({ kind: oneOf('served', 'left', 'tried-early', 'measured') }),
   ]),
 ])
 

@@ -1,21 +1,60 @@
 // Every request that the user did not ask for passes these guards. A new rule is one more row.
 import { waitForReset } from '../resume/policy.ts'
 import type { ResumeSettings } from '../resume/settings.ts'
+import { endOfSpan } from '../time/clock-time.ts'
 import { HOUR, MINUTE, SECOND } from '../time/units.ts'
-import { accountFacts, knownLimit, latest, limitedAt, unmended, windowsOf } from './ledger.ts'
+import {
+  accountFacts,
+  knownLimit,
+  latest,
+  limitedAt,
+  paidFor,
+  resetOfAll,
+  unmended,
+  windowsOf,
+} from './ledger.ts'
 import type { Ledger, QuotaFact, Route } from './ledger.ts'
 
-/** A request that we would like to make. `fallback` asks whether a model could take work on. */
-export interface Ask {
-  readonly purpose: 'resume' | 'fallback' | 'recap'
-  readonly agent: string
-  readonly route: Route
-  /** The agent was stopped by a passing fault, not by a limit. */
-  readonly afterFault?: boolean
+/** An agent's folder. Outside a repository both are null, as is `branch` on a detached head. */
+export interface Workspace {
+  readonly branch: string | null
+  readonly commit: string | null
 }
 
-/** The names of the guards. */
+/** A request that we would like to make. */
+export interface Ask {
+  /**
+   * `arm` a wait; `resume` it when it is due; `send` it, having looked at the agent; take a further
+   * `step` of unattended work; use a `fallback` model; or write a `recap`.
+   */
+  readonly purpose: 'arm' | 'resume' | 'send' | 'step' | 'fallback' | 'recap'
+  readonly agent: string
+  readonly route: Route
+  /** When the user last wrote, and whether that turn was paid for. */
+  readonly user?: { readonly spokeAt: number | null; readonly paid: boolean }
+  /** The agent was stopped by a passing fault, not by a limit. */
+  readonly afterFault?: boolean
+  /** The user named the time. */
+  readonly pinned?: boolean | undefined
+  /** The agent's folder at its stop, and as it is. Null if it is gone. */
+  readonly workspace?: {
+    readonly was: Workspace | undefined
+    readonly is: Workspace | null | undefined
+  }
+}
+
+/** The guards on unattended spending, each under the name of its setting. */
+export const SPENDING = [
+  'maxUnattended',
+  'paidOverage',
+  'reserve',
+  'quietHours',
+  'workspace',
+] as const
+
+/** The names of all the guards. */
 export const WHYS = [
+  ...SPENDING,
   'limited',
   'refused',
   'outage',
@@ -37,6 +76,8 @@ export type Admission =
 /** What the guards see. */
 export interface GuardSituation {
   readonly now: number
+  /** The user's IANA zone. */
+  readonly zone: string
   readonly ledger: Ledger
   readonly settings: ResumeSettings
 }
@@ -109,7 +150,48 @@ export const sentFact = ({ agent, route }: Ask, ledger: Ledger, now: number): Qu
 const behind = (fact: { agent?: string; retryAt: number | null }, agent: string): number | null =>
   fact.retryAt && fact.retryAt + (fact.agent === agent ? 0 : SECOND)
 
+/** A window's reset, with the margin that any reset gets. */
+const pastReset = (at: number | null, { settings, now }: GuardSituation): number | null =>
+  at && waitForReset({ at, source: 'payload', precision: 'second' }, settings, now).until
+
 const GUARDS: readonly Guard[] = [
+  {
+    why: 'maxUnattended',
+    purposes: ['arm'],
+    until: ({ user }, { settings, now }) =>
+      now - (user?.spokeAt ?? now) >= settings.maxUnattended ? Infinity : null,
+  },
+  {
+    why: 'paidOverage',
+    purposes: ['resume', 'step', 'fallback', 'recap'],
+    until: ({ route, user }, situation) =>
+      situation.settings.paidOverage || user?.paid
+        ? null
+        : pastReset(paidFor(situation.ledger, route, situation.now)?.until ?? null, situation),
+  },
+  {
+    why: 'reserve',
+    purposes: ['resume', 'step', 'fallback'],
+    until: ({ route }, situation) => {
+      const { ledger, settings, now } = situation
+      const reached = windowsOf(ledger, route, now).filter(
+        ({ usedPercent }) => settings.reserve > 0 && usedPercent >= 100 - settings.reserve,
+      )
+      return pastReset(resetOfAll(reached, now), situation)
+    },
+  },
+  {
+    why: 'quietHours',
+    purposes: ['resume'],
+    until: (_, { settings: { quietHours }, now, zone }) =>
+      quietHours && endOfSpan(quietHours, now, zone),
+  },
+  {
+    why: 'workspace',
+    purposes: ['send'],
+    until: ({ workspace: { was, is } = {} }) =>
+      is === null || (was && is && was.branch !== is.branch) ? Infinity : null,
+  },
   {
     why: 'limited',
     purposes: ['resume', 'fallback', 'recap'],
@@ -171,9 +253,17 @@ const GUARDS: readonly Guard[] = [
   },
 ]
 
+/** These only choose a moment, so they give way when the user has named one. */
+const ABOUT_TIMING: readonly Why[] = ['quietHours', 'limited', 'refused', 'outage']
+
+/** Whether a guard is one on spending, which tells the user when it acts. */
+export const isSpending = (why: string): why is (typeof SPENDING)[number] =>
+  SPENDING.some((each) => each === why)
+
 /** Asks every guard. The one that holds the request longest decides. */
 export const admit = (ask: Ask, situation: GuardSituation): Admission => {
   const [longest] = GUARDS.filter(({ purposes }) => purposes.includes(ask.purpose))
+    .filter(({ why }) => !ask.pinned || !ABOUT_TIMING.includes(why))
     .map(({ why, until }) => ({ why, until: until(ask, situation) ?? -Infinity }))
     .filter(({ until }) => until > situation.now)
     .toSorted((a, b) => b.until - a.until || 0)

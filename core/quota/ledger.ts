@@ -52,11 +52,13 @@ export type QuotaFact = { readonly route: Route; readonly at: number } & (
     }
   /** An agent took its turn in the queue: the `first` after a limit, or one that follows. */
   | { readonly kind: 'sent'; readonly agent: string; readonly first: boolean }
+  /** The user was told that a window has passed `level` percent. */
+  | { readonly kind: 'warned'; readonly window: QuotaWindow; readonly level: number }
   /**
    * `served`: a request that began `at` got its reply. `left`: the send made `at` is over.
-   * `tried-early`: a resume before the stated time was refused.
+   * `tried-early`: a resume before the stated time was refused. `measured`: the host's usage call was made.
    */
-  | { readonly kind: 'served' | 'left' | 'tried-early' }
+  | { readonly kind: 'served' | 'left' | 'tried-early' | 'measured' }
 )
 
 /** The newest facts about each account. Plain JSON; start with `{}`. */
@@ -76,6 +78,8 @@ const isFull = ({ usedPercent }: QuotaWindow): boolean => usedPercent >= 100
 
 /** Reports name different windows, so each is kept by itself, as is the last time it was full. */
 const entriesOf = (fact: QuotaFact): readonly (readonly [string, QuotaFact])[] => {
+  if (fact.kind === 'warned')
+    return [[`warned ${fact.window.minutes ?? ''} ${fact.window.models}`, fact]]
   if (fact.kind !== 'usage') return [[`${fact.kind} ${fact.route.model}`, fact]]
   const windows = fact.windows.flatMap((window) =>
     (isFull(window) ? ['window', 'full'] : ['window']).map(
@@ -212,6 +216,35 @@ export const knownLimit = (ledger: Ledger, route: Route, now: number): KnownLimi
   return last ?? (stated && stated.reset.at > now ? stated : null)
 }
 
+/** How long figures that name no reset are believed, and the least time between two usage calls. */
+export const FRESH = 15 * MINUTE
+
+/** When the last of some windows resets. Infinity if one will not say, and null if there is none. */
+export const resetOfAll = (
+  windows: readonly (QuotaWindow & { readonly at: number })[],
+  now: number,
+): number | null => {
+  const known = windows.filter(({ resetsAt, at }) => resetsAt !== null || now < at + FRESH)
+  return known.length > 0 ? Math.max(...known.map(({ resetsAt }) => resetsAt ?? Infinity)) : null
+}
+
+/** Until when a route's requests are paid for, as last reported `at`. Null if they are not. */
+export const paidFor = (
+  ledger: Ledger,
+  route: Route,
+  now: number,
+): { readonly at: number; readonly until: number } | null => {
+  const fact = ledger[accountKey(route)]?.paid
+  if (fact?.kind !== 'usage' || !fact.paid) return null
+  const { at } = fact
+  const wasFull = windowsOf(ledger, route, at).some(isFull)
+  const isOwn = [route.model, ''].includes(fact.route.model) && now < at + FRESH
+  const until = wasFull
+    ? resetOfAll(windowsOf(ledger, route, now).filter(isFull), now)
+    : isOwn && Infinity
+  return until ? { at, until } : null
+}
+
 /** Whether a route's account refused for want of credit in the last day, and has not served since. */
 export const isOutOfCredit = (ledger: Ledger, route: Route, now: number): boolean => {
   const facts = accountFacts(ledger, route)
@@ -228,7 +261,9 @@ export const isNews = (ledger: Ledger, fact: QuotaFact): boolean => {
   if (fact.kind === 'served') {
     const since = timeOf(ledger, route, 'served')
     const isTrouble = (other: QuotaFact): boolean =>
-      other.kind === 'usage' ? other.windows.some(isFull) : other.kind !== 'served'
+      other.kind === 'usage'
+        ? other.windows.some(isFull)
+        : !['served', 'warned', 'measured'].includes(other.kind)
     return accountFacts(ledger, route).some((other) => other.at >= since && isTrouble(other))
   }
   const gist = (each: QuotaFact | undefined): string =>

@@ -88,8 +88,14 @@ export const usageInHeaders = (headers: Readonly<Record<string, string>>): Usage
     window_minutes: all.get(`x-codex-${rank}-window-minutes`),
     reset_at: all.get(`x-codex-${rank}-reset-at`),
   })
+  const paid = isTrue(`${unified}-overage-in-use`)
+  // Extra usage begins when a window is full, and the headers need not say which.
+  const resetsAt = paid && fromSeconds(all.get(`${unified}-reset`))
+  const isNamed = anthropic.some(({ usedPercent }) => usedPercent >= 100)
+  const unnamed =
+    resetsAt && !isNamed ? [{ minutes: null, models: '', usedPercent: 100, resetsAt }] : []
   return (
-    usageOf(anthropic, isTrue(`${unified}-overage-in-use`)) ??
+    usageOf([...anthropic, ...unnamed], paid) ??
     usageInCodex({
       primary: codex('primary'),
       secondary: codex('secondary'),

@@ -87,11 +87,12 @@ export type Attempt =
 const obstacle = (model: RecapModel, known: Attempts): Setback | undefined => {
   const { automatic, offer, ledger, now } = known
   const route = recapRoute(model, offer)
-  const situation = { ledger, now, settings: defaultResumeSettings }
+  const situation = { ledger, now, zone: 'UTC', settings: defaultResumeSettings }
   const admission = admit({ purpose: 'recap', agent: '', route }, situation)
   if (!automatic || admission.kind === 'go') return undefined
   const rest = admission.why === 'resting' ? restingFrom(ledger, route, now) : undefined
-  const kind = SETBACK_KINDS.find((each) => each === (rest?.cause ?? admission.why)) ?? 'failed'
+  const kind =
+    SETBACK_KINDS.find((each) => each === (rest?.cause ?? admission.why)) ?? 'nearly-spent'
   return { model, kind, detail: rest?.detail ?? '', at: rest?.at ?? now }
 }
 

@@ -1,7 +1,7 @@
-import type { Admission } from '../quota/guards.ts'
-import type { Ledger, QuotaFact, Route } from '../quota/ledger.ts'
+import type { Admission, GuardSituation, Why, Workspace } from '../quota/guards.ts'
+import type { QuotaFact, Route } from '../quota/ledger.ts'
 import type { Relief } from './policy.ts'
-import type { ResumeSettings } from './settings.ts'
+
 import type { ResumeState, TurnEnd, Wait } from './state.ts'
 
 /** What a host reports about an agent, or its user asks for. Repeats and late ones are harmless. */
@@ -17,6 +17,10 @@ export type AgentEvent =
   | { readonly kind: 'progressed' | 'spoke'; readonly at: number }
   /** The host began a turn by itself. It may meet the same limit, so a wait stays. */
   | { readonly kind: 'started' }
+  /** A tool call is over and the next request has not begun. If a guard holds it, the turn ends here. */
+  | { readonly kind: 'between-tools'; readonly end: Omit<TurnEnd, 'ending'> }
+  /** The user wants the stopped turn resumed at this epoch millisecond. */
+  | { readonly kind: 'arm-at'; readonly until: number }
   /** The host can be reached again, so a wait that it held up is tried now. */
   | { readonly kind: 'reachable' }
   /** The agent is gone for good, or the user is quitting the host. */
@@ -29,6 +33,8 @@ export interface Look {
   readonly status: 'idle' | 'running' | 'awaiting-user' | 'archived'
   /** What has entered the conversation since the turn ended: nothing, our message, or another. */
   readonly since: 'nothing' | 'resume' | 'other'
+  /** Its folder, if the host can tell. Null if that is gone. */
+  readonly workspace?: Workspace | null | undefined
 }
 
 /** The result of an effect. `id` is the send that it belongs to. */
@@ -74,6 +80,9 @@ export type Notice = { readonly end: TurnEnd } & (
   | { readonly kind: 'not-cancelled'; readonly why: 'error'; readonly error: string }
   /** A port failed when the wait fell due, and it is tried again at `until`. */
   | { readonly kind: 'delayed'; readonly error: string; readonly until: number }
+  /** A guard holds the wait until then, or will when it falls due. Null: it will only be offered. */
+  | { readonly kind: 'held'; readonly guard: Why; readonly until: number | null }
+  | { readonly kind: 'gave-up'; readonly why: 'guard'; readonly guard: Why }
   | { readonly kind: 'expired'; readonly why: 'late' | 'quit' | 'copy' | 'busy' }
   | {
       readonly kind: 'gave-up'
@@ -94,13 +103,11 @@ export type ResumeEffect =
       readonly id: string
       readonly end: TurnEnd
       readonly wait: Wait | null
+      readonly hasNewCommits: boolean
     }
 
 /** The world outside, as one step sees it. */
-export interface Situation {
-  readonly now: number
-  readonly settings: ResumeSettings
-  readonly ledger: Ledger
+export interface Situation extends GuardSituation {
   /** The host ignores a second send under the same id. */
   readonly deduplicates: boolean
 }

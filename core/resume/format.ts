@@ -2,7 +2,7 @@ import * as t from 'io-ts'
 import { Finite, nullable, oneOf } from '../data/codecs.ts'
 import { storedFormat, type Format } from '../data/format.ts'
 import { WHYS } from '../quota/guards.ts'
-import type { ResumeState, TurnEnd } from './state.ts'
+import { initialState, type ResumeState, type TurnEnd } from './state.ts'
 
 export const reset = t.type({
   at: Finite,
@@ -27,7 +27,10 @@ const Ending = t.union([
 ])
 
 const end = t.intersection([
-  t.partial({ account: t.string }),
+  t.partial({
+    account: t.string,
+    workspace: t.type({ branch: nullable(t.string), commit: nullable(t.string) }),
+  }),
   t.type({
     id: t.string,
     at: Finite,
@@ -48,7 +51,7 @@ const wait = t.intersection([
     byUser: t.boolean,
     quit: t.boolean,
   }),
-  t.partial({ via: t.string, route, early: t.boolean }),
+  t.partial({ via: t.string, route, early: t.boolean, pinned: t.boolean }),
 ])
 
 const send = t.type({
@@ -66,6 +69,7 @@ const reason = oneOf(
   'cancelled',
   'too-long',
   'gave-up',
+  'held',
   'overdue',
   'copy',
   'unconfirmed',
@@ -101,6 +105,8 @@ const State = t.type({
   mode: oneOf('default', 'on', 'off', 'unknown'),
   handedOver: t.boolean,
   counts: t.type({ attempts: Finite, fruitless: Finite, resumes: Finite, waited: Finite }),
+  user: t.type({ spokeAt: nullable(Finite), paid: t.boolean }),
+  unattended: t.boolean,
   restoredAt: Finite,
   round: Finite,
   seen: t.type({ id: nullable(t.string), at: Finite, heardAt: Finite }),
@@ -120,8 +126,8 @@ const upgradePhase = (phase: Readonly<Record<string, unknown>>): unknown => {
 
 const upgrade = (old: unknown): unknown =>
   Version1.is(old) && {
+    ...initialState(''),
     ...old,
-    restoredAt: 0,
     phase: upgradePhase(old.phase),
     seen: { ...old.seen, heardAt: 0 },
   }

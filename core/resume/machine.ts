@@ -10,8 +10,8 @@
 // A message is sent exactly once by four steps: claim, save, look at the agent, send. A claim is
 // named by the turn and a round, and only one process can win it. Cancelling and handing over take
 // the same claim, so they stop every process. A round is left only once its claim is taken.
-import type { Ask } from '../quota/guards.ts'
-import { latest, withFacts, type QuotaFact, type Route } from '../quota/ledger.ts'
+import { admit, isSpending, type Ask, type Why } from '../quota/guards.ts'
+import { latest, paidFor, withFacts, type QuotaFact, type Route } from '../quota/ledger.ts'
 import { DAY, SECOND } from '../time/units.ts'
 import type { Answer, Notice, ResumeEffect, ResumeEvent, Situation, Transition } from './events.ts'
 import * as policy from './policy.ts'
@@ -99,6 +99,30 @@ const giveUp = (state: ResumeState, end: TurnEnd, error: string | null = null): 
       : { kind: 'gave-up', why: 'error', error, end },
   )
 
+const refuse = (state: ResumeState, end: TurnEnd, guard: Why): Transition =>
+  handBack(state, 'held', { kind: 'gave-up', why: 'guard', guard, end })
+
+const askFor = (
+  purpose: Ask['purpose'],
+  { agent, user }: ResumeState,
+  end: TurnEnd,
+  wait: Wait | null = null,
+): Ask => ({
+  purpose,
+  agent,
+  user,
+  route: routeOf(end, wait),
+  afterFault: policy.causeOf(end.ending) === 'transient',
+  pinned: wait?.pinned,
+})
+
+/** The user is here, so the work is theirs until we next start a turn. */
+const attended = (state: ResumeState, spokeAt: number): ResumeState => ({
+  ...state,
+  user: { ...state.user, spokeAt },
+  unattended: false,
+})
+
 const markResumed = (
   state: ResumeState,
   phase: Input<'waiting' | 'sending'>['phase'],
@@ -179,11 +203,18 @@ const startWait = (
   state: ResumeState,
   end: TurnEnd,
   terms: Omit<Wait, 'armedAt' | 'quit'>,
-  { now, settings }: Situation,
+  situation: Situation,
 ): Transition => {
+  const { now, settings } = situation
   // `pi -p` can be killed before it saves, so its wait starts out marked as quit.
   const wait = { ...terms, armedAt: now, quit: settings.maxHold !== null }
-  return enter(state, waiting(end, wait), notify({ kind: 'waiting', end, wait }))
+  const armed = notify({ kind: 'waiting', end, wait })
+  // The user may still be here, so now is the time to say that a guard will hold it.
+  const due = admit(askFor('resume', state, end, wait), { ...situation, now: wait.until })
+  if (due.kind === 'go' || !isSpending(due.why)) return enter(state, waiting(end, wait), armed)
+  const until = due.kind === 'wait' ? due.until : null
+  const held = notify({ kind: 'held', guard: due.why, until, end })
+  return enter(state, { ...waiting(end, wait), heldBy: due.why }, armed, held)
 }
 
 /** Arms the wait that a plan calls for, or says why there is none. */
@@ -214,6 +245,13 @@ const factsOf = ({ state, phase, event: { end }, ...situation }: Input<PhaseKind
   return [restated || ('retryAt' in fact ? { ...fact, retryAt: tried.until } : fact), triedEarly]
 }
 
+/** A user whose own turn was paid for has accepted that. A message that we missed counts from now. */
+const userAfter = ({ user, unattended }: ResumeState, end: TurnEnd, { ledger, now }: Situation) => {
+  const paidAt = paidFor(ledger, routeOf(end), now)?.at ?? -Infinity
+  const paid = user.paid || (!unattended && user.spokeAt !== null && paidAt >= user.spokeAt)
+  return { spokeAt: user.spokeAt ?? end.at, paid }
+}
+
 const onEnded = (input: Input<PhaseKind, 'ended'>): Transition => {
   const { phase, now, settings, event } = input
   const facts = factsOf(input)
@@ -227,7 +265,8 @@ const onEnded = (input: Input<PhaseKind, 'ended'>): Transition => {
 
   const seen = { ...input.state.seen, id: end.id, at: end.at }
   const isAgain = 'end' in phase && phase.end.id === end.id
-  const state = { ...(isAgain ? input.state : withRivalsResume(input.state, input)), seen }
+  const counted = isAgain ? input.state : withRivalsResume(input.state, input)
+  const state = { ...counted, seen, user: userAfter(counted, end, input) }
   const byUser = promised?.wait.byUser === true
   const arms = phase.kind !== 'handing-over' && (byUser || policy.isAutomatic(state, settings))
   const plan = arms
@@ -241,7 +280,36 @@ const onEnded = (input: Input<PhaseKind, 'ended'>): Transition => {
       ? stay(next)
       : leave(next, ending.kind === 'interrupted' ? 'interrupted' : 'went-on'),
   )
-  return andThen(left, (next) => follow(next, end, plan, byUser, input))
+  // A wait that is already armed is kept, however long the user has been away.
+  const arming = plan?.kind === 'wait' && !promised ? admit(askFor('arm', state, end), input) : null
+  return andThen(left, (next) =>
+    arming?.kind === 'refuse'
+      ? refuse(next, end, arming.why)
+      : follow(next, end, plan, byUser, input),
+  )
+}
+
+/** Stops unattended work that a guard holds, as if it had met a limit that resets when it may go. */
+const onBetweenTools = (input: Input<PhaseKind, 'between-tools'>): Transition => {
+  const { state, event, now, settings } = input
+  const asked = { ...event.end, ending: { kind: 'cut-off' } } as const
+  const step = state.unattended ? admit(askFor('step', state, asked), input) : null
+  if (!step || step.kind === 'go' || event.end.id === state.seen.id) return stay(state)
+
+  const reset =
+    step.kind === 'wait'
+      ? ({ at: step.until, source: 'payload', precision: 'second' } as const)
+      : null
+  const stop = { kind: 'limit', rule: `guard ${step.why}`, reset } as const
+  const end: TurnEnd = { ...event.end, ending: { kind: 'stopped', stop } }
+  const seen = { ...state.seen, id: end.id, at: end.at }
+  const arming = admit(askFor('arm', state, end), input)
+  return andThen(leave({ ...withProgress(state), seen, round: 0 }, 'went-on'), (next) => {
+    if (step.kind === 'refuse') return refuse(next, end, step.why)
+    if (arming.kind === 'refuse') return refuse(next, end, arming.why)
+    const plan = policy.planFor(end.ending, { ...settings, maxWait: Infinity }, now, next.counts)
+    return follow(next, end, plan, !policy.isAutomatic(next, settings), input)
+  })
 }
 
 const onFound = (input: Input<PhaseKind, 'found'>): Transition => {
@@ -265,7 +333,11 @@ const onProgressed = (input: Input<PhaseKind, 'progressed'>): Transition =>
 
 const onSpoke = ({ state, event }: Input<PhaseKind, 'spoke'>): Transition => {
   const counts = { ...state.counts, resumes: 0 }
-  return leave({ ...hearing(state, event.at), handedOver: false, counts }, 'spoke')
+  const user = { spokeAt: event.at, paid: false }
+  return leave(
+    { ...hearing(state, event.at), handedOver: false, counts, user, unattended: false },
+    'spoke',
+  )
 }
 
 const onArchived = ({ state }: Input): Transition =>
@@ -294,7 +366,14 @@ const onArm = (input: Input<'offered'>): Transition => {
   if (reset === null || !isOpen(input)) return stay(state)
   const mode = state.mode === 'unknown' ? 'default' : state.mode
   const terms = { ...policy.waitForReset(reset, settings, now), byUser: true }
-  return startWait({ ...state, mode }, phase.end, terms, input)
+  return startWait({ ...attended(state, now), mode }, phase.end, terms, input)
+}
+
+const onArmAt = (input: Input<'offered' | 'waiting', 'arm-at'>): Transition => {
+  const { state, phase, event, now } = input
+  if (phase.kind === 'offered' && !isOpen({ ...input, phase })) return stay(state)
+  const terms = { until: Math.max(now, event.until), basis: 'text', attempt: 0 } as const
+  return startWait(attended(state, now), phase.end, { ...terms, byUser: true, pinned: true }, input)
 }
 
 const onContinue = (input: Input<'offered' | 'cancelling'>): Transition =>
@@ -396,7 +475,7 @@ const onRechecked = (input: Input<'waiting', 'looked' | 'look-failed'>): Transit
 const onQuotaChanged = (input: Input<'waiting'>): Transition => {
   const { state, phase, ledger, settings, now } = input
   const { wait } = phase
-  const end = wait.via ? phase.end : withKnownReset(phase.end, ledger, now)
+  const end = wait.via || wait.pinned ? phase.end : withKnownReset(phase.end, ledger, now)
   if (end !== phase.end) {
     const patient = wait.byUser ? { ...settings, maxWait: Infinity } : settings
     return follow(
@@ -427,11 +506,14 @@ const onDeferred = (input: Input<'waiting', 'deferred'>): Transition => {
   const { admission } = input.event
   const { end, wait } = phase
   if (!phase.queued) return stay(state)
-  const at = admission.kind === 'wait' ? admission.until : Infinity
-  if (at === Infinity || policy.isTooLong(at - wait.armedAt, state.counts, settings))
+  if (admission.kind === 'refuse') return refuse(state, end, admission.why)
+  const { until: at, why } = admission
+  if (policy.isTooLong(at - wait.armedAt, state.counts, settings))
     return follow(state, end, { kind: 'give-up', why: 'too-long' }, wait.byUser, input)
   const later = waiting(end, { ...wait, until: Math.max(wait.until, at) })
-  return enter(state, { ...later, earlyAt: phase.earlyAt && at, heldBy: admission.why })
+  const isNews = isSpending(why) && why !== phase.heldBy && at > wait.until
+  const notices = isNews ? [notify({ kind: 'held', guard: why, until: at, end })] : []
+  return enter(state, { ...later, earlyAt: phase.earlyAt && at, heldBy: why }, ...notices)
 }
 
 // Sending.
@@ -446,7 +528,8 @@ const startSend = (
 ): Transition => {
   const blank = { lookAt: null, repeatable: false, error: null }
   const send: Send = { stage: 'claiming', manual, startedAt, failures, ...blank }
-  return enter(state, { kind: 'sending', end, wait, send }, claim(state, end))
+  const next = manual ? attended(state, startedAt) : state
+  return enter(next, { kind: 'sending', end, wait, send }, claim(state, end))
 }
 
 const advance = (
@@ -461,7 +544,7 @@ const lookNow = (input: Input<'sending'>, change?: Partial<Send>): Transition =>
 /** What an automatic send uses up, once it may have been made. */
 const spent = ({ state, now, phase: { wait, send } }: Input<'sending'>): ResumeState =>
   wait && !send.manual && !hasSent(send)
-    ? { ...state, counts: policy.spend(state.counts, wait, now) }
+    ? { ...state, unattended: true, counts: policy.spend(state.counts, wait, now) }
     : state
 
 const onClaimed = (input: Input<'sending', 'claimed'>): Transition =>
@@ -494,7 +577,7 @@ const overtaken = (input: Input<'waiting' | 'sending', 'looked'>): Transition | 
   const byRival =
     phase.kind === 'sending'
       ? spent({ ...input, phase })
-      : { ...state, counts: policy.spend(state.counts, phase.wait, input.now) }
+      : { ...state, unattended: true, counts: policy.spend(state.counts, phase.wait, input.now) }
   return markResumed(byRival, phase)
 }
 
@@ -505,7 +588,15 @@ const onLooked = (input: Input<'sending', 'looked'>): Transition => {
   if (moved) return moved
   if (event.look.status !== 'idle') return hindered(input, null)
 
-  const effect: ResumeEffect = { kind: 'send', id: sendId(state, end), end, wait }
+  const workspace = { was: end.workspace, is: event.look.workspace }
+  const guard = admit({ ...askFor('send', state, end, wait), workspace }, input)
+  if (guard.kind !== 'go' && !send.manual && send.stage !== 'rivalled')
+    return refuse(nextRound(state), end, guard.why)
+
+  const hasNewCommits = Boolean(
+    workspace.was && workspace.is && workspace.was.commit !== workspace.is.commit,
+  )
+  const effect: ResumeEffect = { kind: 'send', id: sendId(state, end), end, wait, hasNewCommits }
   if (send.stage === 'claimed')
     return advance({ ...input, state: spent(input) }, { stage: 'sent' }, effect)
   // The user is waiting for the answer to their own Continue, so that is repeated only once.
@@ -608,6 +699,7 @@ type Row<P extends PhaseKind> = { readonly [E in EventKind]?: (input: Input<P, E
 const EVERY_PHASE: Row<PhaseKind> = {
   ended: onEnded,
   found: onFound,
+  'between-tools': onBetweenTools,
   progressed: onProgressed,
   spoke: onSpoke,
   archived: onArchived,
@@ -626,6 +718,7 @@ const TABLE: { readonly [P in PhaseKind]: Row<P> } = {
     started: ({ state }) => enter(state, IDLE),
     continue: onContinue,
     arm: onArm,
+    'arm-at': onArmAt,
     suspend: onSuspend,
   },
   waiting: {
@@ -637,6 +730,7 @@ const TABLE: { readonly [P in PhaseKind]: Row<P> } = {
     admitted: onAdmitted,
     deferred: onDeferred,
     continue: onContinueNow,
+    'arm-at': onArmAt,
     suspend: onSuspend,
     quit: onQuit,
     restored: ({ state, phase, now }) => restoreWait(state, phase.end, phase.wait, now),
@@ -690,16 +784,12 @@ export const dueAt = ({ phase }: ResumeState): number | null => {
 }
 
 /** The request that an agent will make when its wait ends. Null if it is not waiting. */
-export const askOf = ({ agent, phase }: ResumeState): (Ask & { readonly isDue: boolean }) | null =>
-  phase.kind === 'waiting'
-    ? {
-        purpose: 'resume',
-        agent,
-        route: routeOf(phase.end, phase.wait),
-        afterFault: policy.causeOf(phase.end.ending) === 'transient',
-        isDue: phase.queued,
-      }
+export const askOf = (state: ResumeState): (Ask & { readonly isDue: boolean }) | null => {
+  const { phase } = state
+  return phase.kind === 'waiting'
+    ? { ...askFor('resume', state, phase.end, phase.wait), isDue: phase.queued }
     : null
+}
 
 const isAnswer = (event: ResumeEvent): event is Answer =>
   ['claimed', 'looked', 'sent'].includes(event.kind) || event.kind.endsWith('-failed')

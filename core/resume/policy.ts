@@ -168,6 +168,12 @@ export const causeOf = (ending: Ending): Exclude<Ending['kind'], 'stopped'> | St
 export const renewalOf = (ending: Ending): Reset | null =>
   ending.kind === 'stopped' && ending.stop.kind === 'limit' ? ending.stop.reset : null
 
+/** The guard that ended a turn, if it was we who paused it and not the provider. */
+export const pausedBy = (ending: Ending): string | null =>
+  ending.kind === 'stopped' && ending.stop.rule.startsWith('guard ')
+    ? ending.stop.rule.slice(6)
+    : null
+
 /** Whether waiting can mend an ending. */
 export const canPass = (ending: Ending): boolean => ['limit', 'transient'].includes(causeOf(ending))
 

@@ -2,7 +2,7 @@
 import { knownLimit, latest, limitedAt, servedAt, unmended } from '../quota/ledger.ts'
 import type { Ledger, QuotaFact, Route } from '../quota/ledger.ts'
 import { MINUTE } from '../time/units.ts'
-import { causeOf, planFor } from './policy.ts'
+import { causeOf, pausedBy, planFor } from './policy.ts'
 import type { ResumeSettings } from './settings.ts'
 import type { Counts, ResumeState, TurnEnd, Wait } from './state.ts'
 
@@ -27,7 +27,7 @@ export const factOf = (
 ): QuotaFact | null => {
   const { ending, at } = end
   const route = routeOf(end)
-  if (ending.kind !== 'stopped' && ending.kind !== 'silent') return null
+  if ((ending.kind !== 'stopped' && ending.kind !== 'silent') || pausedBy(ending)) return null
   const stop = ending.kind === 'stopped' ? ending.stop : null
   if (stop?.kind === 'limit' && stop.reset)
     return { kind: 'limited', route, at, reset: stop.reset, window: stop.window ?? null }
@@ -64,7 +64,7 @@ export const earlyFrom = (
   const isShort = stated !== null && stated.at - end.at < SHORTEST_CUT
   // The last resume is kept for the time that was promised.
   const isLast = counts.resumes + 1 >= settings.maxResumes
-  if (route.account === '' || wait.via || isShort || isLast) return null
+  if (route.account === '' || wait.via || wait.pinned || isShort || isLast) return null
   // Older evidence would start work the moment that a session is opened.
   const since = Math.max(end.at, restoredAt, limitedAt(ledger, route))
   if (servedAt(ledger, route) <= since) return null

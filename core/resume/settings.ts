@@ -1,3 +1,4 @@
+import type { DailySpan } from '../time/clock-time.ts'
 import { DAY, HOUR, MINUTE } from '../time/units.ts'
 
 /** The texts of a resume. The last three go to the model; the others only to the user. */
@@ -15,6 +16,10 @@ export interface Templates {
   readonly continuing: string
 }
 
+/** The settings that notices name. */
+export type SettingName =
+  'maxHold' | 'maxResumes' | 'maxUnattended' | 'reserve' | 'paidOverage' | 'quietHours'
+
 /** How to resume. Durations are in milliseconds. */
 export interface ResumeSettings {
   /** When false, nothing arms by itself, whatever an agent's own switch says. */
@@ -27,6 +32,14 @@ export interface ResumeSettings {
   readonly maxWait: number
   /** The most automatic resumes between two messages from the user. */
   readonly maxResumes: number
+  /** No new wait is armed by itself this long after the user's last message. */
+  readonly maxUnattended: number
+  /** The percentage of every window that unattended work leaves alone. */
+  readonly reserve: number
+  /** Whether unattended work may be paid for as extra usage, or with credits. */
+  readonly paidOverage: boolean
+  /** No automatic resume starts in this part of the user's day. */
+  readonly quietHours: DailySpan | null
   /** Whether to back off from a transient fault that states no delay. */
   readonly retryFaults: boolean
   /** The least margin after a reset. */
@@ -35,7 +48,7 @@ export interface ResumeSettings {
   readonly maxHold: number | null
   readonly templates: Templates
   /** What this host calls a setting, and its command for going on, for notices to name. */
-  readonly names?: Readonly<Partial<Record<'maxHold' | 'maxResumes' | 'continue', string>>>
+  readonly names?: Readonly<Partial<Record<SettingName | 'continue', string>>>
 }
 
 export const DEFAULT_HOLD = 6 * HOUR
@@ -46,7 +59,11 @@ export const defaultResumeSettings: ResumeSettings = {
   automatic: false,
   backoff: [5 * MINUTE, 15 * MINUTE, 30 * MINUTE, HOUR, 2 * HOUR],
   maxWait: 7 * DAY,
-  maxResumes: 20,
+  maxResumes: 500,
+  maxUnattended: DAY,
+  reserve: 0,
+  paidOverage: false,
+  quietHours: null,
   retryFaults: true,
   grace: 0,
   maxHold: null,

@@ -1,4 +1,4 @@
-import type { Why } from '../quota/guards.ts'
+import type { Why, Workspace } from '../quota/guards.ts'
 import type { Route } from '../quota/ledger.ts'
 import type { Reset } from '../stop/stop.ts'
 import { endingOf, type Ending } from '../turn/ending.ts'
@@ -16,6 +16,8 @@ export interface TurnEnd {
   readonly model: string
   /** As in `Route`. Without one, the agent learns nothing from others, and only queues with them. */
   readonly account?: string
+  /** The agent's folder when it stopped. */
+  readonly workspace?: Workspace
 }
 
 /** A promise to resume. Times are epoch milliseconds. */
@@ -35,6 +37,8 @@ export interface Wait {
   readonly route?: Route
   /** It was kept before its time, because the limit seemed to have lifted. */
   readonly early?: boolean
+  /** The user named its time, so nothing that the ledger learns moves it. */
+  readonly pinned?: boolean
 }
 
 /** Why no wait covers a turn. */
@@ -43,6 +47,7 @@ export type Reason =
   | 'cancelled'
   | 'too-long'
   | 'gave-up'
+  | 'held'
   | 'overdue'
   | 'copy'
   | 'unconfirmed'
@@ -125,6 +130,10 @@ export interface ResumeState {
   /** Its work went to another agent, so nothing arms by itself until the user speaks. */
   readonly handedOver: boolean
   readonly counts: Counts
+  /** When the user last wrote or pressed something, and whether their own last turn was paid for. */
+  readonly user: { readonly spokeAt: number | null; readonly paid: boolean }
+  /** A turn that we started has run since then. */
+  readonly unattended: boolean
   /** When this process took the saved state up, in epoch milliseconds, or 0. */
   readonly restoredAt: number
   /** How many claims on the current turn are spent. */
@@ -144,6 +153,8 @@ export const initialState = (agent: string): ResumeState => ({
   mode: 'default',
   handedOver: false,
   counts: NO_COUNTS,
+  user: { spokeAt: null, paid: false },
+  unattended: false,
   restoredAt: 0,
   round: 0,
   seen: { id: null, at: 0, heardAt: 0 },

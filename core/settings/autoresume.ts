@@ -3,6 +3,7 @@ import * as t from 'io-ts'
 import { defaultFallbackSettings, type FallbackSettings } from '../handover/fallback.ts'
 import { DEFAULT_HOLD, defaultResumeSettings, type ResumeSettings } from '../resume/settings.ts'
 import { plainLine } from '../text/plain.ts'
+import { parseDailySpan, type DailySpan } from '../time/clock-time.ts'
 import { DAY, SECOND } from '../time/units.ts'
 import * as field from './fields.ts'
 import type { Reading } from './fields.ts'
@@ -12,11 +13,25 @@ const LONGEST = 366 * DAY
 const modelName: field.Field<string> = (value) =>
   typeof value === 'string' && /\S\/\S/.test(value) ? E.right(value) : E.left('"provider/model"')
 
+const reserve: field.Field<number> = (value) =>
+  field.count(0, 99)(typeof value === 'string' ? value.replace(/%\s*$/, '') : value)
+
+const quietHours: field.Field<DailySpan | null> = (value) =>
+  value === null || (typeof value === 'string' && /^\s*(none|off)?\s*$/i.test(value))
+    ? E.right(null)
+    : E.fromNullable('two times of day, such as "23:00-07:00" or "11pm-7am"')(
+        typeof value === 'string' ? parseDailySpan(value) : null,
+      )
+
 const FIELDS = {
   enabled: field.flag,
   backoff: field.list(field.duration(SECOND, LONGEST), 100),
   maxWait: field.duration(SECOND, LONGEST),
   maxResumes: field.count(1, 1000),
+  maxUnattended: field.duration(SECOND, LONGEST),
+  reserve,
+  paidOverage: field.flag,
+  quietHours,
   maxHold: field.duration(0, LONGEST),
   fallback: field.list(modelName, 100),
   fallbackAfter: field.duration(0, LONGEST),
@@ -33,7 +48,18 @@ const TEMPLATES = {
 }
 
 /** The keys that hold back spending. */
-const BOUNDS = ['enabled', 'backoff', 'maxWait', 'maxResumes', 'maxHold', 'fallbackAfter'] as const
+const BOUNDS = [
+  'enabled',
+  'backoff',
+  'maxWait',
+  'maxResumes',
+  'maxUnattended',
+  'reserve',
+  'paidOverage',
+  'quietHours',
+  'maxHold',
+  'fallbackAfter',
+] as const
 
 /** Whether a name is a slip of the hand away from another. */
 const resembles = (typed: string, name: string): boolean => {
@@ -71,27 +97,18 @@ export const readAutoresume = (
   file: Readonly<Record<string, unknown>>,
 ): Reading<ResumeSettings & FallbackSettings> => {
   const raw = field.settingsNamed(file, 'autoresume')
-  const {
-    templates: defaultTemplates,
-    enabled,
-    backoff,
-    maxWait,
-    maxResumes,
-  } = defaultResumeSettings
   const section = field.sectionOf('autoresume', raw, [...Object.keys(FIELDS), 'templates'])
-  const defaults = {
-    enabled,
-    backoff,
-    maxWait,
-    maxResumes,
-    maxHold: DEFAULT_HOLD,
-    ...defaultFallbackSettings,
-  }
-  const main = field.readFields('autoresume', section, defaults, FIELDS)
+  const defaults = { ...defaultResumeSettings, ...defaultFallbackSettings, maxHold: DEFAULT_HOLD }
+  const main = field.readFields<Pick<typeof defaults, keyof typeof FIELDS>>(
+    'autoresume',
+    section,
+    defaults,
+    FIELDS,
+  )
 
   const path = 'autoresume.templates'
   const texts = field.sectionOf(path, section.raw('templates'), Object.keys(TEMPLATES))
-  const templates = field.readFields(path, texts, defaultTemplates, TEMPLATES)
+  const templates = field.readFields(path, texts, defaults.templates, TEMPLATES)
 
   const strangers = misplaced(file)
   const off = isUnclear(raw, section) || strangers.length > 0

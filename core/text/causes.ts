@@ -1,4 +1,4 @@
-import { causeOf } from '../resume/policy.ts'
+import { causeOf, pausedBy } from '../resume/policy.ts'
 import type { Ending } from '../turn/ending.ts'
 import { plainLine } from './plain.ts'
 
@@ -78,6 +78,11 @@ export const limitName = (ending: Ending): string =>
 export const causeWords = (ending: Ending | Cause): CauseWords => {
   const cause = typeof ending === 'string' ? ending : causeOf(ending)
   const [title, phrase, headline] = CAUSES[cause]
+  const guard = typeof ending !== 'string' && pausedBy(ending)
+  if (guard) {
+    const why = guard === 'reserve' ? 'your reserve' : 'the start of paid usage'
+    return { title: `Paused at ${why}`, phrase: why, headline: `Paused: the work reached ${why}` }
+  }
   const name = typeof ending !== 'string' && cause === 'limit' ? limitName(ending) : 'limit'
   if (name === 'limit') return { title, phrase, headline }
   return {

@@ -1,5 +1,7 @@
+import { isSpending } from '../quota/guards.ts'
 import type { Notice } from '../resume/events.ts'
-import { causeOf, renewalOf } from '../resume/policy.ts'
+import { causeOf, pausedBy, renewalOf } from '../resume/policy.ts'
+import type { ResumeSettings } from '../resume/settings.ts'
 import type { TurnEnd, Wait } from '../resume/state.ts'
 import { causeWords, limitName } from './causes.ts'
 import { plainLine } from './plain.ts'
@@ -36,6 +38,19 @@ export const NOT_CANCELLED: Readonly<Record<Why<'not-cancelled'>, string>> = {
 const joined = (...parts: readonly (string | false | null | undefined)[]): string =>
   parts.filter(Boolean).join(' · ')
 
+/** What a guard has against unattended work, with the setting that changes it. */
+export const guardText = (guard: string, settings: ResumeSettings): string => {
+  if (!isSpending(guard)) return 'the model is not available'
+  const name = guard === 'workspace' ? guard : (settings.names?.[guard] ?? guard)
+  return {
+    maxUnattended: `your last message was over ${formatDuration(settings.maxUnattended)} ago (${name})`,
+    paidOverage: `it would be paid for as extra usage (allow that with ${name})`,
+    reserve: `the last ${settings.reserve}% of the allowance is kept for you (${name})`,
+    quietHours: `it falls in your quiet hours (${name})`,
+    workspace: 'the workspace is gone, or on another branch',
+  }[guard]
+}
+
 const gaveUp = (notice: Extract<Notice, { kind: 'gave-up' }>, wording: Wording): string => {
   const { now, zone, settings } = wording
   const { maxResumes, maxHold, names } = settings
@@ -61,6 +76,8 @@ const gaveUp = (notice: Extract<Notice, { kind: 'gave-up' }>, wording: Wording):
         resets,
         `raise ${names?.maxHold ?? 'maxHold'} to wait longer`,
       )
+    case 'guard':
+      return joined('■ not resumed', guardText(notice.guard, settings), resets)
     case 'unconfirmed':
       return '■ not resumed · another process took this wait, or the send was cut short'
     case 'handover':
@@ -78,7 +95,22 @@ const fallbackText = (end: TurnEnd, { until, via = '' }: Wait, { now, zone }: Wo
 
 const wordsFor = (notice: Notice, wording: Wording): string => {
   switch (notice.kind) {
+    case 'held': {
+      const until =
+        notice.until && `held until ${formatTime(notice.until, wording.now, wording.zone)}`
+      return joined(
+        `◦ ${until ?? 'will not resume by itself'}`,
+        guardText(notice.guard, wording.settings),
+      )
+    }
     case 'waiting': {
+      const guard = pausedBy(notice.end.ending)
+      if (guard || notice.wait.pinned) {
+        const until = `resume ${formatTime(notice.wait.until, wording.now, wording.zone)}`
+        return guard
+          ? joined('◦ paused', guardText(guard, wording.settings), until)
+          : `◦ ${until} · as you asked`
+      }
       const forLimit = notice.wait.basis === 'backoff' ? 'waiting_backoff' : 'waiting'
       const name = causeOf(notice.end.ending) === 'limit' ? forLimit : 'waiting_retry'
       return notice.wait.via
@@ -110,6 +142,7 @@ const wordsFor = (notice: Notice, wording: Wording): string => {
 export const noticeText = (notice: Notice, wording: Wording): string => {
   const words = redact(plainLine(wordsFor(notice, wording)))
   const command = wording.settings.names?.continue
-  const isOffered = ['offered', 'expired', 'gave-up'].includes(notice.kind)
+  const isPause = notice.kind === 'waiting' && pausedBy(notice.end.ending) !== null
+  const isOffered = isPause || ['offered', 'held', 'expired', 'gave-up'].includes(notice.kind)
   return words && joined(words, isOffered && command && `${command} continues`)
 }

@@ -1,9 +1,10 @@
 // Notices for a host with a screen, where `notices.ts` words them for a terminal.
 import type { Notice } from '../resume/events.ts'
 import { renewalOf } from '../resume/policy.ts'
+import { defaultResumeSettings, type ResumeSettings } from '../resume/settings.ts'
 import type { ResumeState, TurnEnd } from '../resume/state.ts'
 import { causeWords } from './causes.ts'
-import { CANCELLED, EXPIRED, NOT_CANCELLED } from './notices.ts'
+import { CANCELLED, EXPIRED, guardText, NOT_CANCELLED } from './notices.ts'
 import { plainLine } from './plain.ts'
 import { redact } from './redact.ts'
 
@@ -25,6 +26,7 @@ const REASONS: Readonly<Record<string, string>> = {
   cancelled: 'wait cancelled',
   'too-long': GAVE_UP['too-long'],
   'gave-up': 'gave up resuming',
+  held: 'not resumed unattended',
   overdue: 'the wait expired',
   unconfirmed: GAVE_UP.unconfirmed,
   'handover-unconfirmed': GAVE_UP.handover,
@@ -35,7 +37,10 @@ const cause = ({ ending }: TurnEnd): string => causeWords(ending).title
 const untimed = (text: string): Sentence => ({ text, at: null })
 
 /** A notice as a line of an agent's history. */
-export const noticeSentence = (notice: Notice): Sentence => {
+export const noticeSentence = (
+  notice: Notice,
+  settings: ResumeSettings = defaultResumeSettings,
+): Sentence => {
   switch (notice.kind) {
     case 'waiting': {
       const verb = notice.wait.basis === 'backoff' ? 'trying again' : 'resuming'
@@ -47,6 +52,10 @@ export const noticeSentence = (notice: Notice): Sentence => {
       return untimed(cause(notice.end))
     case 'cancelled':
       return untimed(`Wait cancelled · ${CANCELLED[notice.why]}`)
+    case 'held': {
+      const why = `${guardText(notice.guard, settings)} · press Continue to go on sooner`
+      return { text: `Held: ${why}${notice.until ? ' than' : ''}`, at: notice.until }
+    }
     case 'not-cancelled':
       return untimed(
         `Could not cancel · ${NOT_CANCELLED[notice.why]}${'error' in notice ? ` (${notice.error})` : ''}`,
@@ -56,6 +65,10 @@ export const noticeSentence = (notice: Notice): Sentence => {
     case 'expired':
       return untimed(`Not resumed · ${EXPIRED[notice.why]}`)
     case 'gave-up': {
+      if (notice.why === 'guard')
+        return untimed(
+          `Not resumed · ${guardText(notice.guard, settings)} · press Continue to go on`,
+        )
       const why = 'error' in notice ? plainLine(redact(notice.error)) : GAVE_UP[notice.why]
       const reset = renewalOf(notice.end.ending)
       return reset && notice.why !== 'error' && reset.at > notice.end.at

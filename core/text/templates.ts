@@ -55,19 +55,29 @@ export const render = (
   )
 }
 
+const NEW_COMMITS = '\n\nThe workspace has new commits since you stopped. Look at them first.'
+
 /** The message that continues a turn. */
-export const promptText = (end: TurnEnd, wait: Wait | null, wording: Wording): string => {
+export const promptText = (
+  end: TurnEnd,
+  wait: Wait | null,
+  wording: Wording,
+  hasNewCommits = false,
+): string => {
   const afterStop = causeOf(end.ending) === 'limit' ? 'resuming' : 'retrying'
   const name = end.ending.kind === 'stopped' && !wait?.via ? afterStop : 'continuing'
   // Placeholders can leave a template blank, and providers refuse an empty message.
-  return render(name, end, wait, wording).trim() || 'Continue.'
+  return (
+    (render(name, end, wait, wording).trim() || 'Continue.') + (hasNewCommits ? NEW_COMMITS : '')
+  )
 }
 
 const LONGEST_VALUE = 60
 
 /** Whether a message could be one of our prompts, for a host that does not mark them. */
-export const isPromptText = (text: string, templates: Templates): boolean =>
+export const isPromptText = (message: string, templates: Templates): boolean =>
   [templates.resuming, templates.retrying, templates.continuing].some((template) => {
+    const text = message.endsWith(NEW_COMMITS) ? message.slice(0, -NEW_COMMITS.length) : message
     const [first = '', ...rest] = template.trim().split(/\{\w+\}/)
     if (rest.length === 0) return text === first
     const fixed = [first, ...rest].join('')

@@ -4,6 +4,7 @@ import type {
   Notice,
   QuotaFact,
   ResumeState,
+  Route,
   TurnEnd,
 } from '../../core/index.ts'
 import type { Store } from './store.ts'
@@ -41,5 +42,9 @@ export interface ModelHost {
   readonly store?: Store
 }
 
-/** The host's own usage call, for every account that it covers. It must ask no model. */
-export type UsageSource = () => Promise<readonly QuotaFact[]>
+/**
+ * The host's own usage call, which must ask no model. Given a route, it is made at most once in 15
+ * minutes for that account on the whole machine. Given none, report only what is cheap to get.
+ * Date each fact by when its figures were true.
+ */
+export type UsageSource = (route?: Route) => Promise<readonly QuotaFact[]>

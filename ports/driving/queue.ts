@@ -1,6 +1,15 @@
 // The waiting agents of this process, by route. The first that is due asks the guards, and then
 // claims the next turn in the route's queue, so that of all processes only one gets it.
-import { admit, askOf, FIRST_TRY, latest, outlookOn, routeKey, sentFact } from '../../core/index.ts'
+import {
+  admit,
+  askOf,
+  FIRST_TRY,
+  FRESH,
+  latest,
+  outlookOn,
+  routeKey,
+  sentFact,
+} from '../../core/index.ts'
 import type { Ask, ResumeEvent, ResumeState, Route, Situation } from '../../core/index.ts'
 import type { Quota } from './quota.ts'
 import type { Timers } from './timers.ts'
@@ -74,6 +83,15 @@ export const createQueue = (
     timers.set(line, until, () => void advance(line))
   }
 
+  /** With no neighbour to be served, only the host's usage call can show that a limit has lifted. */
+  const measureAt = (line: Line, at: number | null): void => {
+    const measure = async (): Promise<void> => {
+      const next = await quota.measure(line.route)
+      if (line.waiting.size > 0) measureAt(line, next)
+    }
+    timers.set(line.waiting, at, () => void measure())
+  }
+
   const onChange = (): void => {
     for (const line of lines.values()) {
       const outlook = outlookOn(quota.ledger(), line.route, situation().now)
@@ -92,6 +110,7 @@ export const createQueue = (
     if (!line || line.waiting.size > 0) return
     lines.delete(key)
     timers.cancel(line)
+    measureAt(line, null)
   }
 
   const close = (): void => {
@@ -117,6 +136,11 @@ export const createQueue = (
         route: ask.route,
         waiting: new Set(),
         due: new Map(),
+      }
+      if (!lines.has(key) && ask.route.account !== '') {
+        const last = latest(quota.ledger(), { ...ask.route, model: '' }, 'measured')?.at ?? 0
+        const { now } = situation()
+        measureAt(line, (now < last + FRESH ? last : now) + FRESH)
       }
       lines.set(key, line)
       keys.set(agent, key)

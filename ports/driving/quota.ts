@@ -4,8 +4,8 @@
 // So a reader needs only the keys that it has not seen.
 import * as E from 'fp-ts/lib/Either.js'
 import { factsIn, HOUR, isCurrent, isNews, isTimely, NEWER, SECOND } from '../../core/index.ts'
-import { sharedFormat, withFacts } from '../../core/index.ts'
-import type { Ledger, QuotaFact, SharedRecord } from '../../core/index.ts'
+import { FRESH, latest, sharedFormat, withFacts } from '../../core/index.ts'
+import type { Ledger, QuotaFact, Route, SharedRecord } from '../../core/index.ts'
 import type { UsageSource } from '../driven/agent-host.ts'
 import type { Clock } from '../driven/clock.ts'
 import type { SharedFolder } from '../driven/store.ts'
@@ -24,8 +24,8 @@ export interface Quota {
   readonly learn: (facts: readonly QuotaFact[]) => Promise<void>
   /** Takes in what other processes have learnt. */
   readonly refresh: () => Promise<void>
-  /** The same, and asks the host for its usage figures. */
-  readonly measure: () => Promise<void>
+  /** The same, and asks the host for usage figures. Resolves to when that may next be done. */
+  readonly measure: (route?: Route) => Promise<number | null>
   /** Calls `changed` at each change, from any process. Returns a function that stops that. */
   readonly watch: (changed: () => void) => () => void
   /** True for the first process to ask, or for every one if they cannot share. */
@@ -41,10 +41,12 @@ export interface QuotaPorts {
   readonly usage?: UsageSource | undefined
   /** Hears once that the shared folder cannot be used. */
   readonly warn?: (problem: string) => void
+  /** Hears each usage report that this process gets. */
+  readonly onUsage?: (fact: QuotaFact & { readonly kind: 'usage' }) => unknown
 }
 
 /** Starts a ledger. It touches the shared folder only when it is used or watched. */
-export const createQuota = ({ clock, shared, usage, warn }: QuotaPorts): Quota => {
+export const createQuota = ({ clock, shared, usage, warn, onUsage }: QuotaPorts): Quota => {
   const call = createCall(clock, createTimers(clock))
   const inOrder = createKeyQueue()
   const watchers = new Set<() => void>()
@@ -144,18 +146,41 @@ export const createQuota = ({ clock, shared, usage, warn }: QuotaPorts): Quota =
         ),
       )
     add(facts)
+    for (const fact of facts) if (fact.kind === 'usage') announce(() => onUsage?.(fact))
     const sharable = facts.filter(({ route }) => route.account !== '')
     if (sharable.length > 0) await using((folder) => publish(folder, sharable))
+  }
+
+  const claim: Quota['claim'] = async (id) => {
+    let won = true
+    await using(async (folder) => (won = await folder.claim(id)))
+    return won
+  }
+
+  const measure: Quota['measure'] = async (asked) => {
+    await refresh()
+    if (!usage) return null
+    const at = clock.now()
+    if (asked) {
+      const route = { ...asked, model: '' }
+      const last = latest(known, route, 'measured')?.at ?? 0
+      if (at < last + FRESH) return last + FRESH
+      // Learnt before the claim is answered, so that this process's other agents do not ask too.
+      add([{ kind: 'measured', route, at }])
+      if (!(await claim(`usage ${route.account} ${last}`))) return at + FRESH
+      void learn([{ kind: 'measured', route, at }])
+    }
+    // Figures that come too late to wait for still count.
+    await call(async () => learn(await usage(asked)), PATIENCE_MS)()
+    return at + FRESH
   }
 
   return {
     ledger: () => known,
     learn,
     refresh,
-    measure: async () => {
-      const facts = usage && (await call(usage, PATIENCE_MS)())
-      await (facts && E.isRight(facts) && facts.right.length > 0 ? learn(facts.right) : refresh())
-    },
+    measure,
+    claim,
     watch: (changed) => {
       watchers.add(changed)
       if (watchers.size === 1) {
@@ -165,11 +190,6 @@ export const createQuota = ({ clock, shared, usage, warn }: QuotaPorts): Quota =
       return () => {
         if (watchers.delete(changed) && watchers.size === 0) announce(() => unwatch?.())
       }
-    },
-    claim: async (id) => {
-      let won = true
-      await using(async (folder) => (won = await folder.claim(id)))
-      return won
     },
     flushed: inOrder.drained,
   }

@@ -63,7 +63,12 @@ export const createResumer = (ports: ResumerPorts): Resumer => {
 
   const situation = (): core.Situation => ({
     now: clock.now(),
-    settings: (settings = orElse(() => ports.settings(), settings)),
+    settings: (settings = orElse(
+      () => ({ ...core.defaultResumeSettings, ...ports.settings() }),
+      settings,
+    )),
+    // Asking for the zone is slow, and only one guard needs it.
+    zone: settings.quietHours ? clock.zone() : 'UTC',
     ledger: quota.ledger(),
     deduplicates: orElse(() => host.deduplicates?.() === true, false),
   })
@@ -96,9 +101,9 @@ export const createResumer = (ports: ResumerPorts): Resumer => {
           failing('look-failed'),
         )
       case 'send': {
-        const { end, wait } = request
+        const { end, wait, hasNewCommits } = request
         const send = call(
-          () => host.send(agent, core.promptText(end, wait, wording()), id),
+          () => host.send(agent, core.promptText(end, wait, wording(), hasNewCommits), id),
           SEND_MS,
         )
         const via = wait?.via
@@ -126,8 +131,10 @@ export const createResumer = (ports: ResumerPorts): Resumer => {
       dueAt: core.dueAt,
       // Another agent, or the account's figures, may know more of a limit than its message says.
       prepare: (event) =>
-        'end' in event && event.end.account && core.causeOf(event.end.ending) === 'limit'
-          ? quota.measure()
+        (event.kind === 'ended' || event.kind === 'found') &&
+        event.end.account &&
+        core.causeOf(event.end.ending) === 'limit'
+          ? quota.measure(core.routeOf(event.end))
           : undefined,
       perform: (agent, effect) => {
         if (effect.kind === 'learn') return void quota.learn(effect.facts)

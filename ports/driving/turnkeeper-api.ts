@@ -19,6 +19,7 @@ import type {
   Target,
   Turn,
   TurnEnd,
+  Workspace,
   Wait,
 } from '../../core/index.ts'
 import type { AgentHost, ModelHost, UsageSource } from '../driven/agent-host.ts'
@@ -42,6 +43,8 @@ export interface TurnkeeperPorts {
   /** Without it, this process hears of no other's agents. */
   readonly shared?: SharedFolder | undefined
   readonly usage?: UsageSource | undefined
+  /** The agent's folder, or null if it is gone. Without it, a change of branch goes unnoticed. */
+  readonly workspace?: ((agent: string) => Promise<Workspace | null>) | undefined
   /** Without it, there are no fallback models. */
   readonly models?: ModelHost | undefined
   /** Without it, there are no recaps. Our own prompts are taken out of each conversation. */
@@ -64,8 +67,8 @@ export interface AgentView {
   readonly state: ResumeState
 }
 
-/** Something that the user can ask for. Any that `Standing.actions` lists, except a handover. */
-export type UserAction = Exclude<Action, 'handover'> | 'on' | 'off'
+/** Something that the user can ask for. Any that `Standing.actions` lists, except a handover, or a time. */
+export type UserAction = Exclude<Action, 'handover'> | 'on' | 'off' | { readonly resumeAt: number }
 
 /** What came of an action. */
 export interface ActionResult {
@@ -83,6 +86,8 @@ export type TurnkeeperEvent = { readonly agent: string } & (
   | { readonly kind: 'notice'; readonly text: string; readonly notice: Notice }
   /** `agent` is empty for a problem that concerns no one agent. */
   | { readonly kind: 'problem' | 'switched'; readonly text: string }
+  /** A window is nearly used up. `agent` is empty. */
+  | { readonly kind: 'warning'; readonly text: string; readonly route: Route }
   | { readonly kind: 'recap'; readonly recap: Recap }
   | { readonly kind: 'recap-changed'; readonly view: RecapView }
 )
@@ -124,6 +129,16 @@ export interface Turnkeeper {
     id: string,
     route: Route,
     turn: Turn,
+  ) => Promise<{ readonly resumed: Promise<string | null> } | null>
+  /**
+   * For a host that can pause between tool calls. Null if the next request may go. Else a guard
+   * holds this unattended work: make no request, and report no end of this turn, until `resumed`
+   * gives the prompt, or null to stop. `id` names this point in the conversation, for `look`.
+   */
+  readonly betweenTools: (
+    agent: string,
+    id: string,
+    route: Route,
   ) => Promise<{ readonly resumed: Promise<string | null> } | null>
   /** A conversation was opened or moved, and `turnEndOf` says how it ends. It is only offered. */
   readonly turnFound: (agent: string, end: TurnEnd, anyStop?: boolean) => Promise<AgentView>

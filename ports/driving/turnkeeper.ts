@@ -6,14 +6,17 @@ import { memoryClaims, memoryStore } from '../driven/memory.ts'
 import { announce, createCall, orElse } from './calls.ts'
 import { createFallbacks } from './fallbacks.ts'
 import { createKeyQueue } from './key-queue.ts'
-import { createQuota } from './quota.ts'
+import { createQuota, type Quota } from './quota.ts'
 import { createRecapper } from './recapper.ts'
 import { createResumer } from './resumer.ts'
 import { createTimers } from './timers.ts'
+import { createWarnings } from './warnings.ts'
 import type { AgentView, Turnkeeper, TurnkeeperEvent, TurnkeeperPorts } from './turnkeeper-api.ts'
 
 /** No request is taken to have run longer than this before its reply. */
 const LONGEST_REQUEST_MS = 5 * core.MINUTE
+
+const DEFAULTS = { ...core.defaultResumeSettings, ...core.defaultFallbackSettings }
 
 const FAILURES: readonly Notice['kind'][] = ['gave-up', 'expired', 'delayed', 'not-cancelled']
 
@@ -31,11 +34,16 @@ export const createTurnkeeper = (ports: TurnkeeperPorts): Turnkeeper => {
   const holds = new Map<string, (prompt: string | null) => void>()
   const inOrder = createKeyQueue()
   const call = createCall(clock, createTimers(clock))
-  let known = { ...core.defaultResumeSettings, ...core.defaultFallbackSettings }
+  let known = DEFAULTS
 
   const settings = (): typeof known =>
-    (known = orElse(() => ({ ...core.defaultFallbackSettings, ...ports.settings() }), known))
-  const situation = () => ({ now: clock.now(), ledger: quota.ledger(), settings: settings() })
+    (known = orElse(() => ({ ...DEFAULTS, ...ports.settings() }), known))
+  const situation = () => ({
+    now: clock.now(),
+    zone: clock.zone(),
+    ledger: quota.ledger(),
+    settings: settings(),
+  })
   const withoutOurs = (items: readonly core.Item[]) =>
     core.withoutOurPrompts(items, settings().templates)
 
@@ -60,7 +68,15 @@ export const createTurnkeeper = (ports: TurnkeeperPorts): Turnkeeper => {
     return holds.delete(agent)
   }
 
-  const quota = createQuota({ ...ports, warn: (problem) => warn('', problem) })
+  const quota: Quota = createQuota({
+    ...ports,
+    warn: (problem) => warn('', problem),
+    onUsage: createWarnings(
+      clock,
+      () => quota,
+      (route, text) => emit({ agent: '', kind: 'warning', route, text }),
+    ),
+  })
 
   const fallbacks =
     models &&
@@ -107,7 +123,11 @@ export const createTurnkeeper = (ports: TurnkeeperPorts): Turnkeeper => {
     store: ports.store ?? memoryStore(),
     claim: ports.claim ?? memoryClaims(),
     host: {
-      look: (agent, end) => host.look(agent, end),
+      // The agent is looked at last, so that its answer is the freshest.
+      look: async (agent, end) => ({
+        workspace: await ports.workspace?.(agent),
+        ...(await host.look(agent, end)),
+      }),
       deduplicates: () => host.deduplicates?.() ?? false,
       send: async (agent, text, id) => {
         turns.set(agent, { by: 'turnkeeper', askedAt: clock.now() })
@@ -143,6 +163,25 @@ export const createTurnkeeper = (ports: TurnkeeperPorts): Turnkeeper => {
     void quota.learn([{ kind: 'served', route, at }])
   }
 
+  const withWorkspace = async <End extends object>(agent: string, end: End): Promise<End> => {
+    const workspace = await call(() => ports.workspace?.(agent))()
+    return E.isRight(workspace) && workspace.right ? { ...end, workspace: workspace.right } : end
+  }
+
+  /** Reports an event with a hold in place, as the step may send at once. */
+  const reportHeld = async (agent: string, event: () => Promise<AgentEvent>) => {
+    let resumed = Promise.resolve<string | null>(null)
+    const { state, wait } = await report(agent, async () => {
+      const told = await event()
+      release(agent, null)
+      resumed = new Promise((resolve) => holds.set(agent, resolve))
+      return told
+    })
+    const isWaiting = wait !== null || core.isUnsettled(state)
+    if (!isWaiting) release(agent, null)
+    return { state, resumed, isHeld: isWaiting || (await resumed) !== null }
+  }
+
   const judge = async (agent: string, end: TurnEnd, turn: core.Turn): Promise<AgentEvent> => {
     const isNew = (await resumer.stateOf(agent)).seen.id !== end.id
     if (isNew && core.madeProgress(turn, end.ending, turns.get(agent)?.by ?? 'other')) {
@@ -152,7 +191,8 @@ export const createTurnkeeper = (ports: TurnkeeperPorts): Turnkeeper => {
     if (isNew) emit({ agent, kind: 'ended', end })
     turns.delete(agent)
     const relief = await call(async () => fallbacks?.reliefFor(await resumer.stateOf(agent), end))()
-    return { kind: 'ended', end, relief: (E.isRight(relief) && relief.right) || null }
+    const stop = core.canPass(end.ending) ? await withWorkspace(agent, end) : end
+    return { kind: 'ended', end: stop, relief: (E.isRight(relief) && relief.right) || null }
   }
 
   const turnEnded: Turnkeeper['turnEnded'] = (agent, id, route, turn, recorded) => {
@@ -173,7 +213,9 @@ export const createTurnkeeper = (ports: TurnkeeperPorts): Turnkeeper => {
       const isOnShow =
         turn === undefined || core.lastEndOf(await resumer.stateOf(agent))?.id === turn
       notices.length = 0
-      return { kind: isOnShow ? (action === 'resume-when-renewed' ? 'arm' : action) : 'reachable' }
+      if (!isOnShow) return { kind: 'reachable' }
+      if (typeof action === 'object') return { kind: 'arm-at', until: action.resumeAt }
+      return { kind: action === 'resume-when-renewed' ? 'arm' : action }
     })
     if (action === 'continue' && core.isUnsettled(state))
       await call(() => new Promise<void>((resolve) => (settle = resolve)), 2 * core.MINUTE)()
@@ -214,19 +256,23 @@ export const createTurnkeeper = (ports: TurnkeeperPorts): Turnkeeper => {
     turnEnded,
     holdTurn: async (agent, id, route, turn) => {
       const end = core.turnEndOf(id, route, turn)
-      let resumed = Promise.resolve<string | null>(null)
-      const { state, wait } = await report(agent, async () => {
-        const event = await judge(agent, end, turn)
-        // The hold is in place before the step, as a fallback model is sent to at once.
-        release(agent, null)
-        resumed = new Promise((resolve) => holds.set(agent, resolve))
-        return event
-      })
-      if (wait || core.isUnsettled(state)) return { resumed }
-      release(agent, null)
-      if (await resumed) return { resumed }
-      if (recaps) recapper.turnEnded(agent, id, end.ending.kind)
-      return null
+      const { resumed, isHeld } = await reportHeld(agent, () => judge(agent, end, turn))
+      if (recaps && !isHeld) recapper.turnEnded(agent, id, end.ending.kind)
+      return isHeld ? { resumed } : null
+    },
+    betweenTools: async (agent, id, route) => {
+      const { unattended, user } = await inOrder(agent, () => resumer.stateOf(agent))
+      // Most steps are not held, and must not pay for a look at the workspace.
+      if (
+        !unattended ||
+        core.admit({ purpose: 'step', agent, route, user }, situation()).kind === 'go'
+      )
+        return null
+      const { state, resumed } = await reportHeld(agent, async () => ({
+        kind: 'between-tools',
+        end: await withWorkspace(agent, { ...route, id, at: clock.now() }),
+      }))
+      return core.lastEndOf(state)?.id === id ? { resumed } : null
     },
     turnFound: (agent, end, anyStop = false) =>
       report(agent, () => ({ kind: 'found', end, anyStop })),

@@ -63,9 +63,9 @@ test('after three false resets, a wait is the longer of the stated one and the b
   })
 })
 
-test('twenty resumes are the most between two messages', () => {
-  expect(plan(stop('limit', HOUR), { resumes: 19 }).kind).toBe('wait')
-  expect(plan(stop('limit', HOUR), { resumes: 20 })).toEqual({ kind: 'give-up', why: 'resumes' })
+test('500 resumes are the most between two messages', () => {
+  expect(plan(stop('limit', HOUR), { resumes: 499 }).kind).toBe('wait')
+  expect(plan(stop('limit', HOUR), { resumes: 500 })).toEqual({ kind: 'give-up', why: 'resumes' })
 })
 
 test('a held process waits only for a limit or a stated delay, within its budget', () => {

@@ -27,6 +27,7 @@ export const usage = (at, ...windows) => about('usage', at, { windows, paid: fal
 export const ledgerOf = (facts) => withFacts({}, facts)
 export const knowing = (facts, now, settings) => ({
   ledger: ledgerOf(facts),
+  zone: 'UTC',
   now,
   settings: { ...defaultResumeSettings, ...settings },
 })

@@ -8,7 +8,7 @@ test('by default nothing is sent unasked, the grace is 2 minutes and the longest
     automatic: false,
     grace: 2 * MINUTE,
     maxWait: 7 * DAY,
-    maxResumes: 20,
+    maxResumes: 500,
   })
 })
 

@@ -228,7 +228,7 @@ describe('a wait', () => {
     ['gives up if that is past its hold', [HELD, BLIND, known(limited(1, DAY)), NEWS], ...TOO_LONG],
     ['or if a guard puts it past that', [HELD, ...QUEUED, deferred(2 * HOUR + 1)], ...TOO_LONG],
     ['but not up to it', [HELD, ...QUEUED, deferred(2 * HOUR)], 'waiting'],
-    ['gives up if a guard refuses', [...QUEUED, refusal], ...TOO_LONG],
+    ['gives up if a guard refuses', [...QUEUED, refusal], 'offered held', 'gave-up guard'],
     [
       'is not sent early on news that is gone',
       [STATED, ...LIFTED, 'tick', known(refused(MINUTE, null)), 'admitted'],
@@ -248,7 +248,7 @@ describe('a wait', () => {
   test('asks on the route that it will be sent on', () => {
     const route = { account: 'you', provider: 'b', model: 'c' }
     const relief = { model: 'b/c', until: 0, basis: 'text' }
-    expect(askOf(play([STATED]).state)).toEqual({
+    expect(askOf(play([STATED]).state)).toMatchObject({
       purpose: 'resume',
       agent: 'a',
       route: ROUTE,

@@ -56,7 +56,7 @@ export const RESUMED = [...SENT, 'sent']
  */
 export function play(story) {
   const settings = { ...defaultResumeSettings, automatic: true }
-  const situation = { now: 0, deduplicates: false, ledger: {} }
+  const situation = { now: 0, deduplicates: false, ledger: {}, zone: 'UTC' }
   let last = { state: initialState('a'), effects: [] }
   let id
   for (const part of story) {

@@ -20,7 +20,12 @@ test.for([
   ['resumed', story.RESUMED],
   ['handing-over', [...story.WAITING, 'suspend']],
 ])('a wait that was %s opens as the same story leaves it today', ([name, told]) => {
-  expect(resumeFormat.read(text(`wait-${name}`)).right).toEqual(story.play(told).state)
+  // Version 1 did not record when the user was last there.
+  const unknown = { user: { spokeAt: null, paid: false }, unattended: false }
+  expect(resumeFormat.read(text(`wait-${name}`)).right).toEqual({
+    ...story.play(told).state,
+    ...unknown,
+  })
 })
 
 test('work that was handed over stays so', () => {
