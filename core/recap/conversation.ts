@@ -1,3 +1,4 @@
+import type { Ending } from '../turn/ending.ts'
 import type { Item, Todo } from '../turn/turn.ts'
 import type { Absence } from './away.ts'
 
@@ -14,6 +15,10 @@ export interface Conversation {
   readonly items: readonly Item[]
   /** The stops that were overcome unattended since the user last wrote, oldest first. */
   readonly away?: readonly Absence[] | undefined
+  /** How the last turn ended. By default, what the recapper was told, or else what the items show. */
+  readonly ending?: (Ending & { readonly at: number }) | undefined
+  /** No app is connected, so a model recaps this agent unasked once an hour at most. */
+  readonly unwatched?: boolean | undefined
   readonly running?: boolean | undefined
   /** A permission request or a question is waiting for the user's answer. */
   readonly awaitingUser?: boolean | undefined
