@@ -2,7 +2,7 @@ import { fileURLToPath } from 'node:url'
 import { bundle } from '../../scripts/bundle.js'
 
 /** What main.ts loads on demand. Each is a bundle of its own, which no other has to parse. */
-const PARTS = ['explain/command', 'recap/command', 'run/command', 'complaint']
+const PARTS = ['explain/command', 'recap/command', 'run/command', 'setup/command', 'complaint']
 
 const onDemand = {
   name: 'on-demand',

@@ -18,6 +18,11 @@ const COMMANDS: readonly { name: string; summary: string; load: () => Promise<Co
     summary: 'Say in a few lines where a session stands',
     load: async () => (await import('./recap/command.ts')).recap,
   },
+  {
+    name: 'setup',
+    summary: "Install turnkeeper in an agent's own interface",
+    load: async () => (await import('./setup/command.ts')).setup,
+  },
 ]
 
 const HELP = `Works out why a coding agent stopped, resumes it, and says where it stands.

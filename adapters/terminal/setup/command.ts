@@ -1,0 +1,102 @@
+import { homedir } from 'node:os'
+import path from 'node:path'
+import { readRecapSettings } from '../../../core/public.ts'
+import { plainLine, readAutoresume, settingsNamed } from '../../../ports/host.ts'
+import type { Env } from '../../agent-cli/index.ts'
+import { readMachineSettings } from '../../node/index.ts'
+import { parse } from '../arguments.ts'
+import { UsageError, type Command } from '../command.ts'
+import manifest from '../package.json' with { type: 'json' }
+import { check, install, remove, type Action, type Report } from './actions.ts'
+import type { Host } from './host.ts'
+import { HOSTS } from './hosts.ts'
+import { shellRivals, userFor, versionOf } from './inspect.ts'
+
+const NAMES = HOSTS.map(({ name }) => name)
+
+const HELP = `Installs turnkeeper in an agent's own interface, through its plugin command.
+
+Usage: turnkeeper setup [${NAMES.join(' | ')}]... [--remove | --check]
+
+With no name, acts on each of them that is on the PATH. It is safe to repeat.
+
+Options:
+  --remove  Uninstall it
+  --check   Change nothing; report versions, stale installs, problems in the
+            settings, and other tools that resume sessions
+
+Exits 0 if all is well, 1 if not, and 2 on misuse.`
+
+const OPTIONS = { remove: { type: 'boolean' }, check: { type: 'boolean' } } as const
+
+/** This is bundled as adapters/terminal/dist/setup/command.cjs. */
+const ROOT = path.resolve(__dirname, '../../../..')
+
+const hostNamed = (name: string): Host => {
+  const host = HOSTS.find((each) => each.name === name.trim().toLowerCase())
+  if (host) return host
+  throw new UsageError(`setup takes ${NAMES.join(', ')}, not '${name}'`)
+}
+
+const headed = (head: string, { ok, lines: [first = '', ...rest] }: Report): Report => ({
+  ok,
+  lines: [`${head}: ${first}`, ...rest],
+})
+
+/** Null if the host is not on this machine. One host's failure does not hold up the others. */
+const actOn = async (host: Host, action: Action, env: Env): Promise<Report | null> => {
+  const user = userFor(host, env)
+  let head = host.title
+  try {
+    const version = await versionOf(user)
+    if (version === null) return null
+    head = `${host.title} ${version}`.trim()
+    return headed(head, await action({ host, user, version, root: ROOT }))
+  } catch (error) {
+    return headed(head, { ok: false, lines: [error instanceof Error ? error.message : 'failed'] })
+  }
+}
+
+const checkMachine = (env: Env): Report => {
+  const { settings, problems: unreadable } = readMachineSettings(env)
+  const problems = [
+    ...unreadable,
+    ...readAutoresume(settings).problems,
+    ...readRecapSettings(settingsNamed(settings, 'recap')).problems,
+    ...shellRivals(env.HOME || homedir()).map(
+      ({ name, file }) => `${file} starts ${name}, which also resumes sessions. Remove it there.`,
+    ),
+  ]
+  const ok = problems.length === 0
+  const lines = [ok ? 'no problem in its settings' : 'needs attention', ...problems]
+  return headed(`turnkeeper ${manifest.version}`, { ok, lines })
+}
+
+/** `turnkeeper setup`. */
+export const setup: Command = {
+  help: HELP,
+  run: async (args, { env, print }) => {
+    const { values, positionals } = parse(args, OPTIONS)
+    if (values.remove && values.check) throw new UsageError('give --remove or --check, not both')
+    const action = values.remove ? remove : values.check ? check : install
+    const named = [...new Set(positionals.map(hostNamed))]
+
+    const outcomes: boolean[] = []
+    const show = ({ ok, lines }: Report): void => {
+      outcomes.push(ok)
+      print(lines.map(plainLine).join('\n  '))
+    }
+    for (const host of named.length > 0 ? named : HOSTS) {
+      const report = await actOn(host, action, env)
+      if (report) show(report)
+      else if (named.length > 0) {
+        show({ ok: false, lines: [`${host.title}: \`${host.name}\` is not on the PATH`] })
+      }
+    }
+    if (outcomes.length === 0) {
+      show({ ok: false, lines: [`None of ${NAMES.join(', ')} is on the PATH.`] })
+    }
+    if (values.check) show(checkMachine(env))
+    return outcomes.every(Boolean) ? 0 : 1
+  },
+}

@@ -1,0 +1,21 @@
+import { readFile } from 'node:fs/promises'
+import * as t from 'io-ts'
+
+/** A host's settings file. The host itself reports one that is damaged. */
+export const textAt = (file: string): Promise<string> =>
+  readFile(file).then(
+    (bytes) => new TextDecoder().decode(bytes),
+    () => '',
+  )
+
+/** Every value under a key of this name, at any depth. */
+export const valuesOf = (key: string, json: unknown): readonly unknown[] =>
+  typeof json === 'object' && json !== null
+    ? Object.entries(json).flatMap(([name, value]: [string, unknown]) =>
+        name === key ? [value] : valuesOf(key, value),
+      )
+    : []
+
+/** The commands of the hooks in a host's settings. */
+export const commandsIn = (json: unknown): readonly string[] =>
+  valuesOf('command', valuesOf('hooks', json)).filter(t.string.is)
