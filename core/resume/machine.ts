@@ -258,7 +258,12 @@ const onEnded = (input: Input<PhaseKind, 'ended'>): Transition => {
   const end = withKnownReset(event.end, withFacts(input.ledger, facts), now)
   const { ending } = end
   const promised = 'wait' in phase && phase.wait ? { end: phase.end, wait: phase.wait } : null
-  const learnt = (state: ResumeState): Transition => ({ state, effects: learn(facts) })
+  const learnt = (state: ResumeState, retryAt?: number): Transition => ({
+    state,
+    effects: learn(
+      facts.map((fact) => (fact.kind === 'failed' && retryAt ? { ...fact, retryAt } : fact)),
+    ),
+  })
   // The host is retrying by itself, and will report this turn again.
   if ('retryAt' in ending)
     return andThen(learnt(input.state), (state) => (promised ? stay(state) : offer(state, end)))
@@ -275,7 +280,8 @@ const onEnded = (input: Input<PhaseKind, 'ended'>): Transition => {
   const fresh = { ...(ending.kind === 'stopped' ? state : withProgress(state)), round: 0 }
 
   // A wait carries across a further stop, so the user hears only of its new time.
-  const left = andThen(learnt(fresh), (next) =>
+  const ownRetry = plan?.kind === 'wait' && !plan.terms.via ? plan.terms.until : undefined
+  const left = andThen(learnt(fresh, ownRetry), (next) =>
     plan?.kind === 'wait' && pendingWait(state)
       ? stay(next)
       : leave(next, ending.kind === 'interrupted' ? 'interrupted' : 'went-on'),

@@ -53,6 +53,11 @@ test.for([
     [set({ retryFaults: false }), mine(stop('transient'))],
     [ownFailure(0, 'transient', 5 * MINUTE)],
   ],
+  [
+    'a fault after a resume',
+    [STATED, DUE, ...SENDS, mine(stop('transient'), 'next')],
+    [ownFailure(0, 'transient', DUE + 30 * SECOND)],
+  ],
   ['billing', [mine(stop('billing'))], [ownFailure(0, 'billing')]],
   ['silence', [mine('silent')], [ownFailure(0, 'silent')]],
   ['a turn that was cut off', [mine('cut-off')], []],
