@@ -3,6 +3,7 @@ import { expect, test } from 'vitest'
 import { planHeadless } from '../adapters/agent-cli/index.ts'
 
 const OLD = '8a1b787d-92cf-451b-8375-8bd16814963f'
+const NAMING = /^--(session-id=|title=turnkeeper )[\da-f-]{36}$/
 
 /**
  * Each CLI's options as a user knows them, and how it is told of a session. `kept` options take a
@@ -65,8 +66,9 @@ test.each(Object.entries(CLIS))(
         const plan = planHeadless(args, { program, env: {}, cwd: '/', zone: 'UTC', startedAt: 0 })
         expect(plan.kind).toBe('resumable')
         expect(plan.run.resumeArgs(id)).toEqual(cli.resumed([...cli.start, ...a, ...b], id))
-        // The first launch is the user's own, but for a session id that is chosen for Claude.
-        expect(plan.run.args.slice(-args.length)).toEqual(args)
+        // The first launch is the user's own, but for one option that names the session.
+        const added = plan.run.args.findIndex((word) => NAMING.test(word))
+        expect(plan.run.args.filter((_, at) => at !== added)).toEqual(args)
       }),
       { seed: 8, numRuns: 1000 },
     )

@@ -4,12 +4,14 @@ import { claudeHeadless } from './claude/headless.ts'
 import { claudeAccount, claudeFiles, claudeFolder } from './claude/settings.ts'
 import { claudeOutput } from './claude/transcript-output.ts'
 import { claudeTranscript } from './claude/transcript.ts'
+import { claudeUsage } from './claude/usage.ts'
 import { codexCompletion } from './codex/completion.ts'
 import { codexHeadless } from './codex/headless.ts'
 import { codexAccount, codexFolder } from './codex/settings.ts'
 import { codexFiles } from './codex/transcript-files.ts'
 import { codexOutput } from './codex/transcript-output.ts'
 import { codexRollout } from './codex/transcript.ts'
+import { codexUsage } from './codex/usage.ts'
 import type { CompletionDriver } from './completion/driver.ts'
 import type { HeadlessDriver } from './headless/driver.ts'
 import { opencodeCompletion } from './opencode/completion.ts'
@@ -18,6 +20,7 @@ import { opencodeAccount } from './opencode/settings.ts'
 import type { AccountSources, User } from './settings.ts'
 import { firstOf, type Translate } from './transcripts/decode.ts'
 import type { TranscriptCli } from './transcripts/entry.ts'
+import type { UsageDriver } from './usage/driver.ts'
 
 /** Where a CLI's transcripts are, and how to read them. */
 export interface Transcripts {
@@ -35,6 +38,8 @@ export interface AgentCli {
   readonly account: AccountSources
   readonly completion: CompletionDriver
   readonly headless: HeadlessDriver
+  /** None if it has no usage call. */
+  readonly usage?: UsageDriver
 }
 
 const claudeTranscripts: Transcripts = {
@@ -56,12 +61,14 @@ export const CLIS: Readonly<Record<TranscriptCli | 'opencode', AgentCli>> = {
     account: claudeAccount,
     completion: claudeCompletion,
     headless: claudeHeadless,
+    usage: claudeUsage,
   },
   codex: {
     transcripts: codexTranscripts,
     account: codexAccount,
     completion: codexCompletion,
     headless: codexHeadless,
+    usage: codexUsage,
   },
   opencode: {
     account: opencodeAccount,

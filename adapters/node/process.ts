@@ -11,6 +11,8 @@ export interface ProcessOptions {
   readonly env?: Readonly<Record<string, string | undefined>> | undefined
   /** All of its standard input. */
   readonly input?: string | undefined
+  /** Keeps its input open until its output so far passes this test. For `captureProcess`. */
+  readonly until?: ((stdout: string) => boolean) | undefined
   /** Interrupts the program. After at most five seconds, it and its descendants are killed. */
   readonly signal?: AbortSignal | undefined
   /** Text in the command line of a descendant that others share, which is left running. */
@@ -155,6 +157,7 @@ const supervise = async (
   args: readonly string[],
   options: RunProcessOptions,
   leftovers: 'stop' | 'release',
+  inputEnds = Promise.resolve(),
 ): Promise<number> => {
   const { input, signal, stdout, stderr } = options
   signal?.throwIfAborted()
@@ -164,7 +167,8 @@ const supervise = async (
   try {
     await once(child, 'spawn')
     // A program may exit before it reads. Its output then says why.
-    child.stdin?.on('error', ignore).end(input)
+    child.stdin?.on('error', ignore).write(input)
+    void inputEnds.then(() => child.stdin?.end())
     const exited = new Promise<number>((resolve) => {
       child.once('exit', (code, killer) => resolve(killer ? exitCodeFor(killer) : (code ?? 1)))
     })
@@ -199,6 +203,8 @@ export const captureProcess = async (
 ): Promise<ProcessOutput> => {
   const flood = new AbortController()
   const signal = AbortSignal.any([flood.signal, ...(options.signal ? [options.signal] : [])])
+  let endInput = ignore
+  const inputEnds = options.until && new Promise<void>((resolve) => (endInput = resolve))
   const collector = () => {
     const chunks: Buffer[] = []
     let bytes = 0
@@ -206,12 +212,13 @@ export const captureProcess = async (
       bytes += chunk.length
       if (bytes <= MOST_BYTES) chunks.push(chunk)
       else flood.abort(new RangeError('its output had no end'))
+      if (options.until?.(stdout.text())) endInput()
     }
     return { onData, text: () => Buffer.concat(chunks).toString() }
   }
   const [stdout, stderr] = [collector(), collector()]
   const wired = { ...options, input: options.input ?? '', signal, stdout, stderr }
-  const code = await supervise(program, args, wired, 'stop')
+  const code = await supervise(program, args, wired, 'stop', inputEnds)
   // Asked by name, since Node 20 may collect a timeout that only `AbortSignal.any` refers to.
   options.signal?.throwIfAborted()
   flood.signal.throwIfAborted()

@@ -7,6 +7,8 @@ export interface RunOptions {
   /** Added to the job's environment. */
   readonly env?: Env
   readonly input?: string
+  /** Keeps the input open until the output so far passes this test. */
+  readonly until?: (stdout: string) => boolean
   /** Takes the place of the job's signal, for work that must outlast it. */
   readonly signal?: AbortSignal
 }

@@ -35,6 +35,7 @@ export const withIsolatedCli = async <A>(
           cwd: folder,
           env: { ...env, ...options?.env },
           input: options?.input,
+          until: options?.until,
           signal: options?.signal ?? signal,
           ifOrphaned: ['rm', '-rf', '--', folder],
         }).catch(explainFailure),

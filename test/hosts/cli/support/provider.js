@@ -139,6 +139,7 @@ export async function startProvider(socket) {
     const { pathname: path } = new URL(incoming.url, 'http://provider')
     const api = APIS[path.split('/').at(-1)]
     const body = await buffer(incoming).catch(() => null)
+    if (!api && provider.other) return provider.other(incoming, response)
     if (!api || !body || incoming.method !== 'POST') return void response.writeHead(404).end()
 
     const text = body.toString()
@@ -153,6 +154,7 @@ export async function startProvider(socket) {
   server.on('upgrade', (_, client) => client.end('HTTP/1.1 426 Upgrade Required\r\n\r\n'))
   await once(server.listen(socket), 'listening')
 
+  provider.server = server
   provider.close = () => {
     server.close()
     server.closeAllConnections()
