@@ -55,3 +55,8 @@ export { redact } from './text/redact.ts'
 export { SPENDING, type Workspace } from './quota/guards.ts'
 export type { SettingName } from './resume/settings.ts'
 export type { DailySpan } from './time/clock-time.ts'
+
+export { NOTIFICATIONS, readNotifySettings } from './status/notification.ts'
+export type { Notification, NotifySettings } from './status/notification.ts'
+export { AGENT_STATES, agentStateOf, byUrgency } from './status/summary.ts'
+export type { Activity, AgentRequest, AgentState, AgentSummary } from './status/summary.ts'

@@ -7,3 +7,5 @@ export type { OutputRoute, ProcessOptions, ProcessOutput, RunProcessOptions } fr
 export { fileStore } from './store.ts'
 export { pruneFiles } from './prune.ts'
 export { readWorkspace } from './workspace.ts'
+export { isProcessAlive, processIdentity } from './identity.ts'
+export { createNotifier } from './notifier.ts'

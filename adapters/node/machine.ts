@@ -7,10 +7,14 @@ import path from 'node:path'
 import { jsonIn } from '../../ports/host.ts'
 import type { SharedFolder } from '../../ports/public.ts'
 import { fileClaims } from './claims.ts'
+import { isProcessAlive, processIdentity } from './identity.ts'
 import { pruneFiles } from './prune.ts'
 import { fileStore } from './store.ts'
 
 const HOUR = 3_600_000
+
+/** As long as recaps are kept, and longer than a weekly wait. */
+const SUMMARY_DAYS = 30
 
 /** Each folder's variable, its variable on Windows, and its place in the home folder. */
 const FOLDERS = {
@@ -66,26 +70,49 @@ export const accountId = (...parts: readonly string[]): string =>
     .digest('hex')
     .slice(0, 24)
 
+/** Every write renames a file, which changes its folder's time. */
+const watcherOf =
+  (folder: string): SharedFolder['watch'] =>
+  (changed) => {
+    watchFile(folder, { interval: 500, persistent: false }, changed)
+    return () => unwatchFile(folder, changed)
+  }
+
 /** The machine's shared folder, or another. It is made, owner-only, at the first write. */
 export const sharedFolder = (folder: string = machineFolder('state')): SharedFolder => {
-  const [records, claims] = [path.join(folder, 'processes'), path.join(folder, 'queue')]
+  const [records, claims, agents, requests] = [
+    path.join(folder, 'processes'),
+    path.join(folder, 'queue'),
+    path.join(folder, 'agents'),
+    path.join(folder, 'requests'),
+  ]
   const claim = fileClaims(claims)
-  let prunedAt = 0
+  const summaries = fileStore(agents)
+  let prunedIn = 0
+
+  /** One process in each hour does it for all. */
+  const prune = async (): Promise<void> => {
+    const hour = Math.floor(Date.now() / HOUR)
+    if (prunedIn === hour) return
+    prunedIn = hour
+    if (!(await claim(`prune ${hour}`))) return
+    await Promise.all([
+      pruneFiles(claims, HOUR),
+      pruneFiles(requests, HOUR),
+      pruneFiles(records, 24 * HOUR, /\.aside$/),
+      pruneFiles(agents, SUMMARY_DAYS * 24 * HOUR),
+    ])
+  }
+
   return {
     name: randomUUID(),
+    process: processIdentity(),
+    isAlive: isProcessAlive,
     store: fileStore(records),
-    claim: async (id) => {
-      if (Date.now() - prunedAt > HOUR) {
-        prunedAt = Date.now()
-        await pruneFiles(claims, HOUR)
-        await pruneFiles(records, 24 * HOUR, /\.aside$/)
-      }
-      return claim(id)
-    },
-    // Every write renames a file, which changes the folder's time.
-    watch: (changed) => {
-      watchFile(records, { interval: 500, persistent: false }, changed)
-      return () => unwatchFile(records, changed)
-    },
+    watch: watcherOf(records),
+    claim: (id) => prune().then(() => claim(id)),
+    agents: { ...summaries, write: (key, text) => summaries.write(key, text).then(prune) },
+    requests: fileStore(requests),
+    watchRequests: watcherOf(requests),
   }
 }

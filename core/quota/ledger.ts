@@ -52,6 +52,8 @@ export type QuotaFact = { readonly route: Route; readonly at: number } & (
     }
   /** An agent took its turn in the queue: the `first` after a limit, or one that follows. */
   | { readonly kind: 'sent'; readonly agent: string; readonly first: boolean }
+  /** The user was notified of the limit that ends, or else began, `about` then. */
+  | { readonly kind: 'notified'; readonly about: number }
   /** The user was told that a window has passed `level` percent. */
   | { readonly kind: 'warned'; readonly window: QuotaWindow; readonly level: number }
   /**
@@ -263,7 +265,7 @@ export const isNews = (ledger: Ledger, fact: QuotaFact): boolean => {
     const isTrouble = (other: QuotaFact): boolean =>
       other.kind === 'usage'
         ? other.windows.some(isFull)
-        : !['served', 'warned', 'measured'].includes(other.kind)
+        : !['served', 'warned', 'notified', 'measured'].includes(other.kind)
     return accountFacts(ledger, route).some((other) => other.at >= since && isTrouble(other))
   }
   const gist = (each: QuotaFact | undefined): string =>

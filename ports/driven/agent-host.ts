@@ -1,5 +1,9 @@
 import type {
+  Item,
   Look,
+  Notification,
+  NotifySettings,
+  Reading,
   ModelCatalogue,
   Notice,
   QuotaFact,
@@ -48,3 +52,24 @@ export interface ModelHost {
  * Date each fact by when its figures were true.
  */
 export type UsageSource = (route?: Route) => Promise<readonly QuotaFact[]>
+
+/** Who an agent is, for `turnkeeper status` and notifications. */
+export interface Description {
+  /** The program, such as `pi`, in `a-z`, `0-9` and `-`. */
+  readonly host: string
+  readonly cwd: string
+  readonly title?: string | undefined
+  /** The id of its CLI's own session, if that is not the agent's id. */
+  readonly session?: string | undefined
+  /** The end of the conversation, to name the task by. By default, the turn last reported. */
+  readonly items?: readonly Item[] | undefined
+}
+
+/** Asked at each start and end of a turn, so it should be cheap. Null leaves the agent out. */
+export type Describe = (agent: string) => Description | null | Promise<Description | null>
+
+/** Reaches a user who is away from the screen. */
+export interface Notifier {
+  readonly settings: () => Reading<NotifySettings>
+  readonly deliver: (notification: Notification, settings: NotifySettings) => Promise<void>
+}

@@ -37,18 +37,34 @@ export const memoryClaims = (): Claim => {
   }
 }
 
-/** A shared folder. Call the result once for each process that a test plays. */
-export const memoryFolder = (store: Store = memoryStore()): (() => SharedFolder) => {
+const watched = (store: Store): { store: Store; watch: SharedFolder['watch'] } => {
   const watchers = new Set<() => void>()
-  const claim = memoryClaims()
-  let processes = 0
   const write: Store['write'] = async (key, text) => {
     await store.write(key, text)
     for (const changed of watchers) changed()
   }
-  const watch: SharedFolder['watch'] = (changed) => {
-    watchers.add(changed)
-    return () => watchers.delete(changed)
+  return {
+    store: { ...store, write },
+    watch: (changed) => {
+      watchers.add(changed)
+      return () => watchers.delete(changed)
+    },
   }
-  return () => ({ store: { ...store, write }, claim, name: `process${++processes}`, watch })
+}
+
+/** A shared folder. Call the result once for each process that a test plays. All count as alive. */
+export const memoryFolder = (store: Store = memoryStore()): (() => SharedFolder) => {
+  const [facts, requests] = [watched(store), watched(memoryStore())]
+  const folder = { ...facts, claim: memoryClaims(), agents: memoryStore(), isAlive: () => true }
+  let processes = 0
+  return () => {
+    const name = `process${++processes}`
+    return {
+      ...folder,
+      name,
+      process: name,
+      requests: requests.store,
+      watchRequests: requests.watch,
+    }
+  }
 }

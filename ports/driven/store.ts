@@ -26,4 +26,12 @@ export interface SharedFolder {
   readonly name: string
   /** Calls `changed` within a few seconds of any write. Returns a function that stops that. */
   readonly watch: (changed: () => void) => () => void
+  /** One summary for each agent, written by the process that has it open. */
+  readonly agents: Store
+  /** What one process asks of another, which `watchRequests` tells of as `watch` does. */
+  readonly requests: Store
+  readonly watchRequests: (changed: () => void) => () => void
+  /** Names this process to `isAlive`. */
+  readonly process: string
+  readonly isAlive: (process: string) => boolean
 }

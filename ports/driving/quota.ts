@@ -30,6 +30,8 @@ export interface Quota {
   readonly watch: (changed: () => void) => () => void
   /** True for the first process to ask, or for every one if they cannot share. */
   readonly claim: (id: string) => Promise<boolean>
+  /** Says that the shared folder has failed, unless that has been said. */
+  readonly report: (problem: string) => void
   /** Resolves when all that was learnt so far is in the shared folder. */
   readonly flushed: () => Promise<unknown>
 }
@@ -181,6 +183,7 @@ export const createQuota = ({ clock, shared, usage, warn, onUsage }: QuotaPorts)
     refresh,
     measure,
     claim,
+    report,
     watch: (changed) => {
       watchers.add(changed)
       if (watchers.size === 1) {

@@ -22,7 +22,7 @@ import type {
   Workspace,
   Wait,
 } from '../../core/index.ts'
-import type { AgentHost, ModelHost, UsageSource } from '../driven/agent-host.ts'
+import type { AgentHost, Describe, ModelHost, Notifier, UsageSource } from '../driven/agent-host.ts'
 import type { Clock } from '../driven/clock.ts'
 import type { Completion, RecapHost } from '../driven/recap-host.ts'
 import type { Claim, SharedFolder, Store } from '../driven/store.ts'
@@ -42,6 +42,9 @@ export interface TurnkeeperPorts {
   readonly claim?: Claim | undefined
   /** Without it, this process hears of no other's agents. */
   readonly shared?: SharedFolder | undefined
+  /** Without it, no other process sees or controls these agents, and none is notified of. */
+  readonly describe?: Describe | undefined
+  readonly notify?: Notifier | undefined
   readonly usage?: UsageSource | undefined
   /** The agent's folder, or null if it is gone. Without it, a change of branch goes unnoticed. */
   readonly workspace?: ((agent: string) => Promise<Workspace | null>) | undefined
@@ -75,6 +78,8 @@ export interface ActionResult {
   readonly view: AgentView
   /** The last notice that it caused. Null if it changed nothing, or nothing worth saying. */
   readonly notice: Notice | null
+  /** That notice in words, or else empty. */
+  readonly text: string
   /** It did not do what was asked, and the notice says why. */
   readonly failed: boolean
 }
@@ -107,6 +112,8 @@ export interface Turnkeeper {
   readonly turnStarted: (agent: string, by: Starter, at?: number) => Promise<void>
   /** The agent is about to ask its model. If that is a stand-in, it may be changed back first. */
   readonly requesting: (agent: string) => Promise<void>
+  /** A running turn has stopped for a permission or an answer, or has got it. */
+  readonly asking: (agent: string, isAsking: boolean) => void
   /** The model completed a response. A host that hears only of whole turns need not say so. */
   readonly replied: (agent: string, route: Route) => Promise<void>
   /**

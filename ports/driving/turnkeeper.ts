@@ -6,9 +6,11 @@ import { memoryClaims, memoryStore } from '../driven/memory.ts'
 import { announce, createCall, orElse } from './calls.ts'
 import { createFallbacks } from './fallbacks.ts'
 import { createKeyQueue } from './key-queue.ts'
+import { createNotifications } from './notifications.ts'
 import { createQuota, type Quota } from './quota.ts'
 import { createRecapper } from './recapper.ts'
 import { createResumer } from './resumer.ts'
+import { createSummaries } from './summaries.ts'
 import { createTimers } from './timers.ts'
 import { createWarnings } from './warnings.ts'
 import type { AgentView, Turnkeeper, TurnkeeperEvent, TurnkeeperPorts } from './turnkeeper-api.ts'
@@ -17,6 +19,9 @@ import type { AgentView, Turnkeeper, TurnkeeperEvent, TurnkeeperPorts } from './
 const LONGEST_REQUEST_MS = 5 * core.MINUTE
 
 const DEFAULTS = { ...core.defaultResumeSettings, ...core.defaultFallbackSettings }
+
+/** How long closing waits for a notification to be delivered. */
+const CLOSING_MS = 5 * core.SECOND
 
 const FAILURES: readonly Notice['kind'][] = ['gave-up', 'expired', 'delayed', 'not-cancelled']
 
@@ -32,6 +37,8 @@ export const createTurnkeeper = (ports: TurnkeeperPorts): Turnkeeper => {
   /** Who began each agent's current turn, and a moment no later than its current request. */
   const turns = new Map<string, { readonly by: core.Starter; readonly askedAt: number }>()
   const holds = new Map<string, (prompt: string | null) => void>()
+  /** The turn that each agent's summary last took in. */
+  const summed = new Map<string, string>()
   const inOrder = createKeyQueue()
   const call = createCall(clock, createTimers(clock))
   let known = DEFAULTS
@@ -74,7 +81,10 @@ export const createTurnkeeper = (ports: TurnkeeperPorts): Turnkeeper => {
     onUsage: createWarnings(
       clock,
       () => quota,
-      (route, text) => emit({ agent: '', kind: 'warning', route, text }),
+      (route, text) => {
+        emit({ agent: '', kind: 'warning', route, text })
+        notifications.warned(text)
+      },
     ),
   })
 
@@ -116,6 +126,26 @@ export const createTurnkeeper = (ports: TurnkeeperPorts): Turnkeeper => {
     if (absence && recaps) recapper.absent(agent, absence)
   }
 
+  const notifications = createNotifications(ports.notify, { clock, quota, call }, (problem) =>
+    warn('', problem),
+  )
+  const summaries = createSummaries({
+    ...{
+      clock,
+      call,
+      withoutOurs,
+      shared: ports.shared,
+      describe: ports.describe,
+      warn: quota.report,
+    },
+    stateOf: (agent) => resumer.stateOf(agent),
+    serve: async ({ agent, action }) => {
+      const { notice, text, failed } = await act(agent, action)
+      const nothing = `there was nothing to ${action}`
+      return notice ? { failed, text: text || notice.kind } : { failed: true, text: nothing }
+    },
+  })
+
   const resumer = createResumer({
     clock,
     quota,
@@ -131,6 +161,7 @@ export const createTurnkeeper = (ports: TurnkeeperPorts): Turnkeeper => {
       deduplicates: () => host.deduplicates?.() ?? false,
       send: async (agent, text, id) => {
         turns.set(agent, { by: 'turnkeeper', askedAt: clock.now() })
+        summaries.update(agent, { activity: { kind: 'running' } })
         if (!release(agent, text)) await (host.send?.(agent, text, id) ?? unsupported())
       },
       ...(fallbacks && { switchModel: (agent, end, name) => fallbacks.switchTo(agent, name, end) }),
@@ -139,11 +170,14 @@ export const createTurnkeeper = (ports: TurnkeeperPorts): Turnkeeper => {
       warn,
       notify: (agent, text, notice) => {
         emit({ agent, kind: 'notice', text, notice })
+        summaries.update(agent)
+        notifications.noticed(notice, () => summaries.of(agent))
         if (notice.kind === 'resumed' && notice.wait)
           noteAbsence(agent, notice.end, notice.wait.via)
       },
       show: (state) => {
         emit({ agent: state.agent, kind: 'changed', view: viewOf(state) })
+        summaries.update(state.agent)
         if (!core.pendingWait(state) && !core.isUnsettled(state)) release(state.agent, null)
       },
     },
@@ -171,15 +205,15 @@ export const createTurnkeeper = (ports: TurnkeeperPorts): Turnkeeper => {
   /** Reports an event with a hold in place, as the step may send at once. */
   const reportHeld = async (agent: string, event: () => Promise<AgentEvent>) => {
     let resumed = Promise.resolve<string | null>(null)
-    const { state, wait } = await report(agent, async () => {
+    const view = await report(agent, async () => {
       const told = await event()
       release(agent, null)
       resumed = new Promise((resolve) => holds.set(agent, resolve))
       return told
     })
-    const isWaiting = wait !== null || core.isUnsettled(state)
+    const isWaiting = view.wait !== null || core.isUnsettled(view.state)
     if (!isWaiting) release(agent, null)
-    return { state, resumed, isHeld: isWaiting || (await resumed) !== null }
+    return { view, resumed, isHeld: isWaiting || (await resumed) !== null }
   }
 
   const judge = async (agent: string, end: TurnEnd, turn: core.Turn): Promise<AgentEvent> => {
@@ -195,18 +229,40 @@ export const createTurnkeeper = (ports: TurnkeeperPorts): Turnkeeper => {
     return { kind: 'ended', end: stop, relief: (E.isRight(relief) && relief.right) || null }
   }
 
+  /** Once a turn's end is dealt with, makes it known to other processes and to a user who is away. */
+  const summingUp = async (end: TurnEnd, { items }: core.Turn, told: Promise<AgentView>) => {
+    const view = await told
+    const { agent, state } = view
+    if (state.seen.id !== end.id || summed.get(agent) === end.id) return view
+    summed.set(agent, end.id)
+    const activity = {
+      kind: 'ended',
+      ending: end.ending,
+      question: core.questionOf(items),
+    } as const
+    summaries.update(agent, { activity, items, route: core.routeOf(end) })
+    // A stop that could be waited for has a notice of its own, and an interruption was the user's.
+    if (state.unattended && !core.canPass(end.ending) && end.ending.kind !== 'interrupted')
+      notifications.ended(() => summaries.of(agent))
+    return view
+  }
+
   const turnEnded: Turnkeeper['turnEnded'] = (agent, id, route, turn, recorded) => {
     const end = core.turnEndOf(id, route, turn, recorded)
     if (recaps && turn.retryAt === undefined) recapper.turnEnded(agent, id, end.ending.kind)
-    return report(agent, () => judge(agent, end, turn))
+    return summingUp(
+      end,
+      turn,
+      report(agent, () => judge(agent, end, turn)),
+    )
   }
 
   const act: Turnkeeper['act'] = async (agent, action, turn) => {
-    const notices: Notice[] = []
+    const notices: { notice: Notice; text: string }[] = []
     let settle = (): void => undefined
     const unsubscribe = subscribe((event) => {
       if (event.agent !== agent) return
-      if (event.kind === 'notice') notices.push(event.notice)
+      if (event.kind === 'notice') notices.push(event)
       if (event.kind === 'changed' && !core.isUnsettled(event.view.state)) settle()
     })
     const { state } = await report(agent, async () => {
@@ -220,9 +276,9 @@ export const createTurnkeeper = (ports: TurnkeeperPorts): Turnkeeper => {
     if (action === 'continue' && core.isUnsettled(state))
       await call(() => new Promise<void>((resolve) => (settle = resolve)), 2 * core.MINUTE)()
     unsubscribe()
-    const notice = notices.at(-1) ?? null
+    const { notice = null, text = '' } = notices.at(-1) ?? {}
     const failed = notice !== null && FAILURES.includes(notice.kind)
-    return { view: viewOf(await resumer.stateOf(agent)), notice, failed }
+    return { view: viewOf(await resumer.stateOf(agent)), notice, text, failed }
   }
 
   const targets: Turnkeeper['targets'] = async (from, providers) => {
@@ -239,6 +295,7 @@ export const createTurnkeeper = (ports: TurnkeeperPorts): Turnkeeper => {
       // A host cannot always tell our prompt from a turn of its own.
       const isOurs = by === 'other' && turns.get(agent)?.by === 'turnkeeper'
       turns.set(agent, { by: isOurs ? 'turnkeeper' : by, askedAt: at })
+      summaries.update(agent, { activity: { kind: 'running' } })
       if (recaps) recapper.turnStarted(agent, by === 'user')
       if (by !== 'turnkeeper')
         await report(agent, () => (by === 'user' ? { kind: 'spoke', at } : { kind: 'started' }))
@@ -248,6 +305,11 @@ export const createTurnkeeper = (ports: TurnkeeperPorts): Turnkeeper => {
       if (E.isLeft(returned)) warn(agent, `could not go back to your model: ${returned.left}`)
       turns.set(agent, { by: turns.get(agent)?.by ?? 'other', askedAt: clock.now() })
     },
+    asking: (agent, isAsking) => {
+      summaries.update(agent, { activity: { kind: isAsking ? 'asking' : 'running' } })
+      if (isAsking && turns.get(agent)?.by === 'turnkeeper')
+        notifications.ended(() => summaries.of(agent))
+    },
     replied: async (agent, route) => {
       const at = clock.now()
       served(agent, route, at)
@@ -256,7 +318,8 @@ export const createTurnkeeper = (ports: TurnkeeperPorts): Turnkeeper => {
     turnEnded,
     holdTurn: async (agent, id, route, turn) => {
       const end = core.turnEndOf(id, route, turn)
-      const { resumed, isHeld } = await reportHeld(agent, () => judge(agent, end, turn))
+      const { view, resumed, isHeld } = await reportHeld(agent, () => judge(agent, end, turn))
+      await summingUp(end, turn, Promise.resolve(view))
       if (recaps && !isHeld) recapper.turnEnded(agent, id, end.ending.kind)
       return isHeld ? { resumed } : null
     },
@@ -268,11 +331,11 @@ export const createTurnkeeper = (ports: TurnkeeperPorts): Turnkeeper => {
         core.admit({ purpose: 'step', agent, route, user }, situation()).kind === 'go'
       )
         return null
-      const { state, resumed } = await reportHeld(agent, async () => ({
+      const { view, resumed } = await reportHeld(agent, async () => ({
         kind: 'between-tools',
         end: await withWorkspace(agent, { ...route, id, at: clock.now() }),
       }))
-      return core.lastEndOf(state)?.id === id ? { resumed } : null
+      return core.lastEndOf(view.state)?.id === id ? { resumed } : null
     },
     turnFound: (agent, end, anyStop = false) =>
       report(agent, () => ({ kind: 'found', end, anyStop })),
@@ -281,7 +344,9 @@ export const createTurnkeeper = (ports: TurnkeeperPorts): Turnkeeper => {
     },
     archived: async (agent) => {
       turns.delete(agent)
+      summed.delete(agent)
       await Promise.all([report(agent, () => ({ kind: 'archived' })), recapper.forget(agent)])
+      await summaries.forget(agent)
     },
     isOurPrompt: (text, id) =>
       id?.startsWith('turnkeeper:') === true || core.isPromptText(text, settings().templates),
@@ -326,6 +391,7 @@ export const createTurnkeeper = (ports: TurnkeeperPorts): Turnkeeper => {
       await inOrder.drained()
       await Promise.all([resumer.close(), recapper.stop()])
       for (const agent of holds.keys()) release(agent, null)
+      await Promise.all([summaries.close(), call(notifications.drained, CLOSING_MS)()])
     },
   }
 }

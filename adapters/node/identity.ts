@@ -1,0 +1,39 @@
+import { readFileSync } from 'node:fs'
+import { uptime } from 'node:os'
+
+/** Among the fields of /proc/<pid>/stat that follow the state. */
+const START_TIME = 18
+
+/** The uptime and the clock drift apart, but two boots are further apart than this. */
+const SAME_BOOT_S = 60
+
+/** Process ids are handed out again after a boot, and in each new container. */
+const birthOf = (pid: number): string => {
+  if (process.platform !== 'linux') {
+    process.kill(pid, 0)
+    return String(Math.round(Date.now() / 1000 - uptime()))
+  }
+  const stat = readFileSync(`/proc/${pid}/stat`, 'utf8')
+  const [state, ...fields] = stat.slice(stat.lastIndexOf(')') + 2).split(' ')
+  const boot = readFileSync('/proc/sys/kernel/random/boot_id', 'utf8').trim()
+  return state === 'Z' ? 'dead' : `${boot}/${fields[START_TIME] ?? ''}`
+}
+
+const birthIfAny = (pid: number): string | null => {
+  try {
+    return birthOf(pid)
+  } catch {
+    return null
+  }
+}
+
+/** Names a process, by default this one, so that no later process with its id is taken for it. */
+export const processIdentity = (pid: number = process.pid): string =>
+  `${pid} ${birthIfAny(pid) ?? ''}`
+
+/** Whether the process that `processIdentity` named is still running. */
+export const isProcessAlive = (identity: string): boolean => {
+  const [pid = '', born = ''] = identity.split(' ')
+  const birth = /^[1-9]\d*$/.test(pid) ? birthIfAny(Number(pid)) : null
+  return birth !== null && (birth === born || Math.abs(Number(birth) - Number(born)) < SAME_BOOT_S)
+}

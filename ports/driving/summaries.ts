@@ -1,0 +1,129 @@
+// Keeps this process's agents in the shared folder, and serves other processes' requests for them.
+import * as E from 'fp-ts/lib/Either.js'
+import * as core from '../../core/index.ts'
+import type { Activity, AgentRequest, AgentSummary, Item, Route } from '../../core/index.ts'
+import type { Describe } from '../driven/agent-host.ts'
+import type { Clock } from '../driven/clock.ts'
+import type { SharedFolder } from '../driven/store.ts'
+import { announce, type Call } from './calls.ts'
+import { createKeyQueue } from './key-queue.ts'
+import { REQUEST_MS } from './status.ts'
+import { createTypedStore } from './typed-store.ts'
+
+/** What has changed about an agent. */
+interface News {
+  readonly activity?: Activity
+  readonly route?: Route
+  readonly items?: readonly Item[]
+}
+
+export interface Summaries {
+  readonly update: (agent: string, news?: News) => void
+  /** The agent's summary, once every update so far is in it. */
+  readonly of: (agent: string) => Promise<AgentSummary | null>
+  readonly forget: (agent: string) => Promise<unknown>
+  readonly close: () => Promise<unknown>
+}
+
+interface Parts {
+  readonly clock: Clock
+  readonly call: Call
+  readonly shared: SharedFolder | undefined
+  readonly describe: Describe | undefined
+  readonly stateOf: (agent: string) => Promise<core.ResumeState>
+  readonly withoutOurs: (items: readonly Item[]) => readonly Item[]
+  readonly serve: (request: AgentRequest) => Promise<AgentRequest['answer']>
+  readonly warn: (problem: string) => void
+}
+
+const keyOf = ({ host, id }: Pick<AgentSummary, 'host' | 'id'>): string => `${host}-${id}`
+
+export const createSummaries = (parts: Parts): Summaries => {
+  const { clock, call, shared, describe } = parts
+  const report = (_: string, problem: string): void => parts.warn(problem)
+  const store = shared && createTypedStore(shared.agents, core.summaryFormat, report, call)
+  const requests = shared && createTypedStore(shared.requests, core.requestFormat, report, call)
+  const known = new Map<string, { readonly activity: Activity; readonly summary: AgentSummary }>()
+  /** The agents that a request could do something for. With none, nothing is watched. */
+  const stopped = new Set<string>()
+  const heard = new Set<string>()
+  const inOrder = createKeyQueue()
+  let unwatch: (() => void) | undefined
+
+  const serveRequests = async (): Promise<void> => {
+    for (const key of E.getOrElseW(() => [])(await call(() => shared?.requests.keys() ?? [])())) {
+      if (heard.has(key)) continue
+      heard.add(key)
+      const request = await requests?.peek(key)
+      const isOurs = request && request.owner === shared?.process && known.has(request.agent)
+      // An old one was given up by its maker, and must not start work now.
+      if (!isOurs || request.answer || clock.now() > request.at + REQUEST_MS) continue
+      await requests?.save(key, { ...request, answer: await parts.serve(request) })
+    }
+  }
+
+  const listen = (agent: string, isStopped: boolean): void => {
+    if (isStopped) stopped.add(agent)
+    else stopped.delete(agent)
+    announce(() => {
+      if (stopped.size > 0) unwatch ??= shared?.watchRequests(() => void inOrder('', serveRequests))
+      else unwatch = void unwatch?.()
+    })
+  }
+
+  const update = async (agent: string, news: News): Promise<void> => {
+    const described = await call(() => describe?.(agent))()
+    if (E.isLeft(described) || !described.right) return
+    const { host, cwd, title, session = null, items = news.items ?? [] } = described.right
+    const state = await parts.stateOf(agent)
+    const end = core.lastEndOf(state)
+    const activity =
+      news.activity ??
+      known.get(agent)?.activity ??
+      (end && { kind: 'ended', ending: end.ending, question: null })
+    if (!activity) return
+
+    // After a restart, the task is known only from the summary that was left.
+    const before = known.get(agent)?.summary ?? (await store?.peek(keyOf({ host, id: agent })))
+    const {
+      account = '',
+      provider = '',
+      model = '',
+    } = news.route ?? (end && core.routeOf(end)) ?? before ?? {}
+    const task = core.taskOf({ title, items: parts.withoutOurs(items) }) || (before?.task ?? '')
+    const summary = {
+      ...{ id: agent, host, cwd, session, account, provider, model, task },
+      ...core.agentStateOf(activity, state),
+      at: news.activity ? clock.now() : (before?.at ?? end?.at ?? clock.now()),
+      owner: shared?.process ?? null,
+    }
+    known.set(agent, { activity, summary })
+    listen(agent, summary.state === 'waiting' || summary.state === 'stopped')
+    if (JSON.stringify(summary) !== JSON.stringify(before))
+      await store?.save(keyOf(summary), summary)
+  }
+
+  return {
+    update: (agent, news = {}) =>
+      describe && void inOrder(`agent ${agent}`, () => update(agent, news)),
+    of: (agent) =>
+      inOrder(`agent ${agent}`, () => Promise.resolve(known.get(agent)?.summary ?? null)),
+    forget: (agent) =>
+      inOrder(`agent ${agent}`, async () => {
+        const summary = known.get(agent)?.summary
+        known.delete(agent)
+        listen(agent, false)
+        if (summary) await store?.save(keyOf(summary), null)
+      }),
+    // The process may live on with other agents.
+    close: async () => {
+      await inOrder.drained()
+      for (const [agent, { summary }] of known) {
+        listen(agent, false)
+        const saved = summary.state !== 'finished' && (await store?.peek(keyOf(summary)))
+        if (saved && saved.owner === summary.owner)
+          await store?.save(keyOf(saved), core.ownerless(saved))
+      }
+    },
+  }
+}
