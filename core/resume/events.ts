@@ -27,6 +27,8 @@ export type AgentEvent =
   | { readonly kind: 'archived' | 'quit' }
   /** Continue now, resume when renewed, drop the wait, or switch automatic mode. */
   | { readonly kind: 'continue' | 'arm' | 'cancel' | 'on' | 'off' }
+  /** The user has just turned automatic mode on, so it takes up a stop that was only offered. */
+  | { readonly kind: 'adopt' }
 
 /** An agent as it is right now. */
 export interface Look {

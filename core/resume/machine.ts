@@ -366,13 +366,28 @@ const isOpen = ({ phase, now }: Input<'offered' | 'cancelling'>): boolean =>
   !(phase.kind === 'offered' && phase.reason === 'handed-over') &&
   !policy.isRetrying(phase.end.ending, now)
 
-const onArm = (input: Input<'offered'>): Transition => {
+const onArm = (input: Input<'offered' | 'waiting'>): Transition => {
   const { state, phase, settings, now } = input
   const reset = policy.renewalOf(phase.end.ending)
-  if (reset === null || !isOpen(input)) return stay(state)
+  // A wait may be retrying by the backoff, because the reset is beyond `maxWait`.
+  const isArmable =
+    phase.kind === 'offered' ? isOpen({ ...input, phase }) : phase.wait.until < (reset?.at ?? 0)
+  if (reset === null || !isArmable) return stay(state)
   const mode = state.mode === 'unknown' ? 'default' : state.mode
   const terms = { ...policy.waitForReset(reset, settings, now), byUser: true }
   return startWait({ ...attended(state, now), mode }, phase.end, terms, input)
+}
+
+const onAdopt = (input: Input<'offered'>): Transition => {
+  const { state, phase, settings, now } = input
+  const { end, reason } = phase
+  const isWanted = reason === 'not-armed' && policy.isAutomatic(state, settings)
+  // Work that could have gone on long ago must not start by surprise.
+  const isCurrent = now - (policy.renewalOf(end.ending)?.at ?? end.at) <= TOO_LATE
+  const plan = policy.planFor(end.ending, settings, now, state.counts)
+  return isWanted && isCurrent && plan.kind === 'wait'
+    ? follow(attended(state, now), end, plan, false, input)
+    : stay(state)
 }
 
 const onArmAt = (input: Input<'offered' | 'waiting', 'arm-at'>): Transition => {
@@ -724,6 +739,7 @@ const TABLE: { readonly [P in PhaseKind]: Row<P> } = {
     started: ({ state }) => enter(state, IDLE),
     continue: onContinue,
     arm: onArm,
+    adopt: onAdopt,
     'arm-at': onArmAt,
     suspend: onSuspend,
   },
@@ -736,6 +752,7 @@ const TABLE: { readonly [P in PhaseKind]: Row<P> } = {
     admitted: onAdmitted,
     deferred: onDeferred,
     continue: onContinueNow,
+    arm: onArm,
     'arm-at': onArmAt,
     suspend: onSuspend,
     quit: onQuit,

@@ -71,7 +71,8 @@ export interface AgentView {
 }
 
 /** Something that the user can ask for. Any that `Standing.actions` lists, except a handover, or a time. */
-export type UserAction = Exclude<Action, 'handover'> | 'on' | 'off' | { readonly resumeAt: number }
+export type UserAction =
+  Exclude<Action, 'handover'> | 'on' | 'off' | 'adopt' | { readonly resumeAt: number }
 
 /** What came of an action. */
 export interface ActionResult {
