@@ -47,3 +47,14 @@ test.for(['Error Code: weekly_rate_limited', 'Error type: weekly limit'])(
     expect(read(text).reset?.at).toBe(observedAt + 120_000)
   },
 )
+
+test('a remedy makes a notice of unknown words, but not of a sentence that quotes one', () => {
+  expect(read('Credentials are stale · Please run /login', 'assistant').kind).toBe('auth')
+  for (const lead of ['It should match ', 'She wrote: ', 'We print “'])
+    expect(read(`${lead}Not logged in · Please run /login`, 'assistant')).toBeNull()
+})
+
+test('the budget that a user gave one run is no matter of billing', () => {
+  for (const text of ['Reached maximum budget ($0.5)', 'Error: Reached maximum budget ($5)'])
+    expect(read(text).kind).toBe('other')
+})

@@ -1,6 +1,13 @@
 import { offScreen } from '../evidence/screen.ts'
 import { anyOf } from '../pattern.ts'
-import { ERROR_LABEL, HEADLINE, HOST_ERROR, OPENING, REMEDY } from './wording/headline.ts'
+import {
+  ERROR_LABEL,
+  HEADLINE,
+  HOST_ERROR,
+  OPENING,
+  QUOTATION,
+  REMEDY,
+} from './wording/headline.ts'
 import { ERROR_SEQUEL, PROSE, SEQUEL } from './wording/notice.ts'
 
 /** No host writes a longer notice, in characters. */
@@ -43,8 +50,10 @@ export const isNotice = (message: string): boolean => {
   const text = isError ? written.replace(/\{.*\}/s, '{}') : written
 
   const parts = text.split(HOST_SEPARATOR)
-  const first = parts[0]?.split(CLAUSE_END, 1)[0] ?? ''
-  const isDotted = parts.length > 1 && (OPENING.test(first) || REMEDY.test(text))
+  const [lead = ''] = parts
+  const first = lead.split(CLAUSE_END, 1)[0] ?? ''
+  const hasRemedy = REMEDY.test(text) && !QUOTATION.test(lead)
+  const isDotted = parts.length > 1 && (OPENING.test(first) || hasRemedy)
   if (!isError && !isDotted && !HEADLINE.test(first)) return false
 
   const goesOnAsNotice = (part: string, nth: number): boolean => {

@@ -44,7 +44,7 @@ export const UNPAID_QUOTA = /insufficient quota|exceeded your current quota|your
 export const SPEND_CAP = wording(
   /(spend(ing)?|billing|cost) (limit|cap)|key limit exceeded|total limit/,
   near(
-    /budget\b(?<!(iteration|thinking|retry) budget)(?! tokens)/,
+    /budget\b(?<!(iteration|thinking|retry|reached maximum) budget)(?! tokens)/,
     /exceeded|exhausted|reached|out of|\b(over|hit)\b/,
   ),
 )

@@ -70,7 +70,10 @@ export const OPENING = anyOf(
   pattern`^${WORDS}authentication (error|failed)$|^(prompt|request) (is )?too (long|large)`,
 )
 
-/** What only a host puts after its dot, whatever came before. */
+/** Two or more words that lead up to a headline, as in "It should match: Not logged in". */
+export const QUOTATION = pattern`\S \S+\s+\W{0,2}${HEADLINES}\W*$`
+
+/** What only a host puts after its dot, whatever came before, unless that is a quotation. */
 export const REMEDY = /[·∙] ((please )?run \/(login|status)\b|api error: )/
 
 const REPORTER = /api|system|provider|internal|agent execution|ran into this/

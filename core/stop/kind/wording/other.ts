@@ -6,6 +6,7 @@ export const LOCAL_LIMIT = wording(
   /(size|length|character|file|memory|disk|storage) (limit|quota)|time(?<!\w time) limit/,
   /(image|pdf|file) (\w+ )?too (large|big)/,
   /max(imum)? (number of )?(\w+ )?(turns|steps|iterations)|output token (maximum|limit)/,
+  /reached maximum budget/,
   /(reason|incomplete): max (output )?tokens|(dimension|page|pixel) limit/,
   /maximum tokens you requested|max (output |completion )?tokens[^.]{0,60}(must|should|too large)/,
 )
