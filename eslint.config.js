@@ -22,7 +22,13 @@ const HOSTS = 'adapters/{pi,paseo,terminal}'
  */
 const imports = {
   core: [LOCAL, FP, 'date-fns(-tz)?/'],
-  ports: [LOCAL, FP, String.raw`fp-ts/lib/TaskEither\.js$`, 'tinyqueue$', indexOf('core')],
+  ports: [
+    LOCAL,
+    FP,
+    String.raw`fp-ts/lib/TaskEither\.js$`,
+    'tinyqueue$',
+    String.raw`(\.\./)+core/(index|host)\.ts$`,
+  ],
   'adapters/node': [LOCAL, PACKAGES, LIBRARY],
   'adapters/agent-cli': [LOCAL, PACKAGES, LIBRARY, indexOf('node')],
   [HOSTS]: [LOCAL, PACKAGES, LIBRARY, indexOf('node|agent-cli')],

@@ -1,8 +1,8 @@
 import * as fc from 'fast-check'
 import { expect, test, vi } from 'vitest'
-import { settle } from '../adapters/node/testing.ts'
-import { admit, WHYS } from '../core/quota/guards.ts'
-import { withFacts } from '../core/index.ts'
+import { fakeClock, settle } from '../adapters/node/testing.ts'
+import { admit, SPENDING, WHYS } from '../core/quota/guards.ts'
+import { defaultResumeSettings, withFacts } from '../core/index.ts'
 import { createResumer, createTurnkeeper } from '../ports/public.ts'
 import { factAbout, NOW } from './support/facts.ts'
 import { AGENTS, historyOf, limits, play, story } from './support/stories.ts'
@@ -10,9 +10,24 @@ import { SETTINGS } from './support/world.ts'
 
 const route = { account: 'one', provider: 'provider', model: 'model' }
 const soon = NOW + 20_000
+const DAY = 86_400_000
+const usage = (usedPercent, resetsAt = soon) => ({
+  kind: 'usage',
+  paid: false,
+  windows: [{ minutes: 300, models: '', usedPercent, resetsAt }],
+})
 
 /** For each guard: the requests that it stops, and the `fact`, `settings` or `asking` that make it. */
 const GUARDS = {
+  maxUnattended: {
+    stops: ['arm'],
+    asking: { user: { spokeAt: NOW - 1000 } },
+    settings: { maxUnattended: 1000 },
+  },
+  paidOverage: { stops: ['resume', 'step', 'fallback'], fact: { ...usage(100), paid: true } },
+  reserve: { stops: ['resume', 'step', 'fallback'], fact: usage(90), settings: { reserve: 10 } },
+  quietHours: { stops: ['resume'], settings: { quietHours: { from: NOW % DAY, to: soon % DAY } } },
+  workspace: { stops: ['send'], against: { workspace: { is: null } } },
   limited: {
     stops: ['resume', 'fallback', 'recap'],
     fact: {
@@ -52,15 +67,18 @@ const GUARDS = {
 test.for(WHYS)(
   'law 16: the guard "%s" stops its requests, whatever is known of other accounts',
   (why) => {
-    const { stops, fact, settings, asking } = GUARDS[why]
+    const { stops, fact, settings, asking, against } = GUARDS[why]
     fc.assert(
       fc.property(fc.constantFrom(...stops), fc.array(factAbout('two', '')), (purpose, others) => {
         const ask = { purpose, agent: 'a', route, ...asking }
-        const before = { now: NOW, settings: SETTINGS, ledger: withFacts({}, others) }
+        const before = { now: NOW, zone: 'UTC', settings: SETTINGS, ledger: withFacts({}, others) }
         const ledger = withFacts(before.ledger, fact ? [{ ...fact, route, at: NOW }] : [])
         expect(admit(ask, before)).toEqual({ kind: 'go' })
         expect(
-          admit(ask, { ...before, ledger, settings: { ...SETTINGS, ...settings } }),
+          admit(
+            { ...ask, ...against },
+            { ...before, ledger, settings: { ...SETTINGS, ...settings } },
+          ),
         ).toMatchObject({ why })
       }),
       { seed: 16, numRuns: 50 },
@@ -76,7 +94,7 @@ test('law 16: no unattended turn starts against a guard, and no process holds on
       for (const { agent, end, at, ledger, settings, asked, switchedTo, isRepeat } of world.sends) {
         if (asked === 'continue' || switchedTo || isRepeat) continue
         const ask = { purpose: 'resume', agent, route: { ...route, account: end.account ?? '' } }
-        expect(admit(ask, { now: at, ledger, settings })).toEqual({ kind: 'go' })
+        expect(admit(ask, { now: at, zone: 'UTC', ledger, settings })).toEqual({ kind: 'go' })
       }
       for (const { kind, wait, why } of world.notices) {
         if (kind === 'waiting' && !wait.byUser)
@@ -88,6 +106,126 @@ test('law 16: no unattended turn starts against a guard, and no process holds on
     { seed: 16, numRuns: 400 },
   )
   expect([...met]).toEqual(expect.arrayContaining(['limited', 'refused', 'maxHold']))
+})
+
+const MINUTE = 60_000
+
+const night = fc.record({
+  settings: fc.record({
+    reserve: fc.constantFrom(0, 10, 50),
+    paidOverage: fc.boolean(),
+    maxUnattended: fc.constantFrom(30 * MINUTE, DAY),
+    quietHours: fc.constantFrom(null, { from: 750 * MINUTE, to: 800 * MINUTE }),
+  }),
+  steps: fc.array(
+    fc.record({
+      what: fc.constantFrom(
+        'limit',
+        'limit',
+        'limit',
+        'usage',
+        'usage',
+        'step',
+        'step',
+        'write',
+        'checkout',
+      ),
+      percent: fc.constantFrom(20, 60, 95, 100),
+      minutes: fc.constantFrom(1, 10, 40),
+    }),
+    { minLength: 10, maxLength: 30, size: 'max' },
+  ),
+})
+
+/** The rules are written again here, apart from core's table. */
+test('law 16: unattended work never starts or goes on against a guard on spending, and the user’s own is never held', async () => {
+  const reached = { sent: 0, paused: 0, ...Object.fromEntries(SPENDING.map((guard) => [guard, 0])) }
+  await fc.assert(
+    fc.asyncProperty(night, async ({ settings, steps }) => {
+      const clock = fakeClock()
+      const faults = []
+      const is = {
+        branch: 0,
+        stoppedOn: 0,
+        spokeAt: clock.now(),
+        unattended: false,
+        accepted: false,
+        window: null,
+        turn: 0,
+      }
+      const objections = () => {
+        const percent = is.window?.resetsAt > clock.now() ? is.window.usedPercent : 0
+        return [
+          percent === 100 && !settings.paidOverage && !is.accepted && 'paidOverage',
+          settings.reserve > 0 && percent >= 100 - settings.reserve && 'reserve',
+        ].filter(Boolean)
+      }
+      const engine = createTurnkeeper({
+        clock,
+        settings: () => ({ ...defaultResumeSettings, ...settings, automatic: true }),
+        workspace: async () => ({ branch: String(is.branch), commit: null }),
+        host: { look: async () => ({ status: 'idle', since: 'nothing' }), send: async () => {} },
+      })
+      engine.subscribe(({ notice }) => {
+        if (notice?.guard) reached[notice.guard]++
+        if (notice?.kind !== 'resumed') return
+        const { from, to } = settings.quietHours ?? {}
+        const time = clock.now() % DAY
+        faults.push(...objections(), ...(time >= from && time < to ? ['quietHours'] : []))
+        if (is.branch !== is.stoppedOn) faults.push('workspace')
+        is.unattended = true
+        reached.sent++
+      })
+
+      await engine.turnStarted('a', 'user')
+      for (const { what, percent, minutes } of steps) {
+        const isAtWork = (await engine.view('a')).standing === null
+        const resetsAt = clock.now() + minutes * MINUTE
+        if (what === 'checkout') is.branch++
+        if (what === 'write') {
+          Object.assign(is, {
+            spokeAt: clock.now(),
+            unattended: false,
+            accepted: false,
+            paidAt: null,
+          })
+          await engine.turnStarted('a', 'user')
+        }
+        if (what === 'usage') {
+          const fact = {
+            ...usage(percent, resetsAt + 30 * MINUTE),
+            route,
+            at: clock.now(),
+            paid: percent === 100,
+          }
+          Object.assign(is, { window: fact.windows[0], paidAt: fact.paid && clock.now() })
+          await engine.quota.learn([fact])
+        }
+        if (what === 'step' && isAtWork) {
+          await engine.replied('a', route)
+          const isHeld = (await engine.betweenTools('a', String(++is.turn), route)) !== null
+          expect(isHeld).toBe(is.unattended && objections().length > 0)
+          is.stoppedOn = is.branch
+          reached.paused += Number(isHeld)
+        }
+        if (what === 'limit' && isAtWork) {
+          if (!is.unattended && is.paidAt) is.accepted = true
+          is.stoppedOn = is.branch
+          const outcome = {
+            kind: 'failed',
+            failure: { text: `Rate limit reached. Try again in ${minutes * 60}s.` },
+          }
+          const turn = { items: [], outcome, progressed: true, endedAt: clock.now(), zone: 'UTC' }
+          const { wait } = await engine.turnEnded('a', String(++is.turn), route, turn)
+          expect(wait !== null).toBe(clock.now() - is.spokeAt < settings.maxUnattended)
+        }
+        await clock.advance(minutes * MINUTE + 2000)
+      }
+      expect(faults).toEqual([])
+    }),
+    { seed: 16, numRuns: 300 },
+  )
+  expect(Object.keys(reached).filter((key) => reached[key] < 10)).toEqual([])
 })
 
 test('law 16: a process that only lists and views touches nothing', async () => {

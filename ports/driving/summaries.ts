@@ -66,8 +66,12 @@ export const createSummaries = (parts: Parts): Summaries => {
     if (isStopped) stopped.add(agent)
     else stopped.delete(agent)
     announce(() => {
-      if (stopped.size > 0) unwatch ??= shared?.watchRequests(() => void inOrder('', serveRequests))
-      else unwatch = void unwatch?.()
+      if (stopped.size > 0) {
+        unwatch ??= shared?.watchRequests(() => void inOrder('', serveRequests))
+      } else {
+        unwatch?.()
+        unwatch = undefined
+      }
     })
   }
 
