@@ -285,6 +285,7 @@ test.for([
   ['it finished', { items: [] }, 'finished', 'other', true],
   ['it called a tool', { items: [USER, { kind: 'thought' }, TOOL] }, 'stopped', 'user', true],
   ['the call was in an earlier turn', { items: [TOOL, USER] }, 'stopped', 'turnkeeper', false],
+  ['it only thought', { items: [USER, { kind: 'thought' }] }, 'stopped', 'user', false],
   ['no message began it', { items: [USER, TOOL] }, 'stopped', 'other', false],
   ['the host says so', { items: [], progressed: true }, 'stopped', 'other', true],
   ['the host says not', { items: [TOOL], progressed: false }, 'stopped', 'user', false],

@@ -49,6 +49,21 @@ test.for([
   ['it does not take a reset away', TIMED, LIMIT, 'timed limit'],
   ['nor a cause', FAULT, DIED, 'transient'],
   ['its bare failure does not undo a clean end', DONE, DIED, 'finished'],
+  [
+    'or as a retry, where the host has no record',
+    turn('unknown'),
+    { ...FAULT, retryAt: 5000 },
+    'transient',
+  ],
+  ['its clean end does not undo a failure', FAULT, DONE, 'transient'],
+  ['nor a turn that never ended', turn('open'), DONE, 'cut-off'],
+  [
+    'its cancel counts where the host has no record',
+    turn('unknown'),
+    turn('cancelled'),
+    'interrupted',
+  ],
+  ['an error that it does not know is no cause', FAULT, failed('Oops'), 'transient'],
   ['a cancel by the user stands', turn('cancelled'), TIMED, 'interrupted'],
   ['as does a pending permission', { ...DONE, awaitingUser: true }, FAULT, 'awaiting-user'],
 ])('%s', ([, host, transcript, expected]) => {
