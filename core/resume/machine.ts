@@ -207,7 +207,7 @@ const startWait = (
 ): Transition => {
   const { now, settings } = situation
   // `pi -p` can be killed before it saves, so its wait starts out marked as quit.
-  const wait = { ...terms, armedAt: now, quit: settings.maxHold !== null }
+  const wait = { ...terms, armedAt: now, quit: settings.maxHold !== null && !settings.outlives }
   const armed = notify({ kind: 'waiting', end, wait })
   // The user may still be here, so now is the time to say that a guard will hold it.
   const due = admit(askFor('resume', state, end, wait), { ...situation, now: wait.until })

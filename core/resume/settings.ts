@@ -46,6 +46,8 @@ export interface ResumeSettings {
   readonly grace: number
   /** For a process that stays open only to wait, the most it waits in all. Otherwise null. */
   readonly maxHold: number | null
+  /** The waits of such a process are meant to be kept by another after its death. */
+  readonly outlives?: boolean
   readonly templates: Templates
   /** What this host calls a setting, and its command for going on, for notices to name. */
   readonly names?: Readonly<Partial<Record<SettingName | 'continue', string>>>
