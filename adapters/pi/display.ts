@@ -62,7 +62,7 @@ export const createDisplay = ({ ctx, journal }: Session, settings: ResumeSetting
       if (event.kind === 'changed') showWait(event.view.wait)
       if (event.kind === 'notice') showNotice(event.text, event.notice)
       if (event.kind === 'problem') say(ctx, `autoresume · ${event.text}`, 'warning')
-      if (event.kind === 'switched') record(ctx, journal, event.text)
+      if (event.kind === 'switched' || event.kind === 'warning') record(ctx, journal, event.text)
       if (event.kind === 'recap') record(ctx, journal, recapLine(event.recap))
       if (event.kind === 'recap-changed')
         showProgress((event.view.status.kind === 'writing' && event.view.message) || undefined)

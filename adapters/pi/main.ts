@@ -1,14 +1,15 @@
 // Joins one pi session to the engine.
-import { turnEndOf } from '../../core/public.ts'
+import { turnEndOf, type Route } from '../../core/public.ts'
 import { plainLine } from '../../ports/host.ts'
 import { createTurnkeeper, type AgentView, type Turnkeeper } from '../../ports/public.ts'
-import { sharedFolder, systemClock as clock } from '../node/index.ts'
+import { readWorkspace, sharedFolder, systemClock as clock } from '../node/index.ts'
 import { autoresume } from './command.ts'
 import { createDisplay } from './display.ts'
 import { createHold } from './hold.ts'
 import { createAgentHost, createClaims } from './host.ts'
 import { createModelHost, routeTo } from './models.ts'
 import { ENTRY } from './names.ts'
+import { createPause } from './pause.ts'
 import type { Command, Handler } from './pi.ts'
 import { createRecapHost } from './recaps.ts'
 import { endsOnTool, lastTurn, type Settled } from './session/branch.ts'
@@ -47,9 +48,14 @@ export const createExtension = (given: Omit<Session, 'agent' | 'journal'>): Exte
   const { settings, problems } = readSettings(session)
   const display = createDisplay(session, settings.resume)
   const hold = createHold(session)
+  const pause = createPause(session)
   const lastRequest = watchRequests(pi)
   let abortedAt = 0
   let typed = false
+  let repliedBy: Route | undefined
+  /** The run is ending at a pause, which the engine already has as the end of its turn. */
+  let pausedAt: { readonly id: string; readonly isAborted: boolean } | undefined
+  let cancelling: NodeJS.Timeout | undefined
 
   const report = problems.map((problem) => `turnkeeper · ${problem}`).join('\n')
   if (report !== '' && report !== reported) say(ctx, report, 'warning')
@@ -59,7 +65,8 @@ export const createExtension = (given: Omit<Session, 'agent' | 'journal'>): Exte
     const opened = createTurnkeeper({
       clock,
       settings: () => settings.resume,
-      host: createAgentHost(session, hold.isActive),
+      host: createAgentHost(session, () => hold.isActive() || pause.isActive()),
+      workspace: () => readWorkspace(ctx.cwd),
       store: journal.store(ENTRY.state),
       claim: createClaims(sessionManager),
       shared: sharedFolder(),
@@ -85,6 +92,9 @@ export const createExtension = (given: Omit<Session, 'agent' | 'journal'>): Exte
       ? engine.view(agent)
       : engine.turnFound(agent, turnEndOf(...(await ended())), anyStop)
 
+  const cancel = (turn?: string): Promise<unknown> =>
+    journal.insist(() => engine.act(agent, 'cancel', turn))
+
   pi.on('turn_start', async (_, running) => {
     await hold.wait(running)
     if (!running.signal?.aborted) await engine.requesting(agent)
@@ -97,24 +107,42 @@ export const createExtension = (given: Omit<Session, 'agent' | 'journal'>): Exte
     if (message.role !== 'assistant') return
     const { provider = '', model = '', stopReason } = message
     const route = await routeTo(ctx, provider, model)
+    repliedBy = route
     const { usage } = lastRequest()
     if (usage) void engine.quota.learn([{ kind: 'usage', route, at: clock.now(), ...usage }])
     if (stopReason === 'toolUse' || (stopReason === 'stop' && isModelReply(message)))
       await engine.replied(agent, route)
   })
 
+  pi.on('turn_end', async ({ toolResultEntryIds }, running) => {
+    const [id, route] = [toolResultEntryIds.at(-1), repliedBy]
+    if (!id || !route || !lastRequest().isFollowed) return
+    const outcome = await pause.keep(() => engine.betweenTools(agent, id, route), running)
+    if (outcome !== 'going-on') pausedAt = { id, isAborted: outcome === 'aborted' }
+  })
+
+  // Each refresh reads the whole conversation, on an allowance that is spent or held back.
+  pi.on('cache_warming_decision', async () => {
+    const { standing } = await engine.view(agent)
+    return standing ? { action: 'stop' } : undefined
+  })
+
   pi.on('agent_before_settle', async (boundary) => {
-    if (ctx.hasUI || boundary.continue || ctx.hasPendingMessages()) return undefined
+    if (ctx.hasUI || pausedAt || boundary.continue || ctx.hasPendingMessages()) return undefined
     const [id, route, turn] = await ended({ ...lastRequest(), aborted: false })
     return hold.begin(engine.holdTurn(agent, id, route, turn), boundary, id)
   })
 
   pi.on('agent_settled', async ({ aborted }) => {
     markSettled(sessionManager)
-    await engine.turnEnded(agent, ...(await ended({ ...lastRequest(), aborted })))
+    const paused = pausedAt
+    pausedAt = undefined
+    if (!paused) await engine.turnEnded(agent, ...(await ended({ ...lastRequest(), aborted })))
     if (!aborted && endsOnTool(sessionManager)) await journal.append(ENTRY.handedBack, null)
     await journal.flushed()
     abortedAt = aborted ? Date.now() : 0
+    // Escape ends the wait, and quitting keeps it.
+    if (paused?.isAborted) cancelling = setTimeout(() => void cancel(paused.id), SHUTDOWN_MS)
   })
 
   pi.on('model_select', async ({ model }) => {
@@ -138,12 +166,12 @@ export const createExtension = (given: Omit<Session, 'agent' | 'journal'>): Exte
         await engine.modelChanged(agent)
       const { wait } = await find()
       await engine.start()
-      const cancel = (): Promise<unknown> => journal.insist(() => engine.act(agent, 'cancel'))
       if (reason !== 'reload') display.offerToCancel(wait, cancel)
     },
     // Another extension may yet handle the input, so the user has spoken only once it is a message.
     input: async ({ source }) => {
       typed = source !== 'extension'
+      pause.heard(typed)
       await journal.mend()
     },
     runStarted: () => {
@@ -151,6 +179,7 @@ export const createExtension = (given: Omit<Session, 'agent' | 'journal'>): Exte
       void engine.turnStarted(agent, 'other')
     },
     shutDown: async ({ reason }) => {
+      clearTimeout(cancelling)
       const cutOff = reason === 'quit' && Date.now() - abortedAt < SHUTDOWN_MS
       if (reason === 'reload') reported = ''
       else if (reason === 'quit') await engine.quitting(agent)
@@ -162,7 +191,10 @@ export const createExtension = (given: Omit<Session, 'agent' | 'journal'>): Exte
       if (cutOff && !ctx.hasUI) await giveWay(sessionManager)
     },
     autoresume: (args, ctx) =>
-      autoresume({ ...session, ctx, engine, find, settings: settings.resume }, args),
+      autoresume(
+        { ...session, ctx, engine, find, isPaused: pause.isActive, settings: settings.resume },
+        args,
+      ),
     recap: async () => {
       display.explain([])
       const done = journal

@@ -45,6 +45,11 @@ export const routeTo = async (ctx: Context, provider: string, model: string): Pr
   model,
 })
 
+/** Some sign-ins only fetch a key, which is billed by the token. */
+export const isSubscription = ({ modelRegistry }: Context, model: Model): boolean =>
+  modelRegistry.isUsingOAuth(model) &&
+  modelRegistry.getProvider(model.provider)?.auth.oauth?.isSubscription === true
+
 /** The account of each provider that has credentials. */
 export const accounts = async (ctx: Context): Promise<Readonly<Record<string, string>>> => {
   const providers = new Set(ctx.modelRegistry.getAvailable().map(({ provider }) => provider))

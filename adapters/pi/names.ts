@@ -12,6 +12,6 @@ export const ENTRY = {
   gaveWay: 'turnkeeper.gave-way',
 } as const
 
-export const SUBCOMMANDS = ['status', 'cancel', 'off', 'on', 'now', 'handover'] as const
+export const SUBCOMMANDS = ['status', 'cancel', 'off', 'on', 'now', 'at', 'handover'] as const
 
 export const nameOf = ({ provider, id }: Model): string => `${provider}/${id}`

@@ -27,6 +27,7 @@ export interface ModelRegistry {
   find(provider: string, id: string): Model | undefined
   hasConfiguredAuth(model: Model): boolean
   isUsingOAuth(model: Model): boolean
+  getProvider(id: string): { auth: { oauth?: { isSubscription?: boolean } } } | undefined
   getProviderAuthStatus(provider: string): { readonly source?: string }
   getProviderAuth(provider: string): Promise<{ auth: { apiKey?: string } } | undefined>
   streamSimple(
@@ -69,6 +70,14 @@ export interface Context {
   readonly ui: {
     notify(text: string, level: Level): void
     select(title: string, options: string[]): Promise<string | undefined>
+    custom(
+      open: (
+        screen: unknown,
+        theme: Theme,
+        keys: Keys,
+        done: (result: string | undefined) => void,
+      ) => Dialog,
+    ): Promise<string | undefined>
     setStatus(key: string, text: string | undefined): void
     /** Hears raw input before the editor does. Returns how to stop. */
     onTerminalInput(listener: (data: string) => undefined): () => void
@@ -100,6 +109,9 @@ export interface Events {
   readonly model_select: { readonly model: Model }
   readonly agent_start: unknown
   readonly turn_start: unknown
+  readonly tool_execution_end: { readonly result: unknown }
+  readonly turn_end: { readonly toolResultEntryIds: readonly string[] }
+  readonly cache_warming_decision: unknown
   readonly after_provider_response: {
     readonly status: number
     readonly headers: Readonly<Record<string, string>>
@@ -113,12 +125,25 @@ export interface Events {
 export type Handler<Name extends keyof Events> = (event: Events[Name], ctx: Context) => unknown
 
 export interface Theme {
-  fg(colour: 'muted', text: string): string
+  fg(colour: 'muted' | 'accent', text: string): string
 }
 
 export interface Component {
   render(width: number): readonly string[]
   invalidate(): void
+}
+
+export interface Dialog extends Component {
+  render(width: number): string[]
+  handleInput(data: string): void
+}
+
+/** The user's key bindings. */
+export interface Keys {
+  matches(
+    data: string,
+    action: `tui.select.${'up' | 'down' | 'confirm' | 'cancel'}` | 'tui.editor.deleteCharBackward',
+  ): boolean
 }
 
 export interface Completion {

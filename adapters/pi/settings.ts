@@ -25,6 +25,10 @@ export const readSettings = ({ pi, ctx, owner, ignored }: Session): Reading<Sett
   const names = {
     maxHold: 'autoresume.maxHold',
     maxResumes: 'autoresume.maxResumes',
+    maxUnattended: 'autoresume.maxUnattended',
+    paidOverage: 'autoresume.paidOverage',
+    reserve: 'autoresume.reserve',
+    quietHours: 'autoresume.quietHours',
     continue: ctx.hasUI ? '/autoresume now' : 'pi -p -c "/autoresume now"',
   }
   // A script should fail at once on a fault with no end in sight, not hang for hours.

@@ -6,6 +6,8 @@ import type { Pi } from '../pi.ts'
 export interface RequestReport {
   readonly response: Omit<Failure, 'text'>
   readonly usage?: Usage | null
+  /** Its tools have run, and pi will send their results. A tool can end the run instead. */
+  readonly isFollowed?: boolean
   /** Why pi could not compact an overflowing context. */
   readonly compaction?: { readonly text: string; readonly at: number }
 }
@@ -28,6 +30,9 @@ export const watchRequests = (pi: Pi): (() => RequestReport) => {
   })
   pi.on('message_end', ({ message }) => {
     if (t.UnknownRecord.is(message) && message.role === 'assistant') ended = open
+  })
+  pi.on('tool_execution_end', ({ result }) => {
+    if (!(t.UnknownRecord.is(result) && result.terminate)) ended = { ...ended, isFollowed: true }
   })
   pi.on('session_compact_failed', ({ reason, errorMessage }) => {
     if (reason !== 'overflow' || errorMessage === undefined) return

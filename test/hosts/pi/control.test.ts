@@ -9,7 +9,7 @@ test('answers each subcommand in pi-autoresume’s words', async ({ sandbox }) =
   expect(await pi.command('/autoresume cancel')).toBe('autoresume · nothing pending')
   expect(await pi.command('/autoresume now')).toBe('autoresume · nothing to resume')
   expect(await pi.command('/autoresume what')).toBe(
-    'Usage: /autoresume [status|cancel|off|on|now|handover [provider/model]]',
+    'Usage: /autoresume [status|cancel|off|on|now|at TIME|handover [provider/model]]',
   )
 
   await pi.prompt('work')

@@ -36,12 +36,15 @@ test('`handover` alone opens a picker of other providers, which can be dismissed
   const box = await sandbox([fails(402, 'Insufficient balance'), says('done')])
   const pi = await box.rpc()
   await pi.prompt('work')
-  for (const [turn, answer] of [{ cancelled: true }, { value: 'third/last' }].entries()) {
+  for (const [turn, answer] of [
+    { cancelled: true },
+    { value: 'third/last (pay per token)' },
+  ].entries()) {
     const command = pi.command('/autoresume handover')
     const { id, options } = await until(
       () => pi.events.filter(({ method }) => method === 'select')[turn],
     )
-    expect(options).toContain('other/spare')
+    expect(options).toContain('other/spare (pay per token)')
     expect(options.join()).not.toContain('acme')
     pi.write({ type: 'extension_ui_response', id, ...answer })
     await command

@@ -80,8 +80,8 @@ test('a wait that the machine overslept by 30 days is only offered', async ({ sa
   const pi = await box.rpc()
   await pi.prompt('work')
   await pi.command(`/do-sleep ${30 * 86_400_000}`)
-  expect(await pi.command('/autoresume')).toBe(IDLE)
   await pi.noticed(/more than a day ago · \/autoresume now continues$/)
+  expect(await pi.command('/autoresume')).toBe(IDLE)
   expect(box.requests).toHaveLength(1)
 })
 

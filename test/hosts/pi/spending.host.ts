@@ -1,0 +1,156 @@
+import { readFileSync, writeFileSync } from 'node:fs'
+import path from 'node:path'
+import { setTimeout as sleep } from 'node:timers/promises'
+import { expect } from 'vitest'
+import { conversation, modelsAsked, outlast, test, usageLimit } from './context.ts'
+import { says } from './provider.js'
+import { until } from './rpc.js'
+import { guards, paidStep, PAUSED, step, unattended } from './spending.js'
+import { openTerminal } from './terminal.js'
+
+async function pausedTerminal({ sandbox, onTestFinished }) {
+  const box = await sandbox(unattended(paidStep(), says('All done.')))
+  const pi = await openTerminal(box)
+  onTestFinished(pi.close)
+  await pi.enter('work')
+  await pi.shows(PAUSED)
+  return { box, pi }
+}
+
+test('Escape ends a pause and its wait, and the picker filters as you type', async ({
+  sandbox,
+  onTestFinished,
+}) => {
+  const { box, pi } = await pausedTerminal({ sandbox, onTestFinished })
+  pi.press('Escape')
+  await pi.shows(/wait cancelled/)
+  expect(box.requests).toHaveLength(2)
+
+  await pi.enter('/autoresume handover')
+  await pi.shows(/→ other\/spare \(pay per token\)/)
+  pi.type('THIRDx')
+  await pi.shows(/0 of 6/)
+  pi.press('BSpace')
+  await pi.shows(/2 of 6/)
+  pi.press('Down')
+  pi.press('Enter')
+  await pi.shows(/All done\./)
+  expect(modelsAsked(box)).toEqual(['large', 'large', 'last'])
+})
+
+test('a message typed during a pause is in the next request', async ({
+  sandbox,
+  onTestFinished,
+}) => {
+  const { box, pi } = await pausedTerminal({ sandbox, onTestFinished })
+  await pi.enter('carry on, I will pay')
+  await pi.shows(/All done\./)
+  expect(box.requests).toHaveLength(3)
+  expect(conversation(box.requests[2]).at(-1)).toBe('carry on, I will pay')
+  expect(pi.screen()).not.toContain('⏳')
+})
+
+test('quitting the terminal during a pause keeps the wait', async ({ sandbox, onTestFinished }) => {
+  const box = await sandbox(unattended(paidStep(), says('All done.')))
+  const first = await openTerminal(box)
+  await first.enter('work')
+  await first.shows(PAUSED)
+  first.press('C-d')
+  await until(() => JSON.stringify(box.entries()).includes('"quit":true'))
+  const pi = await openTerminal(box, ['-c'])
+  onTestFinished(pi.close)
+  await pi.shows(/⏳ resume/)
+  expect(box.requests).toHaveLength(2)
+})
+
+test.for([
+  ['SIGKILL', 'rpc'],
+  ['SIGTERM', 'rpc'],
+  ['SIGTERM', 'print'],
+])('a pause outlasts %s in %s mode', async ([signal, mode], { sandbox }) => {
+  const box = await sandbox(unattended(paidStep(), says('done')))
+  const first = mode === 'rpc' ? await box.rpc() : box.run(['-p', 'work'])
+  if (mode === 'rpc') await first.prompt('work')
+  await until(() => PAUSED.test(first.stderr ?? first.notices().join()))
+  await first.stop(signal)
+
+  const pi = await box.rpc(['-c'])
+  expect(await pi.command('/autoresume')).toMatch(/waiting/)
+  expect(box.requests).toHaveLength(2)
+  await pi.command('/do-sleep 3700000')
+  await pi.settled(1)
+  expect(box.requests).toHaveLength(3)
+})
+
+test('`cancel` ends a paused run, and `now` takes it up', async ({ sandbox }) => {
+  const box = await sandbox(unattended(paidStep(), says('done')))
+  const pi = await box.rpc()
+  await pi.prompt('work')
+  await pi.noticed(PAUSED)
+  await pi.command('/autoresume cancel')
+  await pi.settled(2)
+  expect(box.requests).toHaveLength(2)
+  await pi.command('/autoresume now')
+  await pi.settled(3)
+  expect(box.requests).toHaveLength(3)
+})
+
+test('print mode ends at a pause that is longer than it may hold', async ({ sandbox }) => {
+  const box = await sandbox(unattended(paidStep(86_400), says('done')))
+  const { code, stderr } = await box.run(['-p', 'work']).exited
+  expect([code, box.requests.length]).toEqual([1, 2])
+  expect(stderr).toMatch(/maxHold.*autoresume now/)
+})
+
+test('`paidOverage` lets unattended work be paid for', async ({ sandbox }) => {
+  const box = await sandbox(unattended(paidStep(), says('done')), guards({ paidOverage: true }))
+  expect((await box.run(['-p', 'work']).exited).code).toBe(0)
+  expect(box.requests).toHaveLength(3)
+})
+
+test.for([
+  [false, 2],
+  [true, 3],
+])('with paidOverage %s, the cache is warmed or not', async ([paidOverage, least], { sandbox }) => {
+  const large = (reply) => (request) =>
+    JSON.parse(
+      JSON.stringify(reply(request)).replace('"prompt_tokens":10', '"prompt_tokens":90000'),
+    )
+  const replies = unattended(
+    large(paidStep()),
+    large(() => says('done')),
+  )
+  const box = await sandbox(replies, guards({ paidOverage }))
+  const file = path.join(box.home, '.pi/agent/models.json')
+  const models = JSON.parse(readFileSync(file, 'utf8'))
+  Object.assign(models.providers.acme.models[0], {
+    cost: { input: 100, output: 100, cacheRead: 1, cacheWrite: 100 },
+    promptCache: { short: 12 },
+  })
+  writeFileSync(file, JSON.stringify(models))
+  const pi = await box.rpc()
+  await pi.prompt('work')
+  if (paidOverage) await until(() => box.requests.length > least)
+  else {
+    await pi.noticed(PAUSED)
+    await sleep(8000)
+    expect(box.requests).toHaveLength(least)
+  }
+})
+
+test('no new wait is armed a day after the last message', async ({ sandbox }) => {
+  const box = await sandbox([usageLimit(90_000), step(10), usageLimit(1), says('done')])
+  const pi = await box.rpc()
+  await pi.prompt('work')
+  await pi.command('/do-sleep 90100000')
+  await pi.noticed(/not resumed.*autoresume\.maxUnattended/)
+  await outlast(box.requests.at(-1), 1)
+  expect(box.requests).toHaveLength(3)
+})
+
+test('a job with 25 short throttles finishes', async ({ sandbox }) => {
+  const throttles = Array.from({ length: 25 }, () => [usageLimit(1), step(10)])
+  const box = await sandbox([...throttles.flat(), says('done')])
+  const { code, stdout } = await box.run(['-p', 'work']).exited
+  expect([code, stdout.trim(), box.requests.length]).toEqual([0, 'done', 51])
+})
