@@ -1,13 +1,14 @@
 // How the engine looks at a pi session and sends to it.
 import path from 'node:path'
 import { endingOf, type Look, type TurnEnd } from '../../core/public.ts'
-import type { AgentHost, Claim } from '../../ports/public.ts'
+import type { AgentHost, Claim, TurnkeeperPorts } from '../../ports/public.ts'
 import { fileClaims } from '../node/index.ts'
 import { ENTRY } from './names.ts'
 import type { SessionManager } from './pi.ts'
 import { backwards, lastTurn } from './session/branch.ts'
 import { isDeleted } from './session/file.ts'
 import { messageIn } from './session/messages.ts'
+import { requestsIn } from './session/asked.ts'
 import { findRival } from './session/rival.ts'
 import { markRunning, runsElsewhere } from './session/running.ts'
 import type { Session } from './session/session.ts'
@@ -62,3 +63,18 @@ export const createAgentHost = (session: Session, isHeld: () => boolean): AgentH
     return Promise.resolve()
   },
 })
+
+/** What other processes see of this session. One with an owner is listed by that owner. */
+export const describe = ({
+  ctx,
+  owner,
+}: Session): ReturnType<NonNullable<TurnkeeperPorts['describe']>> =>
+  owner !== null
+    ? null
+    : {
+        host: 'pi',
+        cwd: ctx.cwd,
+        title: ctx.sessionManager.getSessionName(),
+        session: ctx.sessionManager.getSessionFile(),
+        items: requestsIn(ctx.sessionManager),
+      }

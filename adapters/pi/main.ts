@@ -1,16 +1,17 @@
 // Joins one pi session to the engine.
-import { turnEndOf, type Route } from '../../core/public.ts'
+import { admit, turnEndOf, type Route } from '../../core/public.ts'
 import { plainLine } from '../../ports/host.ts'
 import { createTurnkeeper, type AgentView, type Turnkeeper } from '../../ports/public.ts'
-import { readWorkspace, sharedFolder, systemClock as clock } from '../node/index.ts'
+import { createNotifier, readWorkspace, sharedFolder, systemClock as clock } from '../node/index.ts'
 import { autoresume } from './command.ts'
 import { createDisplay } from './display.ts'
 import { createHold } from './hold.ts'
-import { createAgentHost, createClaims } from './host.ts'
+import { createAgentHost, createClaims, describe } from './host.ts'
 import { createModelHost, routeTo } from './models.ts'
 import { ENTRY } from './names.ts'
 import { createPause } from './pause.ts'
 import type { Command, Handler } from './pi.ts'
+import { recap } from './recap-command.ts'
 import { createRecapHost } from './recaps.ts'
 import { endsOnTool, lastTurn, type Settled } from './session/branch.ts'
 import { openJournal } from './session/journal.ts'
@@ -70,6 +71,8 @@ export const createExtension = (given: Omit<Session, 'agent' | 'journal'>): Exte
       store: journal.store(ENTRY.state),
       claim: createClaims(sessionManager),
       shared: sharedFolder(),
+      describe: () => describe(session),
+      notify: createNotifier(),
       models: createModelHost(session),
       recaps: createRecapHost(session, settings.recap),
     })
@@ -123,9 +126,25 @@ export const createExtension = (given: Omit<Session, 'agent' | 'journal'>): Exte
 
   // Each refresh reads the whole conversation, on an allowance that is spent or held back.
   pi.on('cache_warming_decision', async () => {
-    const { standing } = await engine.view(agent)
-    return standing ? { action: 'stop' } : undefined
+    const { wait, state } = await engine.view(agent)
+    const ask =
+      state.unattended &&
+      repliedBy &&
+      ({ purpose: 'step', agent, route: repliedBy, user: state.user } as const)
+    const situation = {
+      now: clock.now(),
+      zone: clock.zone(),
+      ledger: engine.quota.ledger(),
+      settings: settings.resume,
+    }
+    return wait || (ask && admit(ask, situation).kind !== 'go') ? { action: 'stop' } : undefined
   })
+
+  const asking = (isAsking: boolean) => (): void => {
+    if (!ctx.isIdle() && !pause.isActive()) engine.asking(agent, isAsking)
+  }
+  pi.on('ui_prompt_start', asking(true))
+  pi.on('ui_prompt_end', asking(false))
 
   pi.on('agent_before_settle', async (boundary) => {
     if (ctx.hasUI || pausedAt || boundary.continue || ctx.hasPendingMessages()) return undefined
@@ -195,18 +214,7 @@ export const createExtension = (given: Omit<Session, 'agent' | 'journal'>): Exte
         { ...session, ctx, engine, find, isPaused: pause.isActive, settings: settings.resume },
         args,
       ),
-    recap: async () => {
-      display.explain([])
-      const done = journal
-        .insist(() => engine.recaps.generate(agent))
-        .then(({ status, message, notes }) =>
-          display.explain(status.kind === 'failed' && message ? [message] : notes),
-        )
-        // It can fail only because the session is gone.
-        .catch(() => undefined)
-      // With a UI, the user carries on meanwhile.
-      if (!ctx.hasUI) await done
-    },
+    recap: (args) => recap(session, engine, display, args),
     lineView,
   }
 }

@@ -1,12 +1,13 @@
 // What the engine needs of pi to write a recap.
-import { classifyStop } from '../../core/public.ts'
+import { classifyStop, endingOf } from '../../core/public.ts'
 import type { Conversation, RecapModel, RecapSettings } from '../../core/public.ts'
 import { completionFailure } from '../../ports/host.ts'
 import type { Completion, TurnkeeperPorts } from '../../ports/public.ts'
 import { accounts, servingModel } from './models.ts'
 import { ENTRY } from './names.ts'
 import type { Context, Question } from './pi.ts'
-import { backwards, tailOf } from './session/branch.ts'
+import { requestsIn } from './session/asked.ts'
+import { backwards, lastTurn, tailOf } from './session/branch.ts'
 import { itemsOf, messageIn, textOf } from './session/messages.ts'
 import type { Session } from './session/session.ts'
 
@@ -60,16 +61,21 @@ const createCompletion =
       : { kind: 'reply', text: textOf(content) }
   }
 
-/** The current branch, from its last `count` user messages on. */
+/** The current branch, from its last `count` user messages on, after the user's earlier requests. */
 const conversation = ({ ctx, owner }: Session, count: number): Conversation => {
   const tail = tailOf(ctx.sessionManager, count, ({ role }) => role === 'user')
   const messages = tail.flatMap((entry) => messageIn(entry) ?? [])
   const model = servingModel(ctx)
+  const { turn } = lastTurn(ctx)
   return {
     provider: model?.provider ?? 'unknown',
     model: model?.id,
     title: ctx.sessionManager.getSessionName(),
-    items: itemsOf(messages.filter(({ role }) => role !== 'prompt')),
+    items: [
+      ...requestsIn(ctx.sessionManager).slice(0, -count),
+      ...itemsOf(messages.filter(({ role }) => role !== 'prompt')),
+    ],
+    ending: ctx.isIdle() ? { ...endingOf(turn), at: turn.endedAt } : undefined,
     running: !ctx.isIdle(),
     subagent: owner !== null,
   }

@@ -1,17 +1,23 @@
-import { nameOf, SUBCOMMANDS } from '../names.ts'
+import { nameOf, RECAP_WORDS, SUBCOMMANDS } from '../names.ts'
 import type { Completion, Context } from '../pi.ts'
 
 /** While pi shows a menu, Enter only picks from it, so a finished word must have none. */
 const unlessFinished = (typed: string, names: readonly string[]): readonly string[] =>
   names.some((name) => name.toLowerCase() === typed) ? [] : names
 
+const wordsFrom = (typed: string, words: readonly string[]): Completion[] =>
+  unlessFinished(typed, words)
+    .filter((name) => name.startsWith(typed))
+    .map((name) => ({ value: name, label: name }))
+
+/** What may follow `/recap`. */
+export const recapCompletions = (typed: string): Completion[] =>
+  wordsFrom(typed.trimStart().toLowerCase(), RECAP_WORDS)
+
 /** What may follow `/autoresume`. */
 export const completionsFor = (typed: string, ctx: Context | undefined): Completion[] => {
   const [word = '', model] = typed.trimStart().toLowerCase().split(/\s+/)
-  if (model === undefined)
-    return unlessFinished(word, SUBCOMMANDS)
-      .filter((name) => name.startsWith(word))
-      .map((name) => ({ value: name, label: name }))
+  if (model === undefined) return wordsFrom(word, SUBCOMMANDS)
   if (word !== 'handover' || !ctx) return []
   const models = ctx.modelRegistry
     .getAvailable()

@@ -2,7 +2,7 @@
 import type { Extension } from '../main.ts'
 import { ENTRY } from '../names.ts'
 import type { Component, Context, Entry, Pi } from '../pi.ts'
-import { completionsFor } from './completions.ts'
+import { completionsFor, recapCompletions } from './completions.ts'
 import { ignoredSettings } from './config.ts'
 
 const hasHistory = ({ type, customType }: Entry): boolean =>
@@ -55,6 +55,7 @@ export default function turnkeeper(pi: Pi): void {
 
   pi.registerCommand('recap', {
     description: 'Sum up where this session stands',
+    getArgumentCompletions: recapCompletions,
     handler: async (args, ctx) => (await load(ctx)).recap(args, ctx),
   })
 

@@ -108,35 +108,35 @@ test('`paidOverage` lets unattended work be paid for', async ({ sandbox }) => {
   expect(box.requests).toHaveLength(3)
 })
 
-test.for([
-  [false, 2],
-  [true, 3],
-])('with paidOverage %s, the cache is warmed or not', async ([paidOverage, least], { sandbox }) => {
-  const large = (reply) => (request) =>
-    JSON.parse(
-      JSON.stringify(reply(request)).replace('"prompt_tokens":10', '"prompt_tokens":90000'),
+test.for([false, true])(
+  'the cache is warmed only if paidOverage is true: %s',
+  async (paidOverage, { sandbox }) => {
+    const large = (reply) => (request) =>
+      JSON.parse(
+        JSON.stringify(reply(request)).replace('"prompt_tokens":10', '"prompt_tokens":90000'),
+      )
+    const replies = unattended(
+      large(paidStep()),
+      large(() => says('done')),
     )
-  const replies = unattended(
-    large(paidStep()),
-    large(() => says('done')),
-  )
-  const box = await sandbox(replies, guards({ paidOverage }))
-  const file = path.join(box.home, '.pi/agent/models.json')
-  const models = JSON.parse(readFileSync(file, 'utf8'))
-  Object.assign(models.providers.acme.models[0], {
-    cost: { input: 100, output: 100, cacheRead: 1, cacheWrite: 100 },
-    promptCache: { short: 12 },
-  })
-  writeFileSync(file, JSON.stringify(models))
-  const pi = await box.rpc()
-  await pi.prompt('work')
-  if (paidOverage) await until(() => box.requests.length > least)
-  else {
-    await pi.noticed(PAUSED)
-    await sleep(8000)
-    expect(box.requests).toHaveLength(least)
-  }
-})
+    const box = await sandbox(replies, guards({ paidOverage }))
+    const file = path.join(box.home, '.pi/agent/models.json')
+    const models = JSON.parse(readFileSync(file, 'utf8'))
+    Object.assign(models.providers.acme.models[0], {
+      cost: { input: 100, output: 100, cacheRead: 1, cacheWrite: 100 },
+      promptCache: { short: 12 },
+    })
+    writeFileSync(file, JSON.stringify(models))
+    const pi = await box.rpc()
+    await pi.prompt('work')
+    if (paidOverage) await until(() => box.requests.length > 3)
+    else {
+      await pi.noticed(PAUSED)
+      await sleep(8000)
+      expect(box.requests).toHaveLength(2)
+    }
+  },
+)
 
 test('no new wait is armed a day after the last message', async ({ sandbox }) => {
   const box = await sandbox([usageLimit(90_000), step(10), usageLimit(1), says('done')])
