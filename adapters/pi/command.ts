@@ -1,17 +1,11 @@
-// `/autoresume` and its subcommands.
+// What pi adds to `/autoresume`: when a session can go on, and on which model.
 import { setTimeout as sleep } from 'node:timers/promises'
-import { endingOf, windowsOf, type ResumeSettings } from '../../core/public.ts'
-import {
-  nextClockTime,
-  parseClockTime,
-  plainLine,
-  statusLine,
-  windowText,
-} from '../../ports/host.ts'
+import { endingOf, type ResumeSettings } from '../../core/public.ts'
+import { autoresumeReply, plainLine } from '../../ports/host.ts'
 import type { ActionResult, AgentView, Turnkeeper, UserAction } from '../../ports/public.ts'
 import { systemClock as clock } from '../node/index.ts'
 import { isSubscription, routeTo, servingModel } from './models.ts'
-import { nameOf, SUBCOMMANDS } from './names.ts'
+import { nameOf } from './names.ts'
 import type { CommandContext } from './pi.ts'
 import { pick } from './picker.ts'
 import { lastTurn } from './session/branch.ts'
@@ -96,73 +90,25 @@ const pickAndHandOver: Subcommand = async (controls) => {
   return (await obstacle(controls, true)) ?? handOverTo(controls, picked.model)
 }
 
-const resumeAt: Subcommand = async (controls, typed) => {
-  const time = parseClockTime(typed)
-  if (time === null) return 'autoresume · name a time of day, as in /autoresume at 08:00 or at 8pm'
-  if (!controls.ctx.hasUI) return 'autoresume · a time can be set only in a pi that stays open'
-  const problem = await obstacle(controls, false)
-  if (problem !== null) return problem
-  const { notice } = await act(controls, {
-    resumeAt: nextClockTime(time, clock.now(), clock.zone()),
-  })
-  return notice ? null : 'autoresume · nothing to resume'
-}
-
-/** What any process on the machine last heard of this model's allowance, as no line or one. */
-const usageLines = async ({ ctx, engine }: Controls): Promise<readonly string[]> => {
-  const model = servingModel(ctx)
-  if (!model) return []
-  const [route] = await Promise.all([
-    routeTo(ctx, model.provider, model.id),
-    engine.quota.refresh(),
-  ])
-  const now = clock.now()
-  const windows = windowsOf(engine.quota.ledger(), route, now).map((window) =>
-    windowText(window, now, clock.zone()),
-  )
-  return windows.length > 0 ? [plainLine([model.provider, ...windows].join(' · '))] : []
-}
-
-/** Resolves to what became of the wait. A notice gives any reason. */
-const drop = async (controls: Controls, action: 'cancel' | 'off') => {
-  const { wait } = await controls.engine.view(controls.agent)
-  const { notice, failed } = await act(controls, action)
-  if (failed) return 'wait not cancelled'
-  return wait || notice?.kind === 'cancelled' ? 'wait cancelled' : 'nothing pending'
-}
-
-const RUN: Readonly<Record<(typeof SUBCOMMANDS)[number], Subcommand>> = {
-  status: async (controls) => {
-    const { engine, agent, settings, owner } = controls
-    const wording = { now: clock.now(), zone: clock.zone(), settings }
-    const status = statusLine((await engine.view(agent)).state, wording, owner ?? undefined)
-    return [status, ...(await usageLines(controls))].join('\n')
-  },
-  cancel: async (controls) => `autoresume · ${await drop(controls, 'cancel')}`,
-  off: async (controls) => {
-    const failed = (await drop(controls, 'off')) === 'wait not cancelled'
-    return `autoresume · disabled for this session${failed ? ' · wait not cancelled' : ''}`
-  },
-  on: async (controls) => {
-    await act(controls, 'on')
-    return controls.settings.enabled
-      ? 'autoresume · enabled for this session'
-      : 'autoresume · settings disabled · autoresume remains off'
-  },
-  now: async (controls) => (await obstacle(controls, false)) ?? goOn(controls),
-  at: resumeAt,
-  handover: async (controls, model) =>
-    (await obstacle(controls, true)) ?? (model ? handOverTo : pickAndHandOver)(controls, model),
-}
-
-const ARGUMENTS: Readonly<Record<string, string>> = { at: ' TIME', handover: ' [provider/model]' }
-
-const USAGE = `Usage: /autoresume [${SUBCOMMANDS.map((name) => name + (ARGUMENTS[name] ?? '')).join('|')}]`
+const handover: Subcommand = async (controls, model) =>
+  (await obstacle(controls, true)) ?? (model ? handOverTo : pickAndHandOver)(controls, model)
 
 export const autoresume = async (controls: Controls, args: string): Promise<void> => {
-  const [word = '', ...rest] = args.trim().split(/\s+/)
-  const name = SUBCOMMANDS.find((known) => known === (word.toLowerCase() || 'status'))
-  const fits = name && (rest.length === 0 || name in ARGUMENTS)
-  const reply = fits ? await RUN[name](controls, rest.join(' ')) : USAGE
-  if (reply !== null) say(controls.ctx, reply)
+  const { ctx, engine, agent, settings, owner } = controls
+  const model = servingModel(ctx)
+  const reply = await autoresumeReply(args, {
+    engine: { ...engine, act: (_, action) => act(controls, action) },
+    agent,
+    clock,
+    settings,
+    owner: owner ?? undefined,
+    route: () => (model ? routeTo(ctx, model.provider, model.id) : null),
+    obstacle: async () =>
+      !ctx.hasUI && /^\s*at\b/i.test(args)
+        ? 'autoresume · a time can be set only in a pi that stays open'
+        : obstacle(controls, false),
+    now: () => goOn(controls),
+    handover: (typed) => handover(controls, typed),
+  })
+  if (reply !== null) say(ctx, reply)
 }

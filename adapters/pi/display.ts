@@ -1,6 +1,12 @@
 // Shows the engine's news in pi: in the footer, as notices, and as lines in the transcript.
-import { recapLine, type Notice, type ResumeSettings, type Wait } from '../../core/public.ts'
-import { createCountdown } from '../../ports/host.ts'
+import {
+  recapLine,
+  type Notice,
+  type Recap,
+  type ResumeSettings,
+  type Wait,
+} from '../../core/public.ts'
+import { createCountdown, plainLine, recapModelName } from '../../ports/host.ts'
 import type { TurnkeeperEvent } from '../../ports/public.ts'
 import { systemClock } from '../node/index.ts'
 import { record, say } from './session/lines.ts'
@@ -19,6 +25,10 @@ const TYPED = /^(?:$|\[200~|\[27;\d+;\d+~|\[[\d:]+(?:;\d*(?::[12])?(?:;[\d:]+)?)
 /** A terminal also sends replies to pi's queries, scrolling, and the release of a key. */
 export const isTyping = (data: string): boolean =>
   !data.startsWith(ESCAPE) || TYPED.test(data.slice(1))
+
+/** A local recap's line says so itself. */
+export const recapText = (recap: Recap): string =>
+  recapLine(recap) + (recap.writer ? ` (by ${plainLine(recapModelName(recap.writer))})` : '')
 
 export interface Display {
   readonly show: (event: TurnkeeperEvent) => void
@@ -63,7 +73,7 @@ export const createDisplay = ({ ctx, journal }: Session, settings: ResumeSetting
       if (event.kind === 'notice') showNotice(event.text, event.notice)
       if (event.kind === 'problem') say(ctx, `autoresume · ${event.text}`, 'warning')
       if (event.kind === 'switched' || event.kind === 'warning') record(ctx, journal, event.text)
-      if (event.kind === 'recap') record(ctx, journal, recapLine(event.recap))
+      if (event.kind === 'recap') record(ctx, journal, recapText(event.recap))
       if (event.kind === 'recap-changed')
         showProgress((event.view.status.kind === 'writing' && event.view.message) || undefined)
     },

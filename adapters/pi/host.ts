@@ -1,7 +1,7 @@
 // How the engine looks at a pi session and sends to it.
 import path from 'node:path'
 import { endingOf, type Look, type TurnEnd } from '../../core/public.ts'
-import type { AgentHost, Claim, TurnkeeperPorts } from '../../ports/public.ts'
+import type { AgentHost, Claim, Description } from '../../ports/public.ts'
 import { fileClaims } from '../node/index.ts'
 import { ENTRY } from './names.ts'
 import type { SessionManager } from './pi.ts'
@@ -65,16 +65,12 @@ export const createAgentHost = (session: Session, isHeld: () => boolean): AgentH
 })
 
 /** What other processes see of this session. One with an owner is listed by that owner. */
-export const describe = ({
-  ctx,
-  owner,
-}: Session): ReturnType<NonNullable<TurnkeeperPorts['describe']>> =>
+export const describe = ({ ctx, owner }: Session): Description | null =>
   owner !== null
     ? null
     : {
         host: 'pi',
         cwd: ctx.cwd,
         title: ctx.sessionManager.getSessionName(),
-        session: ctx.sessionManager.getSessionFile(),
         items: requestsIn(ctx.sessionManager),
       }

@@ -16,7 +16,7 @@ test('another process sees the session, and cancels and resumes its wait', async
 
   await pi.prompt('Add pagination to the API')
   const waiting = await listed('waiting')
-  expect(waiting).toMatchObject({ host: 'pi', cwd: box.cwd, session: box.sessionFile() })
+  expect(waiting).toMatchObject({ host: 'pi', cwd: box.cwd, id: box.entries()[0].id })
   expect(waiting.task).toContain('Add pagination')
 
   expect(await askOwner({ clock, shared }, waiting, 'cancel')).toMatchObject({ failed: false })
