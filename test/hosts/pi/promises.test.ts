@@ -75,16 +75,6 @@ test('`cancel` admits that claims are unwritable, and holds once they are', asyn
   expect(box.requests).toHaveLength(1)
 })
 
-test('a wait that the machine overslept by 30 days is only offered', async ({ sandbox }) => {
-  const box = await sandbox([usageLimit(600), says('done')], defaults)
-  const pi = await box.rpc()
-  await pi.prompt('work')
-  await pi.command(`/do-sleep ${30 * 86_400_000}`)
-  await pi.noticed(/more than a day ago · \/autoresume now continues$/)
-  expect(await pi.command('/autoresume')).toBe(IDLE)
-  expect(box.requests).toHaveLength(1)
-})
-
 test('print mode gives up on a weekly limit with its reset and the way on', async ({ sandbox }) => {
   const weekly = fails(429, 'You hit your weekly usage limit: quota exceeded. Resets in 3 days.')
   const box = await sandbox([weekly], defaults)

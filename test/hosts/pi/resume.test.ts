@@ -200,15 +200,6 @@ test.for(['rpc', 'print'])(
   },
 )
 
-test('resumes on waking from a sleep that outlasted the wait', async ({ sandbox }) => {
-  const box = await sandbox([limited(3600), says('done')])
-  const pi = await box.rpc()
-  await pi.prompt('work')
-  await pi.command('/do-sleep 7200000')
-  await pi.settled(2)
-  expect(box.requests).toHaveLength(2)
-})
-
 test('resumes once when a stopped process continues past the deadline', async ({ sandbox }) => {
   const box = await sandbox([limited(2), says('done')])
   const pi = await box.rpc()

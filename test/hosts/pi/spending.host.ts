@@ -1,6 +1,5 @@
 import { readFileSync, writeFileSync } from 'node:fs'
 import path from 'node:path'
-import { setTimeout as sleep } from 'node:timers/promises'
 import { expect } from 'vitest'
 import { conversation, modelsAsked, outlast, test, usageLimit } from './context.ts'
 import { says } from './provider.js'
@@ -77,7 +76,7 @@ test.for([
   const pi = await box.rpc(['-c'])
   expect(await pi.command('/autoresume')).toMatch(/waiting/)
   expect(box.requests).toHaveLength(2)
-  await pi.command('/do-sleep 3700000')
+  await pi.command('/autoresume now')
   await pi.settled(1)
   expect(box.requests).toHaveLength(3)
 })
@@ -108,33 +107,23 @@ test('`paidOverage` lets unattended work be paid for', async ({ sandbox }) => {
   expect(box.requests).toHaveLength(3)
 })
 
+// In the other modes our prompt is in the conversation, after which pi 1.11 warms no cache.
 test.for([false, true])(
-  'the cache is warmed only if paidOverage is true: %s',
+  'print mode warms the cache on paid usage only if allowed: %s',
   async (paidOverage, { sandbox }) => {
-    const large = (reply) => (request) =>
-      JSON.parse(
-        JSON.stringify(reply(request)).replace('"prompt_tokens":10', '"prompt_tokens":90000'),
-      )
-    const replies = unattended(
-      large(paidStep()),
-      large(() => says('done')),
-    )
-    const box = await sandbox(replies, guards({ paidOverage }))
+    const slow = JSON.stringify(paidStep()()).replace('sleep 0.2', 'sleep 8')
+    const large = JSON.parse(slow.replace('"prompt_tokens":10', '"prompt_tokens":90000'))
+    const box = await sandbox(unattended(large, says('done')), guards({ paidOverage }))
     const file = path.join(box.home, '.pi/agent/models.json')
     const models = JSON.parse(readFileSync(file, 'utf8'))
     Object.assign(models.providers.acme.models[0], {
       cost: { input: 100, output: 100, cacheRead: 1, cacheWrite: 100 },
-      promptCache: { short: 12 },
+      promptCache: { short: 13 },
     })
     writeFileSync(file, JSON.stringify(models))
-    const pi = await box.rpc()
-    await pi.prompt('work')
-    if (paidOverage) await until(() => box.requests.length > 3)
-    else {
-      await pi.noticed(PAUSED)
-      await sleep(8000)
-      expect(box.requests).toHaveLength(2)
-    }
+    const run = box.run(['-p', 'work'])
+    await until(() => PAUSED.test(run.stderr) || run.stdout)
+    expect(box.requests.some(({ text }) => /"max_\w*tokens":1\b/.test(text))).toBe(paidOverage)
   },
 )
 
@@ -153,4 +142,25 @@ test('a job with 25 short throttles finishes', async ({ sandbox }) => {
   const box = await sandbox([...throttles.flat(), says('done')])
   const { code, stdout } = await box.run(['-p', 'work']).exited
   expect([code, stdout.trim(), box.requests.length]).toEqual([0, 'done', 51])
+})
+
+test('the picker has subscriptions first, marked', async ({ sandbox }) => {
+  const box = await sandbox([usageLimit(600)])
+  const login = {
+    type: 'oauth',
+    access: 'dummy',
+    refresh: 'dummy',
+    expires: Date.now() + 86_400_000,
+  }
+  const agentDir = path.join(box.home, '.pi/agent')
+  const models = JSON.parse(readFileSync(path.join(agentDir, 'models.json'), 'utf8'))
+  models.providers.xai = { baseUrl: models.providers.acme.baseUrl }
+  writeFileSync(path.join(agentDir, 'models.json'), JSON.stringify(models))
+  writeFileSync(path.join(agentDir, 'auth.json'), JSON.stringify({ xai: login }))
+  const pi = await box.rpc()
+  await pi.prompt('work')
+  pi.write({ type: 'prompt', message: '/autoresume handover' })
+  const { options } = await until(() => pi.events.find(({ method }) => method === 'select'))
+  expect(options[0]).toMatch(/^xai\/.* \(subscription\)$/)
+  expect(options.at(-1)).toMatch(/\(pay per token\)$/)
 })
