@@ -16,13 +16,17 @@ export const recap = async (
   const typed = args.trim().toLowerCase()
   const word = RECAP_WORDS.find((known) => known === typed)
   // A mistyped `local` must not send the conversation to a model.
-  if (typed !== '' && !word) return say(ctx, `Usage: /recap [${RECAP_WORDS.join('|')}]`, 'warning')
+  if (typed !== '' && !word) {
+    say(ctx, `Usage: /recap [${RECAP_WORDS.join('|')}]`, 'warning')
+    return
+  }
 
   if (word === 'history') {
     const lines = (await recaps.view(agent)).history
       .map((each) => `${formatTime(each.at, clock.now(), clock.zone())} · ${recapText(each)}`)
       .reverse()
-    return say(ctx, lines.join('\n') || 'No recaps yet. /recap writes one.')
+    say(ctx, lines.join('\n') || 'No recaps yet. /recap writes one.')
+    return
   }
 
   display.explain([])

@@ -41,7 +41,7 @@ test.for(Object.keys(SPOILT))(
     SPOILT[how](box)
     const { code, stdout, stderr } = await box.run(['-p', 'work']).exited
     expect({ code, stdout }).toEqual({ code: 0, stdout: 'done\n' })
-    expect(stderr.match(/shared folder/g)).toHaveLength(1)
+    expect(stderr.match(/may not be heard/g)).toHaveLength(1)
   },
 )
 

@@ -2,7 +2,7 @@
 import { appendFileSync, rmSync, writeFileSync } from 'node:fs'
 import path from 'node:path'
 import { expect } from 'vitest'
-import { IDLE, outlast, test, usageLimit } from './context.ts'
+import { outlast, test, usageLimit } from './context.ts'
 import { fails, says } from './provider.js'
 import { DEFAULTS } from './sandbox.js'
 

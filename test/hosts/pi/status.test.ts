@@ -1,6 +1,6 @@
 import { readdirSync } from 'node:fs'
 import { expect } from 'vitest'
-import { sharedFolder, systemClock as clock } from '../../../adapters/node/index.ts'
+import { machineFolder, sharedFolder, systemClock as clock } from '../../../adapters/node/index.ts'
 import { askOwner, listAgents } from '../../../ports/public.ts'
 import { test, usageLimit } from './context.ts'
 import { says } from './provider.js'
@@ -8,7 +8,7 @@ import { until } from './rpc.js'
 
 test('another process sees the session, and cancels and resumes its wait', async ({ sandbox }) => {
   const box = await sandbox([usageLimit(600), says('It works. Drop the old table?')])
-  const shared = sharedFolder(box.env)
+  const shared = sharedFolder(machineFolder('state', box.env))
   const listed = (state) =>
     until(async () => (await listAgents(shared)).find((agent) => agent.state === state))
   const pi = await box.rpc()
