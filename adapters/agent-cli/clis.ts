@@ -2,15 +2,11 @@
 import { claudeCompletion } from './claude/completion.ts'
 import { claudeHeadless } from './claude/headless.ts'
 import { claudeAccount, claudeFiles, claudeFolder } from './claude/settings.ts'
-import { claudeOutput } from './claude/transcript-output.ts'
-import { claudeTranscript } from './claude/transcript.ts'
 import { claudeUsage } from './claude/usage.ts'
 import { codexCompletion } from './codex/completion.ts'
 import { codexHeadless } from './codex/headless.ts'
 import { codexAccount, codexFolder } from './codex/settings.ts'
 import { codexFiles } from './codex/transcript-files.ts'
-import { codexOutput } from './codex/transcript-output.ts'
-import { codexRollout } from './codex/transcript.ts'
 import { codexUsage } from './codex/usage.ts'
 import type { CompletionDriver } from './completion/driver.ts'
 import type { HeadlessDriver } from './headless/driver.ts'
@@ -18,17 +14,13 @@ import { opencodeCompletion } from './opencode/completion.ts'
 import { opencodeHeadless } from './opencode/headless.ts'
 import { opencodeAccount } from './opencode/settings.ts'
 import type { AccountSources, User } from './settings.ts'
-import { firstOf, type Translate } from './transcripts/decode.ts'
-import type { TranscriptCli } from './transcripts/entry.ts'
 import type { UsageDriver } from './usage/driver.ts'
 
-/** Where a CLI's transcripts are, and how to read them. */
+/** Where a CLI's transcripts are. */
 export interface Transcripts {
   readonly folder: (user: User) => string
   /** The paths in that folder at which a session may be. */
   readonly files: (folder: string, session: string) => Promise<readonly string[]>
-  /** Reads a record of a transcript, or of the CLI's JSON output. */
-  readonly translate: Translate
 }
 
 /** All that is known about one CLI. */
@@ -45,17 +37,15 @@ export interface AgentCli {
 const claudeTranscripts: Transcripts = {
   folder: claudeFolder,
   files: claudeFiles,
-  translate: firstOf(claudeOutput, claudeTranscript),
 }
 
 const codexTranscripts: Transcripts = {
   folder: codexFolder,
   files: codexFiles,
-  translate: firstOf(codexRollout, codexOutput),
 }
 
 /** By the name of the command. */
-export const CLIS: Readonly<Record<TranscriptCli | 'opencode', AgentCli>> = {
+export const CLIS: Readonly<Record<'claude' | 'codex' | 'opencode', AgentCli>> = {
   claude: {
     transcripts: claudeTranscripts,
     account: claudeAccount,

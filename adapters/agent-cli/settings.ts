@@ -1,4 +1,5 @@
 // Reading the user's settings for a CLI.
+import { existsSync, realpathSync } from 'node:fs'
 import { readFile } from 'node:fs/promises'
 import { homedir } from 'node:os'
 import path from 'node:path'
@@ -60,9 +61,13 @@ export const JSON_MODEL = /"model"\s*:\s*"([^"]+)"/
 export const firstIn = (texts: readonly string[], pattern: RegExp): string | undefined =>
   texts.map((text) => pattern.exec(text)?.[1]).find(Boolean)
 
+/** A folder's one name, however it was reached. */
+export const realFolder = (folder: string): string =>
+  existsSync(folder) ? realpathSync(folder) : path.resolve(folder)
+
 export const foldersUp = (folder: string, home: string): readonly string[] => {
   const parent = path.dirname(folder)
-  if (folder === home) return []
+  if (realFolder(folder) === realFolder(home)) return []
   return parent === folder ? [folder] : [folder, ...foldersUp(parent, home)]
 }
 

@@ -1,15 +1,21 @@
-import { createReadStream } from 'node:fs'
+import { createReadStream, existsSync } from 'node:fs'
 import { stat } from 'node:fs/promises'
-import { findTranscript, transcriptLines } from '../agent-cli/index.ts'
+import path from 'node:path'
+import { findSessions, readTranscript, sessionLines, sessionsIn } from '../agent-cli/index.ts'
+import { transcriptLines, type Lines, type StoredSession } from '../agent-cli/index.ts'
 import { linesFromEnd } from '../node/index.ts'
 import { UsageError, type Terminal } from './command.ts'
+import { CLI_NAMES, theOnly } from './wording.ts'
 
-/** A file or a stream that the user named. */
+/** A session, a file or a stream that the user named. */
 export interface Input {
   /** Its lines, last first. They can be read more than once. */
-  readonly lines: AsyncIterable<string>
+  readonly lines: Lines
   /** When it was last written, in epoch milliseconds. Undefined for a stream. */
   readonly writtenAt: number | undefined
+  readonly file?: string | null
+  /** The session's id, where it is known without reading. */
+  readonly id?: string | undefined
 }
 
 const MB = 2 ** 20
@@ -24,7 +30,7 @@ const CAUSES = new Map([
   ['EACCES', 'permission denied'],
 ])
 
-const fromStream = async (stream: AsyncIterable<Buffer>): Promise<Input> => {
+const bytesOf = async (stream: AsyncIterable<Buffer>): Promise<Buffer> => {
   const chunks: Buffer[] = []
   let size = 0
   for await (const chunk of stream) {
@@ -33,24 +39,47 @@ const fromStream = async (stream: AsyncIterable<Buffer>): Promise<Input> => {
       throw new Error(`a pipe may hold ${LARGEST_STREAM / MB} MB at most; name the file instead`)
     chunks.push(chunk)
   }
-  const bytes = Buffer.concat(chunks)
-  return { lines: { [Symbol.asyncIterator]: () => linesFromEnd(bytes) }, writtenAt: undefined }
+  return Buffer.concat(chunks)
 }
+
+const fromBytes = (bytes: Buffer): Input => ({
+  lines: { [Symbol.asyncIterator]: () => linesFromEnd(bytes) },
+  writtenAt: undefined,
+})
 
 const fromFile = async (file: string): Promise<Input> => {
   const stats = await stat(file)
-  if (!stats.isFile()) return fromStream(createReadStream(file))
+  if (!stats.isFile()) return fromBytes(await bytesOf(createReadStream(file)))
   return {
     lines: { [Symbol.asyncIterator]: () => transcriptLines(file) },
     writtenAt: Math.floor(stats.mtimeMs),
+    file,
+    id: /[\da-f]{8}-[\da-f-]{27}/.exec(path.basename(file))?.[0],
   }
 }
 
-const open = async (source: string, { stdin, env }: Terminal): Promise<Input> => {
-  if (source === '-') return fromStream(stdin())
-  const session =
-    (await findTranscript('claude', source, env)) ?? (await findTranscript('codex', source, env))
-  return fromFile(session ?? source)
+const fromSession = async (session: StoredSession, { env }: Terminal): Promise<Input> => ({
+  ...session,
+  lines: await sessionLines(session, env, process.cwd()),
+})
+
+const open = async (source: string, terminal: Terminal): Promise<Input> => {
+  if (source === '-') return fromBytes(await bytesOf(terminal.stdin()))
+  const found = existsSync(source) ? [] : await findSessions(source, terminal.env, process.cwd())
+  const session = theOnly(found, source)
+  return session ? fromSession(session, terminal) : fromFile(source)
+}
+
+/** A session in which nothing was asked, as after `/clear`, is passed over. */
+const latestHere = async (terminal: Terminal): Promise<Input> => {
+  for await (const session of sessionsIn(process.cwd(), terminal.env)) {
+    const input = await fromSession(session, terminal)
+    if (!(await readTranscript(input.lines, { zone: 'UTC', writtenAt: 0 }))) continue
+    const name = `${CLI_NAMES[session.cli]} ${session.id}`
+    terminal.warn(`turnkeeper: reading this folder's latest session, ${name}`)
+    return input
+  }
+  throw new Error('no session began in this folder; name a file or a session, or - to paste')
 }
 
 const causeOf = (error: unknown): string => {
@@ -58,20 +87,24 @@ const causeOf = (error: unknown): string => {
   return CAUSES.get('code' in error ? String(error.code) : '') ?? error.message
 }
 
-/** Reads the one file, session id or `-` among the arguments. A failure names it and the cause. */
+/**
+ * Reads the one file, session id or `-` among the arguments. With none, it reads what is piped in,
+ * or else this folder's latest session. A failure names the input and the cause.
+ */
 export const withInput = async <A>(
   sources: readonly string[],
   terminal: Terminal,
   read: (input: Input) => Promise<A>,
 ): Promise<A> => {
   if (sources.length > 1) throw new UsageError(`expected one file, not ${sources.length}`)
-  if (sources.length === 0 && terminal.stdin().isTTY)
-    throw new UsageError('name a file, or - to paste')
+  const [source] = sources
+  const piped = source === undefined && !terminal.stdin().isTTY && (await bytesOf(terminal.stdin()))
+  if (source === undefined && !(piped && piped.length > 0)) return read(await latestHere(terminal))
 
-  const [source = '-'] = sources
+  const name = source === undefined || source === '-' ? 'standard input' : source
   try {
-    return await read(await open(source, terminal))
+    return await read(piped ? fromBytes(piped) : await open(source ?? '-', terminal))
   } catch (cause) {
-    throw new Error(`${source === '-' ? 'standard input' : source}: ${causeOf(cause)}`, { cause })
+    throw new Error(`${name}: ${causeOf(cause)}`, { cause })
   }
 }

@@ -1,6 +1,8 @@
 import * as t from 'io-ts'
+import { jsonIn } from '../../../ports/host.ts'
 import type { CompletionDriver } from '../completion/driver.ts'
-import { eventsIn, unanswered } from '../completion/isolated.ts'
+import { eventsIn, unanswered, withIsolatedCli } from '../completion/isolated.ts'
+import type { User } from '../settings.ts'
 import { claudeEndpoint, PROJECT_SETTINGS } from './settings.ts'
 
 /**
@@ -39,9 +41,24 @@ const Result = t.intersection([
   t.partial({ api_error_status: t.union([t.number, t.null]) }),
 ])
 
+const Status = t.type({ apiProvider: t.string })
+const STATUS_MS = 20_000
+
+/** Only Claude Code knows all that can choose its provider, but it does not report a base URL. */
+const reaches = async (provider: string, user: User): Promise<boolean> => {
+  if (provider !== (await claudeEndpoint(user))) return false
+  const deadline = AbortSignal.timeout(STATUS_MS)
+  const { stdout } = await withIsolatedCli('claude', user.env, deadline, ({ run }) =>
+    run(['auth', 'status'], { env: ENV }),
+  )
+  const status = jsonIn(stdout)
+  const expected = /^(anthropic|customEndpoint)$/.test(provider) ? 'firstParty' : provider
+  return !Status.is(status) || status.apiProvider === expected
+}
+
 export const claudeCompletion: CompletionDriver = {
   smallModel: 'haiku',
-  endpoint: claudeEndpoint,
+  reaches,
   project: {
     files: PROJECT_SETTINGS,
     reroutes: /"(?:ANTHROPIC_\w{0,20}(?:URL|KEY|TOKEN)|CLAUDE_CODE_(?:USE_|OAUTH_)|apiKeyHelper)/,

@@ -32,6 +32,7 @@ const OTHER_ENDPOINTS: readonly (readonly [string, RegExp, string])[] = [
   ['CLAUDE_CODE_USE_FOUNDRY', ON, 'foundry'],
   ['CLAUDE_CODE_USE_MANTLE', ON, 'mantle'],
   ['CLAUDE_CODE_USE_ANTHROPIC_AWS', ON, 'anthropicAws'],
+  ['CLAUDE_CODE_USE_ANTHROPIC_GOOGLE_CLOUD', ON, 'anthropicGoogleCloud'],
   ['CLAUDE_CODE_USE_GATEWAY', ON, 'gateway'],
   ['ANTHROPIC_BASE_URL', ELSEWHERE, 'customEndpoint'],
 ]
@@ -42,10 +43,33 @@ const keysIn = async (file: string, ...keys: readonly string[]): Promise<Config>
 const userSettings = (user: User): Promise<Config> =>
   keysIn(path.join(claudeFolder(user), 'settings.json'), 'env', 'apiKeyHelper')
 
+const MANAGED: Partial<Record<NodeJS.Platform, string>> = {
+  darwin: '/Library/Application Support/ClaudeCode',
+  win32: 'C:\\Program Files\\ClaudeCode',
+}
+
+/** An organisation's settings, weakest first. They outrank the user's. */
+const managedSettings = async (user: User): Promise<readonly Config[]> => {
+  const folder = MANAGED[process.platform] ?? '/etc/claude-code'
+  const dropIns = await readdir(path.join(folder, 'managed-settings.d')).catch(() => [])
+  const files = [
+    path.join(folder, 'managed-settings.json'),
+    ...dropIns
+      .filter((name) => name.endsWith('.json'))
+      .toSorted()
+      .map((name) => path.join(folder, 'managed-settings.d', name)),
+    path.join(claudeFolder(user), 'remote-settings.json'),
+  ]
+  return Promise.all(files.map((file) => keysIn(file, 'env')))
+}
+
 /** The name that a transcript would give to the provider of a run. */
 export const claudeEndpoint = async (user: User): Promise<string> => {
-  const settings = await userSettings(user)
-  const variables: Config = { ...user.env, ...(t.UnknownRecord.is(settings.env) && settings.env) }
+  const layers = [await userSettings(user), ...(await managedSettings(user))]
+  const variables = layers.reduce<Config>(
+    (weaker, { env }) => ({ ...weaker, ...(t.UnknownRecord.is(env) && env) }),
+    user.env,
+  )
   const other = OTHER_ENDPOINTS.find(([name, values]) =>
     values.test(Scalar.is(variables[name]) ? String(variables[name]) : ''),
   )

@@ -1,12 +1,12 @@
 import * as t from 'io-ts'
 import {
   Amount,
+  blocksOf,
   firstOf,
   maybe,
   tagged,
   textsOf,
   when,
-  type Translate,
 } from '../transcripts/decode.ts'
 import { failed, noted, said, stands, type Entry } from '../transcripts/entry.ts'
 import { taskCreated, toolCall, toolResult } from './transcript-tools.ts'
@@ -61,11 +61,18 @@ const INJECTED =
 const inTag = (tag: string, text: string): string =>
   text.split(`<${tag}>`, 2)[1]?.split(`</${tag}>`, 1)[0] ?? ''
 
+/** A slash command as it was typed. */
+export const commandIn = (text: string): string =>
+  `/${inTag('command-name', text).replace(/^\//, '')} ${inTag('command-args', text)}`.trim()
+
+/** The frame around a plugin's prompt. */
+const FROM_PLUGIN = /^.{0,120}\bplugin sent a message( while you were working)?:/
+
 /** The part of a user record's text that the user typed for the model. */
 const typedText = (text: string): string => {
   if (LOCAL.test(text)) return ''
   return text.startsWith('<command-message>')
-    ? `${inTag('command-name', text)} ${inTag('command-args', text)}`
+    ? commandIn(text)
     : text.replace(INJECTED, '')
 }
 
@@ -100,14 +107,13 @@ const replyBlock = firstOf(
   toolCall,
 )
 
-const blocksOf = (content: unknown, translate: Translate): readonly Entry[] =>
-  t.UnknownArray.is(content) ? content.flatMap((block) => translate(block) ?? []) : []
-
 const fromUser = (record: t.TypeOf<typeof User>): readonly Entry[] => {
   const { content } = record.message
   const texts = textsOf(content)
   if (OWN_PROMPTS.includes(record.origin?.kind ?? ''))
     return [{ kind: 'wrap-up', active: false }, stands('open')]
+  if (record.origin?.kind === 'plugin' || (!record.origin && FROM_PLUGIN.test(texts[0] ?? '')))
+    return [{ kind: 'user', text: texts.join('\n'), automatic: true }, stands('open')]
   if (record.isCompactSummary) return []
   if (record.isMeta) return fromMeta(record.usageLimitNote, texts)
   if (texts[0]?.startsWith('<local-command-stdout>')) return fromNotice(texts[0])
@@ -155,7 +161,7 @@ export const claudeTranscript = firstOf(
   when(tagged('system', { content: t.string }), ({ content }) => fromNotice(content)),
   when(tagged('custom-title', { customTitle: t.string }), (own) => noted('name', own.customTitle)),
   when(tagged('ai-title', { aiTitle: t.string }), ({ aiTitle }) => noted('title', aiTitle)),
-  when(tagged('summary', { summary: t.string }), ({ summary }) => noted('title', summary)),
+  when(tagged('summary', { summary: t.string }), () => []),
   when(tagged('api-request-route', { provider: t.string }), ({ provider }) =>
     noted('provider', provider),
   ),

@@ -4,7 +4,7 @@ import * as t from 'io-ts'
 import { jsonIn } from '../../../ports/host.ts'
 import { eventsIn, unanswered, versionIn } from '../completion/isolated.ts'
 import { CompletionError, type Job, type CompletionDriver } from '../completion/driver.ts'
-import { codexEndpoint, codexRoute } from './settings.ts'
+import { codexReaches, codexRoute } from './settings.ts'
 
 /** Older versions ignore settings that they do not know, and so keep tools without saying so. */
 const OLDEST_MINOR = 177
@@ -92,7 +92,7 @@ const toml = (value: unknown): string => {
 
 export const codexCompletion: CompletionDriver = {
   smallModel: 'gpt-6-luna',
-  endpoint: codexEndpoint,
+  reaches: codexReaches,
   project: { files: ['.codex/config.toml'], reroutes: /model_provider|base_url/ },
   ask: async (job) => {
     const { model, system, prompt, folder, run } = job

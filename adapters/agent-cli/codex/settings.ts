@@ -1,3 +1,4 @@
+import { readdir } from 'node:fs/promises'
 import path from 'node:path'
 import * as t from 'io-ts'
 import { parse } from 'smol-toml'
@@ -69,10 +70,24 @@ export const codexRoute = async (user: User): Promise<Route> => {
   }
 }
 
-/** The name that a rollout would give to the provider of a run. */
-export const codexEndpoint = async (user: User): Promise<string> => {
-  const { model_provider: id } = (await codexRoute(user)).settings
-  return t.string.is(id) ? id : 'openai'
+const keysIn = async (file: string, keys: readonly string[]): Promise<Config> =>
+  settingsIn(file, await settingsText(file), parse, keys)
+
+/** What `--profile` can choose: a file of its own, or in older versions a table. */
+const profilesOf = async (user: User): Promise<readonly Config[]> => {
+  const folder = codexFolder(user)
+  const names = (await readdir(folder).catch(() => [])).filter((name) => name.endsWith('.config.toml'))
+  const { profiles } = await keysIn(path.join(folder, 'config.toml'), ['profiles'])
+  const files = await Promise.all(names.map((name) => keysIn(path.join(folder, name), ROUTING)))
+  return [...files, ...Object.values(tableOf(profiles)).map(tableOf)]
+}
+
+/** A rollout names no profile, so one that gives its provider another endpoint leaves it in doubt. */
+export const codexReaches = async (provider: string, user: User): Promise<boolean> => {
+  const { model_provider: id = 'openai' } = (await codexRoute(user)).settings
+  const reroutes = ({ model_provider: own = id, model_providers, ...rest }: Config) =>
+    own === id && (provider in tableOf(model_providers) || ROUTING.some((key) => key in rest))
+  return provider === id && !(await profilesOf(user)).some(reroutes)
 }
 
 /** Codex keeps its account's id beside its tokens, so the folder stands for the login. */

@@ -35,8 +35,8 @@ export type Answer = CompletionResult | { readonly kind: 'refused'; readonly fai
 export interface CompletionDriver {
   /** The model to ask by default. None if it depends on the vendors that the user has set up. */
   readonly smallModel?: string
-  /** The name that a transcript would give to the provider of a completion. */
-  readonly endpoint?: (user: User) => Promise<string>
+  /** Whether a completion would go to the provider that a transcript names. */
+  readonly reaches?: (provider: string, user: User) => Promise<boolean>
   readonly ask: (job: Job) => Promise<Answer>
   /** The CLI's settings files in a project, and the keys in them that change endpoint or login. */
   readonly project: { readonly files: readonly string[]; readonly reroutes: RegExp }

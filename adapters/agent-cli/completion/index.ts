@@ -114,7 +114,7 @@ export const reachesOwnEndpoint = async (
     const recorded = entries.find((entry) => entry.kind === 'fact' && entry.fact === 'provider')
     if (recorded?.kind === 'fact')
       return (
-        recorded.value === (await CLIS[cli].completion.endpoint?.(userOf(env)).catch(() => null))
+        cliNamed(cli)?.completion.reaches?.(recorded.value, userOf(env)).catch(() => false) ?? false
       )
   }
   return false

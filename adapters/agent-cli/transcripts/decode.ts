@@ -61,6 +61,10 @@ const isAmount = (value: unknown): value is number =>
 /** A time, delay or share that can be added to and shown. */
 export const Amount = guarded('amount', isAmount)
 
+/** Translates each block of a message's content that has a known shape. */
+export const blocksOf = (content: unknown, translate: Translate): readonly Entry[] =>
+  t.UnknownArray.is(content) ? content.flatMap((block) => translate(block) ?? []) : []
+
 const Block = t.type({ text: t.string })
 
 /** The texts of a message's content, which is either a string or a list of blocks. */

@@ -1,7 +1,7 @@
 import { redact, type Item, type Outcome, type Todo, type Usage } from '../../../core/public.ts'
 
 /** The CLIs whose transcripts can be read. */
-export type TranscriptCli = 'claude' | 'codex'
+export type TranscriptCli = 'claude' | 'codex' | 'opencode' | 'pi'
 
 export const SESSION_ID = /^[\da-f]{8}(-[\da-f]{4}){3}-[\da-f]{12}$/i
 
@@ -13,7 +13,8 @@ export type Fact = 'name' | 'title' | 'provider' | 'model' | 'cwd'
 
 /** One thing that a record says, in the same terms for every CLI. */
 export type Entry =
-  | Exclude<Item, Tool>
+  /** `automatic`: a program sent this prompt, so it begins a turn but is not the user's words. */
+  | (Exclude<Item, Tool> & { readonly automatic?: boolean })
   | ({ readonly kind: 'call'; readonly id: string } & Pick<Tool, 'name' | 'files' | 'asks'>)
   | { readonly kind: 'result'; readonly id: string; readonly status: Tool['status'] }
   /** A change to one to-do. */
@@ -25,6 +26,11 @@ export type Entry =
     }
   /** How the turn stands if nothing follows. `retryIn`: the CLI means to try again by itself. */
   | { readonly kind: 'outcome'; readonly outcome: Outcome; readonly retryIn?: number }
+  /**
+   * About the outcome before it. `billed`: a model wrote the reply. `quit`: the host was closed, so
+   * the user cancelled nothing. `handed-back`: the last tool gave the turn to the user.
+   */
+  | { readonly kind: 'mark'; readonly mark: 'billed' | 'quit' | 'handed-back' }
   /** A limit made the CLI tell the model to wrap up, or that order no longer holds. */
   | { readonly kind: 'wrap-up'; readonly active: boolean }
   /** The CLI's own wait for a limit to reset. `until` is in its words, such as "3:34pm". */
@@ -38,7 +44,7 @@ export type Entry =
   | { readonly kind: 'fact'; readonly fact: Fact; readonly value: string }
 
 /** An entry with its record's time, in epoch milliseconds, if the record has one. */
-export type Dated = Entry & { readonly at: number | undefined }
+export type Dated = Entry & { readonly at?: number | undefined }
 
 const LONGEST_ERROR = 300
 

@@ -1,7 +1,7 @@
 import { stat } from 'node:fs/promises'
 import { TRANSCRIPTS, type Transcripts } from '../clis.ts'
 import { userOf, type Env } from '../settings.ts'
-import { SESSION_ID, type TranscriptCli } from './entry.ts'
+import { SESSION_ID } from './entry.ts'
 
 const existing = (file: string) =>
   stat(file).then(
@@ -24,7 +24,7 @@ export const findIn = async (
  * the environment that the CLI ran in, which may move its folder.
  */
 export const findTranscript = (
-  cli: TranscriptCli,
+  cli: 'claude' | 'codex',
   sessionId: string,
   env: Readonly<Record<string, string | undefined>> = process.env,
 ): Promise<string | null> => findIn(TRANSCRIPTS[cli], sessionId, env)

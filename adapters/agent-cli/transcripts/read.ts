@@ -1,4 +1,6 @@
-import type { Item, Outcome } from '../../../core/public.ts'
+import { defaultResumeSettings } from '../../../core/public.ts'
+import type { Item, Outcome, Templates } from '../../../core/public.ts'
+import { withoutOurPrompts } from '../../../ports/host.ts'
 import type { Dated, Entry, Fact, TranscriptCli } from './entry.ts'
 import { itemsOf } from './items.ts'
 import { recordsIn, type Lines } from './records.ts'
@@ -13,6 +15,10 @@ export interface TranscriptOptions {
   readonly writtenAt: number
   /** How many of the user's last messages to read, each with what followed it. None by default. */
   readonly exchanges?: number
+  /** The search for them ends after this many characters. By default, 256 MB. */
+  readonly longestSearch?: number
+  /** The user's own wording of turnkeeper's prompts, which count as no message of theirs. */
+  readonly templates?: Templates
 }
 
 /** The end of a session. Its title, provider, model and folder are those in the part that was read. */
@@ -28,9 +34,10 @@ export interface Transcript extends Tail {
   readonly cwd: string | undefined
   /** How many torn or damaged records were skipped. One of them may have ended the turn. */
   readonly damaged: number
+  /** The session has messages or records before those that were read. */
+  readonly partial: boolean
 }
 
-/** The search for earlier exchanges ends after this many characters. */
 const LONGEST_SEARCH = 256 * 2 ** 20
 
 /** A wrap-up is brief, so the order for one is looked for only this far back. */
@@ -38,8 +45,19 @@ const LONGEST_WRAP_UP = { deeds: 40, length: 2 * 2 ** 20 }
 
 const isPrompt = ({ kind }: Entry): boolean => kind === 'user'
 
+const isOurs = (text: string, templates: Templates): boolean =>
+  withoutOurPrompts([{ kind: 'user', text }], templates).length === 0
+
+const isAutomatic = (entry: Entry, { templates }: TranscriptOptions): boolean =>
+  entry.kind === 'user' &&
+  (entry.automatic === true ||
+    isOurs(entry.text, defaultResumeSettings.templates) ||
+    (templates !== undefined && isOurs(entry.text, templates)))
+
 /** Reads back as far as needed. `entries` and its end, `tail`, are oldest first. */
-const gather = async (lines: Lines, exchanges: number) => {
+const gather = async (lines: Lines, options: TranscriptOptions) => {
+  const { exchanges = 0, longestSearch = LONGEST_SEARCH } = options
+  let partial = false
   const records: (readonly Dated[])[] = []
   let cli: TranscriptCli | undefined
   let tail: readonly Dated[] | undefined
@@ -47,7 +65,7 @@ const gather = async (lines: Lines, exchanges: number) => {
   let outcome: Outcome | undefined
   /** Undefined until the start of the last turn, or an order to wrap it up, is reached. */
   let wrappingUp: boolean | undefined
-  const seen = { deeds: 0, prompts: 0, length: 0 }
+  const seen = { deeds: 0, prompts: 0, requests: 0, length: 0 }
 
   for await (const { entries, length, ...record } of standing(recordsIn(lines))) {
     cli ??= record.cli
@@ -56,6 +74,7 @@ const gather = async (lines: Lines, exchanges: number) => {
     outcome ??= entries.findLast((entry) => entry.kind === 'outcome')?.outcome
     seen.deeds += entries.filter(isDeed).length
     seen.prompts += entries.filter(isPrompt).length
+    seen.requests += entries.filter((each) => isPrompt(each) && !isAutomatic(each, options)).length
     seen.length += length
     if (!outcome || seen.deeds === 0) continue
 
@@ -66,10 +85,11 @@ const gather = async (lines: Lines, exchanges: number) => {
     wrappingUp ??= entries.find((entry) => entry.kind === 'wrap-up')?.active
     if (wrappingUp === undefined) continue
     // One prompt too many, because Codex names a turn's model just before its prompt.
-    if (exchanges === 0 || seen.prompts > exchanges || seen.length > LONGEST_SEARCH) break
+    partial = exchanges === 0 || seen.requests > exchanges || seen.length > longestSearch
+    if (partial) break
   }
   const entries = records.toReversed().flat()
-  return { cli, damaged, entries, tail: tail ?? entries, wrappingUp: wrappingUp ?? false }
+  return { cli, damaged, partial, entries, tail: tail ?? entries, wrappingUp: wrappingUp ?? false }
 }
 
 const lastExchanges = (items: readonly Item[], count: number): readonly Item[] => {
@@ -78,24 +98,28 @@ const lastExchanges = (items: readonly Item[], count: number): readonly Item[] =
 }
 
 /**
- * Reads a Claude Code transcript, a Codex rollout or the JSON output of either, from lines given
- * last first, as by `transcriptLines`. Takes no more lines than it needs. Null if they hold no turn.
+ * Reads a session of Claude Code, Codex, OpenCode or pi, or a headless run's JSON output, from lines
+ * given last first, as by `transcriptLines`. Takes no more lines than it needs. Null if they hold no turn.
  */
 export const readTranscript = async (
   lines: Lines,
-  { zone, writtenAt, exchanges = 0 }: TranscriptOptions,
+  options: TranscriptOptions,
 ): Promise<Transcript | null> => {
-  const { cli, damaged, entries, tail, wrappingUp } = await gather(lines, exchanges)
-  const end = tailOf(tail, { endedAt: writtenAt, zone, provider: cli }, wrappingUp)
-  if (!cli || !end) return null
-
+  const { zone, writtenAt, exchanges = 0 } = options
+  const { cli, damaged, partial, entries, tail, wrappingUp } = await gather(lines, options)
   const facts = entries.filter((entry) => entry.kind === 'fact')
   const latest = (name: Fact) => facts.findLast(({ fact }) => fact === name)?.value
+  const provider = cli === 'pi' || cli === 'opencode' ? latest('provider') : cli
+  const end = tailOf(tail, { endedAt: writtenAt, zone, provider }, wrappingUp)
+  if (!cli || !end) return null
+
+  const spoken = entries.filter((entry) => !isAutomatic(entry, options))
   return {
     ...end,
+    partial,
     cli,
     damaged,
-    conversation: lastExchanges(itemsOf(entries), exchanges),
+    conversation: lastExchanges(itemsOf(spoken), exchanges),
     title: latest('name') ?? latest('title'),
     provider: latest('provider'),
     model: latest('model'),

@@ -60,7 +60,9 @@ export const tailOf = (
   // The outcome holds the failure. An error that something followed belongs to an earlier turn.
   const items = itemsOf(entries).filter(({ kind }) => kind !== 'error')
   const last = items.findLast(({ kind }) => kind === 'assistant' || kind === 'tool')
-  const waits = entries.slice(entries.lastIndexOf(end)).filter((entry) => entry.kind === 'wait')
+  const after = entries.slice(entries.lastIndexOf(end))
+  const marked = (mark: string) => after.some((each) => each.kind === 'mark' && each.mark === mark)
+  const waits = after.filter((entry) => entry.kind === 'wait')
   const wait = waits.at(-1)
   const until = waits.findLast((each) => each.until)?.until
 
@@ -69,12 +71,22 @@ export const tailOf = (
     wrappingUp || wait?.state === 'armed'
       ? failing(until ? `${WRAPPED_UP} · resets ${until}` : WRAPPED_UP)
       : isRefusal(last, usage, endedAt) && failing('')
-  const recorded = end.outcome.kind === 'completed' && limit ? limit : end.outcome
+  const handedBack = end.outcome.kind === 'open' && marked('handed-back')
+  const quit = end.outcome.kind === 'cancelled' && marked('quit')
+  const stated: Outcome = handedBack ? { kind: 'completed' } : quit ? { kind: 'open' } : end.outcome
+  const recorded = stated.kind === 'completed' && limit ? limit : stated
   const outcome = withPayload(recorded, gauge?.payload)
   const asking = last?.kind === 'tool' && last.asks === true && last.status === 'running'
   const awaitingUser = asking && (outcome.kind === 'open' || outcome.kind === 'unknown')
 
-  const turn = { ...context, items, outcome, endedAt, awaitingUser }
+  const turn = {
+    ...context,
+    ...(marked('billed') && { modelReplied: true }),
+    items: handedBack ? items.map((item) => (item === last ? { ...item, asks: true } : item)) : items,
+    outcome,
+    endedAt,
+    awaitingUser,
+  }
   const retry = end.retryIn === undefined ? undefined : endedAt + end.retryIn
   const retryAt = wait?.state === 'armed' ? (resetOf(turn) ?? endedAt) : retry
   const deed = entries.findLast(isDeed)

@@ -1,9 +1,9 @@
 import * as t from 'io-ts'
+import { withCommands, withOwnSummaries } from '../claude/transcript-links.ts'
+import { PiLink } from '../pi/transcript.ts'
 import { decoded, maybe, tagged } from './decode.ts'
-import type { Translated } from './records.ts'
-
-/** Records, last first. */
-type Records = AsyncIterable<Translated>
+import type { TranscriptCli } from './entry.ts'
+import type { Records, Translated } from './records.ts'
 
 const emptied = (record: Translated): Translated => ({ ...record, entries: [] })
 
@@ -111,6 +111,42 @@ async function* withoutBranches(records: Records): Records {
   yield* passed
 }
 
+/** A branch's entries each name the one before. After a lost one, the next in the file stands in. */
+async function* withoutPiBranches(records: Records): Records {
+  let parent: string | null | undefined
+  let passed: Translated[] = []
+  for await (const record of records) {
+    const { json, entries } = record
+    if (!PiLink.is(json) || entries.some((entry) => entry.kind === 'fact' && entry.fact === 'name'))
+      yield record
+    if (!PiLink.is(json)) continue
+    if (parent === undefined || parent === json.id) {
+      yield record
+      parent = json.parentId
+      passed = []
+    } else if (parent !== null) passed.push(record)
+  }
+  yield* passed
+}
+
+const FILTERS: Readonly<Record<TranscriptCli, (records: Records) => Records>> = {
+  claude: (records) => withOwnSummaries(withoutBranches(withCommands(withoutSubagents(records)))),
+  codex: withoutRollbacks,
+  opencode: (records) => records,
+  pi: withoutPiBranches,
+}
+
 /** The records of the conversation as it stands, without what the user took back. */
-export const standing = (records: Records): Records =>
-  withoutBranches(withoutSubagents(withoutRollbacks(records)))
+export async function* standing(records: AsyncGenerator<Translated, void>): Records {
+  const last = await records.next()
+  if (last.done) return
+  async function* all(first: Translated): Records {
+    yield first
+    yield* records
+  }
+  try {
+    yield* FILTERS[last.value.cli](all(last.value))
+  } finally {
+    await records.return()
+  }
+}

@@ -1,10 +1,11 @@
 // How the session's current branch ends.
 import * as t from 'io-ts'
-import { endingOf, type Item, type Outcome, type Turn } from '../../../core/public.ts'
+import { endingOf, type Outcome, type Turn } from '../../../core/public.ts'
+import { piTurn } from '../../agent-cli/index.ts'
 import { systemClock } from '../../node/index.ts'
 import { ENTRY } from '../names.ts'
 import type { Context, Entry, SessionManager } from '../pi.ts'
-import { isEmptyAbort, isModelReply, itemsOf, messageIn, type Message } from './messages.ts'
+import { messageIn, type Message } from './messages.ts'
 import type { RequestReport } from './requests.ts'
 
 /** The current branch, newest entry first. */
@@ -36,9 +37,6 @@ export const tailOf = (
 const lastExchange = (session: SessionManager): readonly Entry[] =>
   tailOf(session, 2, ({ role }) => role !== 'toolResult')
 
-const has = (entries: readonly Entry[], type: string): boolean =>
-  entries.some(({ customType }) => customType === type)
-
 /** What this process saw of a run that has just settled. */
 export interface Settled extends RequestReport {
   readonly aborted: boolean
@@ -57,21 +55,27 @@ const Omission = t.type({
 const retryCancelled = ([failed, ...after]: readonly Entry[]): boolean =>
   after.some((entry) => Omission.is(entry) && entry.targetId === failed?.id)
 
-const outcomeOf = (message: Message, after: readonly Entry[], settled?: Settled): Outcome => {
-  if (settled?.aborted) return { kind: 'cancelled' }
-  if (message.role !== 'assistant') {
-    if (after.some(isEmptyAbort)) return { kind: 'cancelled' }
-    return { kind: settled || has(after, ENTRY.handedBack) ? 'completed' : 'open' }
-  }
-
-  const { stopReason, rawStopReason, errorMessage } = message
-  if (settled?.compaction && stopReason !== 'stop')
+/** What this process saw outranks what the session records. */
+const outcomeOf = ({ outcome }: Turn, message: Message, settled: Settled): Outcome => {
+  if (message.role === 'assistant' && !settled.aborted && settled.compaction && message.stopReason !== 'stop')
     return { kind: 'failed', failure: { text: settled.compaction.text } }
-  if (stopReason === 'error')
-    return { kind: 'failed', failure: { ...settled?.response, text: errorMessage ?? '' } }
-  if (stopReason === 'aborted') return { kind: 'cancelled' }
-  if (stopReason === 'length' || rawStopReason === 'pause_turn') return { kind: 'truncated' }
-  return { kind: stopReason === 'toolUse' ? 'open' : 'completed' }
+  if (outcome.kind !== 'failed') return outcome
+  return { kind: 'failed', failure: { ...settled.response, text: outcome.failure.text } }
+}
+
+const ABORTED = {
+  type: 'message',
+  id: '',
+  parentId: null,
+  message: { role: 'assistant', stopReason: 'aborted', content: [] },
+}
+
+/** The entries that would record how a run has just settled. */
+const marksFor = (message: Message, after: readonly Entry[], settled?: Settled): readonly unknown[] => {
+  const quit = after.filter(({ customType }) => customType === ENTRY.quit)
+  if (settled?.aborted) return [ABORTED, ...quit]
+  const handedBack = settled && message.role !== 'assistant'
+  return handedBack ? [{ type: 'custom', customType: ENTRY.handedBack }] : []
 }
 
 const lastMessage = (session: SessionManager): Message | null =>
@@ -86,8 +90,6 @@ export const lastError = (session: SessionManager): string => {
 /** pi settles on a tool's result only when that tool hands the turn back to the user. */
 export const endsOnTool = (session: SessionManager): boolean =>
   lastMessage(session)?.role === 'toolResult'
-
-const handedBack = (item: Item): Item => (item.kind === 'tool' ? { ...item, asks: true } : item)
 
 /** A turn, with the id of its last entry and the model that it went to. */
 export interface LastTurn {
@@ -106,29 +108,18 @@ export const lastTurn = (ctx: Context, settled?: Settled): LastTurn => {
   const provider = author?.provider ?? ctx.model?.provider ?? 'unknown'
   const model = author?.model ?? ctx.model?.id ?? 'unknown'
   const zone = systemClock.zone()
-  if (!last || !message) {
+  const after = last ? tail.slice(tail.indexOf(last)) : []
+  const endedAt = settled?.compaction?.at ?? (Date.parse(last?.timestamp ?? '') || 0)
+  const recorded =
+    message && piTurn([...tail, ...marksFor(message, after, settled)], { endedAt, zone, provider })
+  if (!last || !message || !recorded) {
     const turn: Turn = { items: [], outcome: { kind: 'cancelled' }, endedAt: 0, zone }
     return { id: '', provider, model, turn }
   }
 
-  const after = tail.slice(tail.indexOf(last))
-  const outcome = outcomeOf(message, after, settled)
-  const quit = has(after, ENTRY.quit)
-  const items = itemsOf(tail.flatMap((entry) => messageIn(entry) ?? []))
-    // The outcome has the failure that counts; an earlier one is history.
-    .filter(({ kind }) => kind !== 'error')
-  const at = settled?.compaction?.at ?? (Date.parse(last.timestamp) || 0)
-  const turn: Turn = {
-    items:
-      outcome.kind === 'completed' && message.role === 'toolResult' ? items.map(handedBack) : items,
-    outcome: quit && outcome.kind === 'cancelled' ? { kind: 'open' } : outcome,
-    modelReplied: isModelReply(message),
-    // Each reply was reported as it came.
-    progressed: false,
-    endedAt: at,
-    zone,
-    provider,
-  }
+  const outcome = settled ? outcomeOf(recorded, message, settled) : recorded.outcome
+  // Each reply was reported as it came.
+  const turn: Turn = { ...recorded, outcome, progressed: false }
   const ending = endingOf(turn)
   // pi also takes out a reply that overflowed the context, before it compacts.
   const retried =

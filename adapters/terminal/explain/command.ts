@@ -9,8 +9,9 @@ const HELP = `Says how an agent's last turn ended, and what turnkeeper would do 
 
 Usage: turnkeeper explain [FILE | SESSION_ID | -] [OPTIONS]
 
-Reads a Claude Code or Codex transcript, the JSON output of either, or the text
-of an error. With - or no file, reads standard input.
+Reads a session of Claude Code, Codex, OpenCode or pi, a headless run's JSON
+output, or the text of an error. The start of an id is enough. With nothing
+named or piped in, reads this folder's latest session.
 
 Options:
   --json       Print the ending as JSON, and nothing else
@@ -38,7 +39,7 @@ export const explain: Command = {
     const zone = values.zone === undefined ? terminal.clock.zone() : zoneArgument(values.zone)
     const at = values.at === undefined ? undefined : timeArgument(values.at, zone)
     const verdict = await withInput(positionals, terminal, (input) =>
-      verdictOn(input, { zone, writtenAt: at ?? input.writtenAt ?? now }),
+      verdictOn(input, { zone, writtenAt: at ?? input.writtenAt ?? now }, terminal.env),
     )
 
     const view = { now, zone, bold: terminal.bold }

@@ -1,8 +1,7 @@
 import { defaultResumeSettings, offersFor, planFor } from '../../../core/public.ts'
 import { causeWords, formatDuration, formatTime } from '../../../ports/host.ts'
-import type { Offer, QuotaWindow, Reset, Stop } from '../../../core/public.ts'
-import type { TranscriptCli } from '../../agent-cli/index.ts'
-import { quote } from '../wording.ts'
+import type { Ending, Offer, QuotaWindow, Reset, Stop } from '../../../core/public.ts'
+import { CLI_NAMES, quote } from '../wording.ts'
 import type { Verdict } from './verdict.ts'
 
 /** Where and when a report is read. */
@@ -11,9 +10,6 @@ export interface View {
   readonly zone: string
   readonly bold: (text: string) => string
 }
-
-/** Each CLI's name. */
-const CLIS: Record<TranscriptCli, string> = { claude: 'Claude Code', codex: 'Codex' }
 
 /** Where a reset was stated. */
 const SOURCES: Record<Reset['source'], string> = {
@@ -44,7 +40,7 @@ const resetText = ({ kind, reset }: Stop, view: View): string | undefined => {
 const usageText = ({ usedPercent, minutes }: QuotaWindow): string =>
   `${Math.round(usedPercent)}% of ${minutes ? `the ${formatDuration(minutes * MINUTE)}` : 'a'} window`
 
-const planText = ({ ending, transcript }: Verdict, view: View): string => {
+const planText = (ending: Ending, { transcript }: Verdict, view: View): string => {
   if (transcript?.waitCancelled) return 'do nothing, as the automatic continue was cancelled'
   const plan = planFor(ending, defaultResumeSettings, view.now)
   if (plan.kind !== 'wait') return 'do nothing'
@@ -59,18 +55,27 @@ export const damageNote = ({ transcript }: Verdict): string | undefined =>
     ? `skipped ${transcript.damaged} torn or damaged line(s) near the end, which may hide the ending`
     : undefined
 
+const row = (label: string, value: string): string => `  ${label.padEnd(9)}${value}`
+
 /** A verdict in words: a headline, then one fact a line. */
 export const reportOn = (verdict: Verdict, view: View): string => {
   const { ending, turn, transcript } = verdict
+  if (ending.kind === 'running')
+    return [
+      view.bold('Running: a live process is working on this turn'),
+      row('Active', when(turn.endedAt, view)),
+      row('Would', 'do nothing'),
+    ].join('\n')
+
   const stop = ending.kind === 'stopped' ? ending.stop : undefined
   const waiting =
     transcript &&
     turn.retryAt !== undefined &&
-    `${CLIS[transcript.cli]} is itself waiting to retry at ${when(turn.retryAt, view)}`
+    `${CLI_NAMES[transcript.cli]} is itself waiting to retry at ${when(turn.retryAt, view)}`
   const offers = offersFor(ending, view.now).map((offer) => OFFERS[offer])
 
   const rows = Object.entries({
-    'Read as': transcript ? `a ${CLIS[transcript.cli]} session` : 'the text of an error',
+    'Read as': transcript ? `${transcript.cli === 'opencode' ? 'an' : 'a'} ${CLI_NAMES[transcript.cli]} session` : 'the text of an error',
     Ended: `${when(turn.endedAt, view)}, ${view.zone} time`,
     Message: turn.outcome.kind === 'failed' ? quote(turn.outcome.failure.text) : undefined,
     Rule: stop?.rule,
@@ -79,9 +84,9 @@ export const reportOn = (verdict: Verdict, view: View): string => {
     Usage: transcript?.usage.map(usageText).join(', '),
     Warning: damageNote(verdict),
     Waiting: waiting,
-    Would: waiting ? 'do nothing while that process lives' : planText(verdict, view),
+    Would: waiting ? 'do nothing while that process lives' : planText(ending, verdict, view),
     Offers: waiting ? undefined : offers.join(', '),
-  }).flatMap(([label, value]) => (value ? [`  ${label.padEnd(9)}${value}`] : []))
+  }).flatMap(([label, value]) => (value ? [row(label, value)] : []))
 
   return [view.bold(causeWords(ending).headline), ...rows].join('\n')
 }

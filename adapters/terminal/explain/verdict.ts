@@ -1,11 +1,13 @@
-import { endingOf, type Ending, type Turn } from '../../../core/public.ts'
+import { endingOf, type Turn } from '../../../core/public.ts'
 import { jsonIn } from '../../../ports/host.ts'
 import { readTranscript, type Transcript, type TranscriptOptions } from '../../agent-cli/index.ts'
+import type { Terminal } from '../command.ts'
+import { presentOf, type Present } from '../present.ts'
 import type { Input } from '../input.ts'
 
 /** How a turn ended, and what that was read from. */
 export interface Verdict {
-  readonly ending: Ending
+  readonly ending: Present
   readonly turn: Turn
   /** Null for a pasted error. */
   readonly transcript: Transcript | null
@@ -57,9 +59,9 @@ const REFUSALS: readonly (readonly [(text: string) => boolean, string])[] = [
   [matches(/\0/), 'is binary, or UTF-16 with no byte order mark'],
   [
     matches(/"session_?id"|\}\s*\n\{/i),
-    'holds JSON records, but no turn of Claude Code or Codex with one record on each line',
+    'holds JSON records, but no turn of an agent that turnkeeper reads, with one record on each line',
   ],
-  [isChat, 'is a chat, but not a transcript that Claude Code or Codex wrote'],
+  [isChat, 'is a chat, but not a transcript that Claude Code, Codex, OpenCode or pi wrote'],
 ]
 
 /** Lines that only a program holds. */
@@ -84,7 +86,7 @@ const textOf = async ({ lines }: Input): Promise<string> => {
   for await (const line of lines) {
     text = text === undefined ? line : `${line}\n${text}`
     if (text.length > LONGEST_ERROR)
-      throw new Error('is not a Claude Code or Codex transcript, and is too long for an error')
+      throw new Error('is not an agent\'s transcript, and is too long for an error')
   }
   return text ?? ''
 }
@@ -97,7 +99,7 @@ const pasted = async (input: Input, { zone, writtenAt }: TranscriptOptions): Pro
 }
 
 /** Judges a transcript or the text of an error, and rejects anything else. */
-export const verdictOn = async (input: Input, options: TranscriptOptions): Promise<Verdict> => {
+export const verdictOn = async (input: Input, options: TranscriptOptions, env: Terminal['env']): Promise<Verdict> => {
   const transcript = await readTranscript(input.lines, options)
   const turn = transcript?.turn ?? (await pasted(input, options))
   const ending = endingOf(turn)
@@ -107,6 +109,6 @@ export const verdictOn = async (input: Input, options: TranscriptOptions): Promi
   const text = turn.outcome.kind === 'failed' ? turn.outcome.failure.text : ''
   const unknown = ending.kind === 'stopped' && ending.stop.rule === 'unrecognised'
   if (!transcript && isFile && (unknown || isSomethingElse(text)))
-    throw new Error('is neither a Claude Code or Codex transcript nor a known error')
-  return { ending, turn, transcript }
+    throw new Error('is neither an agent\'s transcript nor a known error')
+  return { ending: transcript ? presentOf(transcript, input, env).ending : ending, turn, transcript }
 }

@@ -1,19 +1,20 @@
-import { readRecapSettings, recapLine } from '../../../core/public.ts'
-import { recapSettingProblem, settingsNamed } from '../../../ports/host.ts'
-import type { RecapSettings, RecapView } from '../../../core/public.ts'
+import { recapLine } from '../../../core/public.ts'
+import { recapSettingProblem } from '../../../ports/host.ts'
+import type { RecapModel, RecapSettings, RecapView } from '../../../core/public.ts'
 import { createRecapper, type Recapper } from '../../../ports/public.ts'
 import { CLI_MODELS, cliCompletion, opencodeModels } from '../../agent-cli/index.ts'
-import { readMachineSettings } from '../../node/index.ts'
 import { parse } from '../arguments.ts'
 import { UsageError, type Command, type Terminal } from '../command.ts'
 import { withInput } from '../input.ts'
+import { settingsOn } from '../settings.ts'
 import { interruptibly } from '../signals.ts'
-import { sessionIn, type Session } from './session.ts'
+import { sessionIn, vendorOf, type Choice, type Session } from './session.ts'
 
-const HELP = `Says in about 40 words where a Claude Code or Codex session stands.
+const HELP = `Says in about 40 words where an agent's session stands.
 
 Usage: turnkeeper recap [FILE | SESSION_ID | -] [OPTIONS]
 
+With nothing named or piped in, it reads this folder's latest session.
 A small model of the session's own provider writes the recap, under your login.
 If it cannot, a local recap is built with no model.
 
@@ -33,11 +34,6 @@ const OPTIONS = {
 
 const WRITERS = ['claude', 'codex', 'opencode', 'local']
 
-interface Choice {
-  readonly with?: string | undefined
-  readonly model?: string
-}
-
 const check = ({ with: writer = 'claude', model }: Choice): void => {
   if (!WRITERS.includes(writer))
     throw new UsageError(`--with takes claude, codex, opencode or local, not '${writer}'`)
@@ -45,13 +41,6 @@ const check = ({ with: writer = 'claude', model }: Choice): void => {
   if (writer === 'local') throw new UsageError('--with local uses no model, so drop --model')
   if (recapSettingProblem('model', `${writer}/${model}`))
     throw new UsageError(`--model takes a model's name, not '${model}'`)
-}
-
-const settingsOn = ({ env, warn }: Terminal): RecapSettings => {
-  const machine = readMachineSettings(env)
-  const { settings, problems } = readRecapSettings(settingsNamed(machine.settings, 'recap'))
-  for (const problem of [...machine.problems, ...problems]) warn(`turnkeeper: ${problem}`)
-  return settings
 }
 
 const recapperFor = (
@@ -65,6 +54,8 @@ const recapperFor = (
   const complete = cliCompletion({ env })
   // Until the user names a CLI, it is allowed only as the session's own.
   const cwd = choice.with ? undefined : conversation.cwd
+  const allowed = ({ model }: RecapModel) =>
+    choice.with !== undefined || vendorOf(model) === vendorOf(conversation.model)
   return createRecapper({
     clock,
     complete: (request) => complete({ ...request, cwd }),
@@ -72,7 +63,7 @@ const recapperFor = (
       settings: () => ({ ...settings, model: rerouted ? 'local' : writer }),
       conversation: () => Promise.resolve(conversation),
       models: async () => ({
-        models: writer === 'opencode' ? await opencodeModels({ env }) : CLI_MODELS,
+        models: writer === 'opencode' ? (await opencodeModels({ env })).filter(allowed) : CLI_MODELS,
       }),
     },
   })
@@ -82,6 +73,8 @@ const recapperFor = (
 const excuse = ({ history, notes }: RecapView, session: Session): string => {
   const { provider } = session.conversation
   const [setback] = history[0]?.setbacks ?? []
+  if (provider === 'pi' && session.rerouted)
+    return "only pi can reach this session's provider; use /recap in pi, or --with to choose a CLI"
   if (session.rerouted || setback?.kind === 'other-endpoint') {
     const why = setback?.detail ?? 'the transcript names another provider, or none'
     return `${provider} may not reach this session's endpoint (${why}); --with ${provider} allows it`
@@ -97,12 +90,12 @@ export const recap: Command = {
   run: async (args, terminal) => {
     const { values, positionals } = parse(args, OPTIONS)
     check(values)
-    const settings = settingsOn(terminal)
+    const { recap: settings, resume } = settingsOn(terminal)
     const optionsDecide =
       values.with ?? values.model ?? /^(same-as-agent|metadata)$/.test(settings.model)
     const choice = optionsDecide ? values : { with: settings.model }
     const session = await withInput(positionals, terminal, (input) =>
-      sessionIn(input, terminal, choice.with !== undefined, settings.exchanges),
+      sessionIn(input, terminal, choice, { exchanges: settings.exchanges, templates: resume.templates }),
     )
     const recapper = recapperFor(session, choice, settings, terminal)
 

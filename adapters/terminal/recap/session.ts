@@ -1,7 +1,14 @@
 import type { Conversation } from '../../../core/public.ts'
-import { reachesOwnEndpoint, readTranscript } from '../../agent-cli/index.ts'
+import { reachesOwnEndpoint, type TranscriptOptions } from '../../agent-cli/index.ts'
 import type { Terminal } from '../command.ts'
 import type { Input } from '../input.ts'
+import { conversationIn } from '../present.ts'
+
+/** Who is to write the recap. */
+export interface Choice {
+  readonly with?: string | undefined
+  readonly model?: string
+}
 
 /** What a recap needs of a transcript. */
 export interface Session {
@@ -10,21 +17,23 @@ export interface Session {
   readonly rerouted: boolean
 }
 
-/** `trusted`: the user has said who may read it, so its own endpoint does not matter. */
-export const sessionIn = async (
-  { lines }: Input,
-  { clock, env }: Terminal,
-  trusted: boolean,
-  exchanges: number,
-): Promise<Session> => {
-  // The zone and the time only date the last turn's ending, which a recap does not use.
-  const options = { zone: 'UTC', writtenAt: clock.now(), exchanges }
-  const transcript = await readTranscript(lines, options)
-  if (!transcript) throw new Error('is not a Claude Code or Codex transcript')
+/** OpenCode reaches many vendors, and names its models `vendor/model`. */
+export const vendorOf = (model: string | undefined): string | undefined => model?.split('/')[0]
 
-  const { cli, model, cwd, title, conversation: items } = transcript
-  return {
-    conversation: { provider: cli, model, cwd, title, items },
-    rerouted: !trusted && !(await reachesOwnEndpoint(lines, env)),
-  }
+/** Once the user has said who may read a session, its own endpoint does not matter. */
+export const sessionIn = async (
+  input: Input,
+  terminal: Terminal,
+  choice: Choice,
+  extent: Pick<TranscriptOptions, 'exchanges' | 'templates'>,
+): Promise<Session> => {
+  const { conversation } = await conversationIn(input, terminal, extent)
+  if (choice.with !== undefined) return { conversation, rerouted: false }
+
+  const { provider, model } = conversation
+  const own =
+    provider === 'opencode'
+      ? model !== undefined && vendorOf(choice.model ?? model) === vendorOf(model)
+      : await reachesOwnEndpoint(input.lines, terminal.env)
+  return { conversation, rerouted: !own }
 }

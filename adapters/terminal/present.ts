@@ -1,0 +1,45 @@
+// How a session stands now: its transcript, corrected by whether a process still works on it.
+import { endingOf, type Conversation, type Ending } from '../../core/public.ts'
+import { presenceOf, readTranscript, sessionHeader, withOpening } from '../agent-cli/index.ts'
+import type { Presence, Transcript, TranscriptOptions } from '../agent-cli/index.ts'
+import type { Terminal } from './command.ts'
+import type { Input } from './input.ts'
+
+/** How the last turn ended, unless it is still going on. */
+export type Present = Ending | { readonly kind: 'running' }
+
+export const presentOf = (
+  { cli, cwd, turn }: Transcript,
+  { id, file }: Input,
+  env: Terminal['env'],
+): { ending: Present; presence: Presence } => {
+  const ending = endingOf(turn)
+  const folder = cwd ?? (file ? sessionHeader(file).cwd : undefined)
+  const presence =
+    id === undefined ? 'gone' : presenceOf({ cli, id, cwd: folder, activeAt: turn.endedAt }, env)
+  const unended = turn.outcome.kind === 'open' || turn.outcome.kind === 'unknown'
+  if (!unended || ending.kind === 'awaiting-user') return { ending, presence }
+  if (presence === 'asking') return { ending: { kind: 'awaiting-user' }, presence }
+  const running = presence === 'busy' || (presence === 'open' && ending.kind !== 'finished')
+  return { ending: running ? { kind: 'running' } : ending, presence }
+}
+
+/** The last exchanges of a session, with its first request and how it stands. */
+export const conversationIn = async (
+  input: Input,
+  { clock, env }: Terminal,
+  extent: Omit<TranscriptOptions, 'zone' | 'writtenAt'>,
+): Promise<{ transcript: Transcript; conversation: Conversation }> => {
+  const options = { ...extent, zone: clock.zone(), writtenAt: input.writtenAt ?? clock.now() }
+  const tail = await readTranscript(input.lines, options)
+  if (!tail) throw new Error('is not a session of Claude Code, Codex, OpenCode or pi')
+
+  const transcript = input.file ? await withOpening(tail, input.file, options) : tail
+  const { cli, model, cwd, title, turn, conversation: items } = transcript
+  const { ending } = presentOf(transcript, input, env)
+  const state =
+    ending.kind === 'running'
+      ? { running: true }
+      : { ending: { ...ending, at: turn.endedAt }, awaitingUser: ending.kind === 'awaiting-user' }
+  return { transcript, conversation: { provider: cli, model, cwd, title, items, ...state } }
+}
