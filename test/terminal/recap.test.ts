@@ -99,7 +99,7 @@ test.each([
   [['--with', 'local', '--model', 'x'], 2, '--with local uses no model'],
   [['--model=--tools'], 2, "--model takes a model's name"],
   [['missing'], 1, 'missing: no such file or session'],
-  [[], 1, 'standard input: is not a Claude Code or Codex transcript'],
+  [[], 1, 'standard input: is not a session of Claude Code, Codex'],
 ])('%j is refused in one line', async (args, code, cause) => {
   const result = await invoke(userWith({}), ['recap', ...args], 'Hello')
   expect(result).toEqual({ code, out: '', err: expect.stringContaining(cause) })
