@@ -4,7 +4,10 @@ import { readMachineSettings } from '../node/index.ts'
 import type { Terminal } from './command.ts'
 
 /** The machine's settings, for a command that only reads. Problems that bear on it are reported. */
-export const settingsOn = ({ env, warn }: Terminal): { recap: RecapSettings; resume: ResumeSettings } => {
+export const settingsOn = ({
+  env,
+  warn,
+}: Terminal): { recap: RecapSettings; resume: ResumeSettings } => {
   const machine = readMachineSettings(env)
   const { settings, problems } = readRecapSettings(settingsNamed(machine.settings, 'recap'))
   for (const problem of [...machine.problems, ...problems]) warn(`turnkeeper: ${problem}`)

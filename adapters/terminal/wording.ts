@@ -31,5 +31,7 @@ export const theOnly = <A extends { readonly id: string }>(
   const [only, ...more] = exact.length === 1 ? exact : matches
   if (more.length === 0) return only
   const ids = matches.slice(0, MOST_NAMED).map(({ id }) => id)
-  throw new Error(`${matches.length} sessions start with '${prefix}'; give more of the id: ${ids.join(', ')}`)
+  throw new Error(
+    `${matches.length} sessions start with '${prefix}'; give more of the id: ${ids.join(', ')}`,
+  )
 }

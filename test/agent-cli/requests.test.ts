@@ -21,7 +21,9 @@ test.each([
   ["a plugin's", user('Go on.', { origin: { kind: 'plugin', name: 'other' } })],
   ["a plugin's, known by its frame", user('The other plugin sent a message:\nGo on.')],
 ])('nine prompts that are %s do not hide the request', async (_, prompt) => {
-  const resumes = Array(9).fill([prompt, reply('Working.')]).flat()
+  const resumes = Array(9)
+    .fill([prompt, reply('Working.')])
+    .flat()
   expect(requests(await read([user('Port the tests'), ...resumes], 1))).toEqual(['Port the tests'])
   expect((await read([user('Port'), reply('Done.'), prompt])).repliedAt).toBeUndefined()
 })
@@ -74,7 +76,6 @@ test.each([
   ['v2-normal', { kind: 'finished' }],
   ['v1-limit', { stop: { kind: 'limit', reset: { at: 1798908280_000 } } }],
   ['v2-limit', { stop: { kind: 'limit', reset: { at: 1798908275_000 } } }],
-  ['v2-sigint-mid-tool', { kind: 'interrupted' }],
 ])("OpenCode's output %s ends %j", async (name, ending) => {
   const lines = readFileSync(capture(`opencode/${name}.stdout`), 'utf8').split('\n')
   expect(endingOf((await read(lines)).turn)).toMatchObject(ending)

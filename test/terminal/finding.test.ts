@@ -56,12 +56,20 @@ test.each([
   ['firstParty', {}, {}, true],
   ['someNewCloud', {}, {}, false],
   ['firstParty', {}, { CLAUDE_CODE_USE_ANTHROPIC_GOOGLE_CLOUD: '1' }, false],
-  ['firstParty', { '.claude/remote-settings.json': '{"env":{"ANTHROPIC_BASE_URL":"http://127.0.0.1:1"}}' }, {}, false],
-])('Claude Code that reports %s, with %j %j, is sent the text: %s', async (provider, files, env, sent) => {
-  const user = userWith({ claude: claude(provider) }, files, env)
-  await invoke(user, ['recap'], ROUTED)
-  expect(user.lines('calls').some((call) => call.includes('--print'))).toBe(sent)
-})
+  [
+    'firstParty',
+    { '.claude/remote-settings.json': '{"env":{"ANTHROPIC_BASE_URL":"http://127.0.0.1:1"}}' },
+    {},
+    false,
+  ],
+])(
+  'Claude Code that reports %s, with %j %j, is sent the text: %s',
+  async (provider, files, env, sent) => {
+    const user = userWith({ claude: claude(provider) }, files, env)
+    await invoke(user, ['recap'], ROUTED)
+    expect(user.lines('calls').some((call) => call.includes('--print'))).toBe(sent)
+  },
+)
 
 test.each([
   [{ '.codex/work.config.toml': 'model = "large"' }, true],
@@ -83,8 +91,11 @@ test("the settings in a symlinked home are not a project's", async () => {
 })
 
 test('the first request of a long session is still its task', async () => {
-  const turn = (words: string) => text('claude/normal').replaceAll('Fix the login bug.', words).replace(/"(parentU|u)uid":/g, '"x":')
-  const long = turn('Migrate auth to tokens') + turn('yes').repeat(30)
+  const turn = (words: string) =>
+    text('claude/normal')
+      .replaceAll('Fix the login bug.', words)
+      .replace(/"(parentU|u)uid":/g, '"x":')
+  const long = turn('Migrate auth to signed tokens') + turn('yes').repeat(30)
   const user = userWith({}, { long })
   expect((await invoke(user, ['recap', '--with=local', 'long'])).out).toContain('Migrate auth')
 })

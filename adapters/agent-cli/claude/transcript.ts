@@ -1,13 +1,5 @@
 import * as t from 'io-ts'
-import {
-  Amount,
-  blocksOf,
-  firstOf,
-  maybe,
-  tagged,
-  textsOf,
-  when,
-} from '../transcripts/decode.ts'
+import { Amount, blocksOf, firstOf, maybe, tagged, textsOf, when } from '../transcripts/decode.ts'
 import { failed, noted, said, stands, type Entry } from '../transcripts/entry.ts'
 import { taskCreated, toolCall, toolResult } from './transcript-tools.ts'
 
@@ -71,9 +63,7 @@ const FROM_PLUGIN = /^.{0,120}\bplugin sent a message( while you were working)?:
 /** The part of a user record's text that the user typed for the model. */
 const typedText = (text: string): string => {
   if (LOCAL.test(text)) return ''
-  return text.startsWith('<command-message>')
-    ? commandIn(text)
-    : text.replace(INJECTED, '')
+  return text.startsWith('<command-message>') ? commandIn(text) : text.replace(INJECTED, '')
 }
 
 /** What Claude Code tells the model about a limit. The words count only if no field says it. */

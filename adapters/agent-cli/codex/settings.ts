@@ -76,7 +76,9 @@ const keysIn = async (file: string, keys: readonly string[]): Promise<Config> =>
 /** What `--profile` can choose: a file of its own, or in older versions a table. */
 const profilesOf = async (user: User): Promise<readonly Config[]> => {
   const folder = codexFolder(user)
-  const names = (await readdir(folder).catch(() => [])).filter((name) => name.endsWith('.config.toml'))
+  const names = (await readdir(folder).catch(() => [])).filter((name) =>
+    name.endsWith('.config.toml'),
+  )
   const { profiles } = await keysIn(path.join(folder, 'config.toml'), ['profiles'])
   const files = await Promise.all(names.map((name) => keysIn(path.join(folder, name), ROUTING)))
   return [...files, ...Object.values(tableOf(profiles)).map(tableOf)]

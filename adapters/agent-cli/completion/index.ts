@@ -114,7 +114,9 @@ export const reachesOwnEndpoint = async (
     const recorded = entries.find((entry) => entry.kind === 'fact' && entry.fact === 'provider')
     if (recorded?.kind === 'fact')
       return (
-        cliNamed(cli)?.completion.reaches?.(recorded.value, userOf(env)).catch(() => false) ?? false
+        cliNamed(cli)
+          ?.completion.reaches?.(recorded.value, userOf(env))
+          .catch(() => false) ?? false
       )
   }
   return false

@@ -1,5 +1,9 @@
 // OpenCode keeps its sessions in a database, so they are read by asking OpenCode.
+import { spawn } from 'node:child_process'
+import { once } from 'node:events'
 import { statSync } from 'node:fs'
+import { mkdtemp, open, readFile, rm } from 'node:fs/promises'
+import { tmpdir } from 'node:os'
 import path from 'node:path'
 import * as t from 'io-ts'
 import { jsonIn } from '../../../ports/host.ts'
@@ -16,7 +20,21 @@ const ask = async ({ env }: User, cwd: string, one: readonly string[], two = one
   const options = { cwd, env: { ...env, PWD: cwd }, signal: AbortSignal.timeout(LOOKUP_MS) }
   const [major] = versionIn(await captureProcess('opencode', ['--version'], options))
   const args = major === 1 ? [...one, '--pure'] : [...two, '--standalone']
-  return (await captureProcess('opencode', args, options)).stdout
+
+  // OpenCode exits without emptying a pipe, which cuts its output at 64 KB. A file gets all of it.
+  const folder = await mkdtemp(path.join(tmpdir(), 'turnkeeper-'))
+  const file = path.join(folder, 'output')
+  const output = await open(file, 'w')
+  try {
+    await once(
+      spawn('opencode', args, { ...options, stdio: ['ignore', output.fd, 'ignore'] }),
+      'exit',
+    )
+    return await readFile(file, 'utf8')
+  } finally {
+    await output.close()
+    await rm(folder, { recursive: true })
+  }
 }
 
 /** When OpenCode last wrote to its database, in epoch milliseconds. Zero if it has none. */

@@ -1,6 +1,14 @@
 // What `opencode export` (1.x), `opencode session export` (2.x) and `run --format json` print.
 import * as t from 'io-ts'
-import { blocksOf, decoded, firstOf, maybe, tagged, todoStatus, when } from '../transcripts/decode.ts'
+import {
+  blocksOf,
+  decoded,
+  firstOf,
+  maybe,
+  tagged,
+  todoStatus,
+  when,
+} from '../transcripts/decode.ts'
 import { failed, noted, said, stands, type Entry, type Tool } from '../transcripts/entry.ts'
 import { failureOf, Fault } from './failure.ts'
 
@@ -94,8 +102,8 @@ const Version1 = t.type({ info: t.type({ role: t.string }), parts: t.UnknownArra
 
 const version1 = when(Version1, ({ info, parts }) => {
   if (info.role !== 'user') return fromReply(info, parts)
-  const typed = parts.flatMap((part) => (Text.is(part) && !part.synthetic ? [part.text] : []))
-  return prompt(typed.join('\n'))
+  const typed = parts.flatMap((part) => decoded(Text, part) ?? []).filter((part) => !part.synthetic)
+  return prompt(typed.map(({ text }) => text).join('\n'))
 })
 
 const timed = { time: t.type({ created: t.number }) }
@@ -105,8 +113,10 @@ const version2 = firstOf(
   when(tagged('assistant', { ...timed, content: t.unknown }), (reply) =>
     fromReply(reply, reply.content),
   ),
-  when(tagged('idle', { ...timed, outcome: t.string, error: maybe(Fault) }), ({ outcome, error }) =>
-    error ? fromFault(error) : outcome === 'interrupted' ? [stands('cancelled')] : [],
+  when(
+    tagged('idle', { ...timed, outcome: t.string, error: maybe(Fault) }),
+    ({ outcome, error }) =>
+      error ? fromFault(error) : outcome === 'interrupted' ? [stands('cancelled')] : [],
   ),
   when(t.type({ type: t.string, ...timed }), () => []),
 )
@@ -144,8 +154,9 @@ const Export = t.type({
 
 /** The records of an export, last first, without the messages that the user undid. */
 export const exportedRecords = (json: unknown): readonly unknown[] | undefined => {
-  if (!Export.is(json)) return undefined
-  const { info, messages } = json
+  const whole = t.UnknownRecord.is(json) && 'messages' in json && decoded(Export, json)
+  if (!whole) return undefined
+  const { info, messages } = whole
   const undone = messages.findIndex(
     (message) => info.revert && (message.info ?? message).id === info.revert.messageID,
   )

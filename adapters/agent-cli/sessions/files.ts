@@ -40,14 +40,24 @@ const ROLLOUT = /^rollout-.*?([\da-f]{8}-[\da-f-]{27})(?:_[\da-f-]{36})?\.jsonl(
 
 const CURRENT: readonly Layout[] = [
   { cli: 'claude', folders: claudeProjects, depth: 1, name: /^([\da-f-]{36})\.jsonl$/ },
-  { cli: 'codex', folders: (user) => [path.join(codexFolder(user), 'sessions')], depth: 3, name: ROLLOUT },
+  {
+    cli: 'codex',
+    folders: (user) => [path.join(codexFolder(user), 'sessions')],
+    depth: 3,
+    name: ROLLOUT,
+  },
   { cli: 'pi', folders: (user) => [piFolder(user)], depth: 1, name: /^[^_]+_(.+)\.jsonl$/ },
 ]
 
 /** Subagents and archived threads are found only by their id. */
 const OTHERS: readonly Layout[] = [
   { cli: 'claude', folders: claudeProjects, depth: 3, name: /^agent-(.+)\.jsonl$/ },
-  { cli: 'codex', folders: (user) => [path.join(codexFolder(user), 'archived_sessions')], depth: 3, name: ROLLOUT },
+  {
+    cli: 'codex',
+    folders: (user) => [path.join(codexFolder(user), 'archived_sessions')],
+    depth: 3,
+    name: ROLLOUT,
+  },
 ]
 
 /** Empty if the folder cannot be read. */
@@ -67,7 +77,11 @@ export interface SessionFilter {
   readonly since?: number
 }
 
-const listed = (layouts: readonly Layout[], env: Env, { prefix = '', since = 0 }: SessionFilter) => {
+const listed = (
+  layouts: readonly Layout[],
+  env: Env,
+  { prefix = '', since = 0 }: SessionFilter,
+) => {
   const found: StoredSession[] = []
   const walk = (layout: Layout, folder: string, depth: number): void => {
     for (const name of namesIn(folder)) {
@@ -76,7 +90,8 @@ const listed = (layouts: readonly Layout[], env: Env, { prefix = '', since = 0 }
       if (id === undefined && depth > 0 && !name.endsWith('.jsonl')) walk(layout, file, depth - 1)
       if (!id?.toLowerCase().startsWith(prefix.toLowerCase())) continue
       const writtenAt = writtenAtOf(file)
-      if (writtenAt !== null && writtenAt >= since) found.push({ cli: layout.cli, id, file, writtenAt })
+      if (writtenAt !== null && writtenAt >= since)
+        found.push({ cli: layout.cli, id, file, writtenAt })
     }
   }
   for (const layout of layouts)
@@ -114,7 +129,9 @@ const HEADER_BYTES = 8192
 /** What the start of a session's file says about it. */
 export const headerOf = (file: string): { cwd: string | undefined; subagent: boolean } => {
   const start = startOf(file, HEADER_BYTES)
-  const cwd = jsonIn(/"cwd": ?("(?:[^"\\]|\\.)*")/.exec(start)?.[1] ?? '')
+  const cwd = jsonIn(
+    /"(?:cwd|runtime_workspace_roots)": ?\[?("(?:[^"\\]|\\.)*")/.exec(start)?.[1] ?? '',
+  )
   return {
     cwd: typeof cwd === 'string' ? cwd : undefined,
     subagent: /"source": ?\{ ?"subagent"/.test(start),

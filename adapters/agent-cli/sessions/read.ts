@@ -31,6 +31,13 @@ export const withOpening = async (
   const opening = await readTranscript(lines, { ...options, exchanges: lines.length })
   const { conversation, title = opening?.title, cwd = opening?.cwd } = transcript
   const first = opening?.conversation.find((item) => item.kind === 'user')
-  const known = conversation.some((item) => item.kind === 'user' && JSON.stringify(item) === JSON.stringify(first))
-  return { ...transcript, title, cwd, conversation: first && !known ? [first, ...conversation] : conversation }
+  const known = conversation.some(
+    (item) => item.kind === 'user' && JSON.stringify(item) === JSON.stringify(first),
+  )
+  return {
+    ...transcript,
+    title,
+    cwd,
+    conversation: first && !known ? [first, ...conversation] : conversation,
+  }
 }

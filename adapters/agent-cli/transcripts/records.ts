@@ -6,7 +6,7 @@ import { claudeTranscript } from '../claude/transcript.ts'
 import { codexOutput } from '../codex/transcript-output.ts'
 import { codexRollout } from '../codex/transcript.ts'
 import { exportedRecords, opencodeTranscript } from '../opencode/transcript.ts'
-import { piTranscript } from '../pi/transcript.ts'
+import { piTranscript } from '../pi-agent/transcript.ts'
 import { Amount, firstOf, type Translate } from './decode.ts'
 import type { Dated, TranscriptCli } from './entry.ts'
 
@@ -44,7 +44,8 @@ const MOST_FOREIGN_LINES = 10_000
 const timeOf = (record: unknown): number | undefined => {
   if (!t.UnknownRecord.is(record)) return undefined
   const { timestamp, written_at, time, info } = record
-  const stamp = timestamp ?? written_at ?? (t.UnknownRecord.is(time) && (time.completed ?? time.created))
+  const stamp =
+    timestamp ?? written_at ?? (t.UnknownRecord.is(time) && (time.completed ?? time.created))
   if (typeof stamp === 'string') return Date.parse(stamp) || undefined
   return Amount.is(stamp) ? stamp : timeOf(info)
 }

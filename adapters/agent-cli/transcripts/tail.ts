@@ -82,7 +82,9 @@ export const tailOf = (
   const turn = {
     ...context,
     ...(marked('billed') && { modelReplied: true }),
-    items: handedBack ? items.map((item) => (item === last ? { ...item, asks: true } : item)) : items,
+    items: handedBack
+      ? items.map((item) => (item === last ? { ...item, asks: true } : item))
+      : items,
     outcome,
     endedAt,
     awaitingUser,

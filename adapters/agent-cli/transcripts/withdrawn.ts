@@ -1,6 +1,6 @@
 import * as t from 'io-ts'
 import { withCommands, withOwnSummaries } from '../claude/transcript-links.ts'
-import { PiLink } from '../pi/transcript.ts'
+import { PiLink } from '../pi-agent/transcript.ts'
 import { decoded, maybe, tagged } from './decode.ts'
 import type { TranscriptCli } from './entry.ts'
 import type { Records, Translated } from './records.ts'

@@ -57,7 +57,12 @@ const retryCancelled = ([failed, ...after]: readonly Entry[]): boolean =>
 
 /** What this process saw outranks what the session records. */
 const outcomeOf = ({ outcome }: Turn, message: Message, settled: Settled): Outcome => {
-  if (message.role === 'assistant' && !settled.aborted && settled.compaction && message.stopReason !== 'stop')
+  if (
+    message.role === 'assistant' &&
+    !settled.aborted &&
+    settled.compaction &&
+    message.stopReason !== 'stop'
+  )
     return { kind: 'failed', failure: { text: settled.compaction.text } }
   if (outcome.kind !== 'failed') return outcome
   return { kind: 'failed', failure: { ...settled.response, text: outcome.failure.text } }
@@ -71,7 +76,11 @@ const ABORTED = {
 }
 
 /** The entries that would record how a run has just settled. */
-const marksFor = (message: Message, after: readonly Entry[], settled?: Settled): readonly unknown[] => {
+const marksFor = (
+  message: Message,
+  after: readonly Entry[],
+  settled?: Settled,
+): readonly unknown[] => {
   const quit = after.filter(({ customType }) => customType === ENTRY.quit)
   if (settled?.aborted) return [ABORTED, ...quit]
   const handedBack = settled && message.role !== 'assistant'

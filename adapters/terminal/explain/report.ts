@@ -75,7 +75,9 @@ export const reportOn = (verdict: Verdict, view: View): string => {
   const offers = offersFor(ending, view.now).map((offer) => OFFERS[offer])
 
   const rows = Object.entries({
-    'Read as': transcript ? `${transcript.cli === 'opencode' ? 'an' : 'a'} ${CLI_NAMES[transcript.cli]} session` : 'the text of an error',
+    'Read as': transcript
+      ? `${transcript.cli === 'opencode' ? 'an' : 'a'} ${CLI_NAMES[transcript.cli]} session`
+      : 'the text of an error',
     Ended: `${when(turn.endedAt, view)}, ${view.zone} time`,
     Message: turn.outcome.kind === 'failed' ? quote(turn.outcome.failure.text) : undefined,
     Rule: stop?.rule,

@@ -86,7 +86,7 @@ const textOf = async ({ lines }: Input): Promise<string> => {
   for await (const line of lines) {
     text = text === undefined ? line : `${line}\n${text}`
     if (text.length > LONGEST_ERROR)
-      throw new Error('is not an agent\'s transcript, and is too long for an error')
+      throw new Error("is not an agent's transcript, and is too long for an error")
   }
   return text ?? ''
 }
@@ -99,7 +99,11 @@ const pasted = async (input: Input, { zone, writtenAt }: TranscriptOptions): Pro
 }
 
 /** Judges a transcript or the text of an error, and rejects anything else. */
-export const verdictOn = async (input: Input, options: TranscriptOptions, env: Terminal['env']): Promise<Verdict> => {
+export const verdictOn = async (
+  input: Input,
+  options: TranscriptOptions,
+  env: Terminal['env'],
+): Promise<Verdict> => {
   const transcript = await readTranscript(input.lines, options)
   const turn = transcript?.turn ?? (await pasted(input, options))
   const ending = endingOf(turn)
@@ -109,6 +113,10 @@ export const verdictOn = async (input: Input, options: TranscriptOptions, env: T
   const text = turn.outcome.kind === 'failed' ? turn.outcome.failure.text : ''
   const unknown = ending.kind === 'stopped' && ending.stop.rule === 'unrecognised'
   if (!transcript && isFile && (unknown || isSomethingElse(text)))
-    throw new Error('is neither an agent\'s transcript nor a known error')
-  return { ending: transcript ? presentOf(transcript, input, env).ending : ending, turn, transcript }
+    throw new Error("is neither an agent's transcript nor a known error")
+  return {
+    ending: transcript ? presentOf(transcript, input, env).ending : ending,
+    turn,
+    transcript,
+  }
 }

@@ -63,7 +63,8 @@ const recapperFor = (
       settings: () => ({ ...settings, model: rerouted ? 'local' : writer }),
       conversation: () => Promise.resolve(conversation),
       models: async () => ({
-        models: writer === 'opencode' ? (await opencodeModels({ env })).filter(allowed) : CLI_MODELS,
+        models:
+          writer === 'opencode' ? (await opencodeModels({ env })).filter(allowed) : CLI_MODELS,
       }),
     },
   })
@@ -95,7 +96,10 @@ export const recap: Command = {
       values.with ?? values.model ?? /^(same-as-agent|metadata)$/.test(settings.model)
     const choice = optionsDecide ? values : { with: settings.model }
     const session = await withInput(positionals, terminal, (input) =>
-      sessionIn(input, terminal, choice, { exchanges: settings.exchanges, templates: resume.templates }),
+      sessionIn(input, terminal, choice, {
+        exchanges: settings.exchanges,
+        templates: resume.templates,
+      }),
     )
     const recapper = recapperFor(session, choice, settings, terminal)
 
