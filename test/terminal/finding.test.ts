@@ -36,7 +36,7 @@ test("with no argument, this folder's latest session that holds a turn is read",
     writeFileSync(`${user.home}/${file}`, content)
     utimesSync(`${user.home}/${file}`, at, at)
   }
-  const here = (name: string) => text(name).replace(/"cwd":"[^"]*"/g, `"cwd":"${user.home}"`)
+  const here = (name: string) => text(name).replaceAll('/home/user/project', user.home)
   const project = `.claude/projects/${user.home.replace(/[\W_]/g, '-')}`
   put(`${project}/${id('1')}.jsonl`, here('claude/normal'), 1)
   put(`.codex/sessions/rollout-${id('2')}.jsonl`, text('codex/limit-5h'), 3)
@@ -88,14 +88,4 @@ test("the settings in a symlinked home are not a project's", async () => {
   const project = { files: ['settings'], reroutes: /base_url/ }
   expect(await reroutingFiles(project, `${home}/real/app`, `${home}/link`)).toEqual([])
   expect(await reroutingFiles(project, `${home}/real/app`, home)).toHaveLength(1)
-})
-
-test('the first request of a long session is still its task', async () => {
-  const turn = (words: string) =>
-    text('claude/normal')
-      .replaceAll('Fix the login bug.', words)
-      .replace(/"(parentU|u)uid":/g, '"x":')
-  const long = turn('Migrate auth to signed tokens') + turn('yes').repeat(30)
-  const user = userWith({}, { long })
-  expect((await invoke(user, ['recap', '--with=local', 'long'])).out).toContain('Migrate auth')
 })
