@@ -55,6 +55,7 @@ const gaveUp = (notice: Extract<Notice, { kind: 'gave-up' }>, wording: Wording):
   const { now, zone, settings } = wording
   const { maxResumes, maxHold, names } = settings
   const { end } = notice
+  const pause = pausedBy(end.ending)
   const reset = renewalOf(end.ending)?.at ?? now
   const resets =
     reset > now && `the ${limitName(end.ending)} resets ${formatTime(reset, now, zone)}`
@@ -73,6 +74,7 @@ const gaveUp = (notice: Extract<Notice, { kind: 'gave-up' }>, wording: Wording):
     case 'too-long':
       return joined(
         `■ autoresume stopped · waiting would take over ${formatDuration(maxHold ?? 0)} in all`,
+        pause !== null && guardText(pause, settings),
         resets,
         `raise ${names?.maxHold ?? 'maxHold'} to wait longer`,
       )
