@@ -11,6 +11,9 @@ export interface HandoverChoice {
   readonly brief: string
 }
 
+/** Twice what a brief starts at. Every request of the new agent pays for it again. */
+export const LONGEST_BRIEF = 16_000
+
 const has = (list: readonly Named[], wanted: string | null): boolean =>
   list.some(({ id }) => id === wanted)
 
@@ -29,5 +32,7 @@ export const choiceProblem = (
   if (effort !== null && !has(model.efforts, effort)) return 'That effort is no longer available.'
   if (target.widening.includes(mode) && !choice.confirmed)
     return 'Confirm the wider permissions first.'
+  const excess = choice.brief.length - LONGEST_BRIEF
+  if (excess > 0) return `The brief is too long. Cut ${excess} of its characters.`
   return choice.brief.trim() === '' ? 'The brief is empty.' : null
 }

@@ -1,4 +1,6 @@
-import { isOutOfCredit, knownLimit, type Ledger } from '../quota/ledger.ts'
+import { accountFacts, isOutOfCredit, knownLimit, latest, unmended } from '../quota/ledger.ts'
+import type { Ledger, Route } from '../quota/ledger.ts'
+import { HOUR } from '../time/units.ts'
 import { matchEffort } from './effort.ts'
 import { levelOf, matchMode, mayWiden, type Mode } from './modes.ts'
 
@@ -36,6 +38,8 @@ export interface ProviderOffer extends Named {
 /** A provider to hand over to. `mode` and each `effort` are the matched ones. */
 export interface Target extends Named {
   readonly exhausted: boolean
+  /** It is exhausted until someone pays. */
+  readonly outOfCredit: boolean
   /** Best first. */
   readonly models: readonly (Named & {
     readonly exhausted: boolean
@@ -58,13 +62,42 @@ const exhaustedLast = (a: { exhausted: boolean }, b: { exhausted: boolean }): nu
 
 type Known = { readonly ledger: Ledger; readonly now: number }
 
+/** Their plans have one allowance for all models, besides any that a limit names. */
+const POOLED = ['claude', 'codex']
+
+/** How long a limit that stated no reset is believed. */
+const UNDATED_LIMIT = 5 * HOUR
+
+/** Whether a window, such as `weekly Opus`, is that of one model. */
+const isModelsOwn = (window: string | null, model: string): boolean =>
+  (window?.toLowerCase().match(/[a-z]{3,}/g) ?? []).some((word) =>
+    model.toLowerCase().includes(word),
+  )
+
+/** Whether a route has met a limit, or another model has met one on the allowance that they share. */
+const isLimited = (route: Route, family: string, { ledger, now }: Known): boolean =>
+  knownLimit(ledger, route, now) !== null ||
+  accountFacts(ledger, route).some((fact) => {
+    if (fact.kind !== 'limited' && fact.kind !== 'refused') return false
+    const { model } = fact.route
+    const isShared =
+      POOLED.includes(family) && !(fact.kind === 'limited' && isModelsOwn(fact.window, model))
+    const until = fact.kind === 'limited' ? fact.reset.at : fact.at + UNDATED_LIMIT
+    return (
+      (isShared || model === route.model) &&
+      until > now &&
+      unmended(ledger, fact.route, fact.kind) !== undefined &&
+      (latest(ledger, route, 'served')?.at ?? 0) <= fact.at
+    )
+  })
+
 const targetOf = (source: HandoverSource, offer: ProviderOffer, known: Known): Target => {
   const level = levelOf(source.family, source.mode)
-  const { ledger, now } = known
+  const account = { account: offer.account ?? '', provider: offer.id, model: '' }
+  const outOfCredit = isOutOfCredit(known.ledger, account, known.now)
   const models = offer.models
     .map((model) => {
-      const route = { account: offer.account ?? '', provider: offer.id, model: model.id }
-      const isKnown = knownLimit(ledger, route, now) !== null || isOutOfCredit(ledger, route, now)
+      const isKnown = outOfCredit || isLimited({ ...account, model: model.id }, offer.family, known)
       return { ...model, exhausted: model.exhausted === true || isKnown }
     })
     .toSorted((a, b) => exhaustedLast(a, b) || Number(b.isDefault) - Number(a.isDefault))
@@ -78,6 +111,7 @@ const targetOf = (source: HandoverSource, offer: ProviderOffer, known: Known): T
     id: offer.id,
     label: offer.label,
     exhausted: models.every(({ exhausted }) => exhausted),
+    outOfCredit,
     models,
     modes: offer.modes.map(({ id, label }) => ({ id, label })),
     mode: matchMode(level, offer)?.id ?? null,

@@ -1,5 +1,5 @@
 // What a host with buttons shows for an agent.
-import { offersFor, renewalOf, type Offer } from './policy.ts'
+import { canPass, offersFor, renewalOf, type Offer } from './policy.ts'
 import type { ResumeState, TurnEnd } from './state.ts'
 
 /** Something that the user can press. */
@@ -12,7 +12,7 @@ export interface Standing {
   readonly actions: readonly Action[]
   /** When the wait ends. */
   readonly until: number | null
-  /** When the limit renews with no wait armed, and the actions from then on. */
+  /** When the limit renews with no wait armed for that, and the actions from then on. */
   readonly renewal: { readonly at: number; readonly actions: readonly Action[] } | null
 }
 
@@ -37,7 +37,13 @@ export const standingOf = (
     return { ...plain, status: 'sending', actions: phase.send.stage === 'sent' ? [] : ['cancel'] }
   if (phase.kind === 'waiting') {
     const actions: readonly Action[] = ['continue', 'cancel', ...handover]
-    return { ...plain, status: 'waiting', actions, until: phase.recheck?.at ?? phase.wait.until }
+    const until = phase.recheck?.at ?? phase.wait.until
+    const at = renewalOf(end.ending)?.at ?? 0
+    // A renewal beyond the longest wait is not waited for, unless the user asks.
+    const isPassedOver = phase.wait.basis === 'backoff' && !phase.wait.via && at > until
+    return isPassedOver
+      ? { end, status: 'waiting', actions: ['resume-when-renewed', ...actions], until, renewal: { at, actions } }
+      : { ...plain, status: 'waiting', actions, until }
   }
   if (phase.kind === 'offered' && phase.reason === 'handed-over') return null
   if (phase.kind === 'cancelling') return { ...plain, status: 'stopped', actions: ['continue'] }
@@ -46,6 +52,21 @@ export const standingOf = (
   const at = renewalOf(end.ending)?.at ?? now
   const renewal = at > now && !switched ? { at, actions: offersFor(end.ending, at) } : null
   return { ...plain, status: 'stopped', actions: offers, renewal }
+}
+
+/**
+ * What Resume all asks for one agent: a wait, so that it takes its turn in the queue. Null where
+ * waiting mends nothing, or the work may already be going on elsewhere.
+ */
+export const resumeAllAction = (
+  state: ResumeState,
+  now: number,
+): 'resume-when-renewed' | { readonly resumeAt: number } | null => {
+  const { phase, handedOver } = state
+  if (phase.kind !== 'offered' || handedOver || phase.reason === 'unconfirmed') return null
+  const { ending } = phase.end
+  if (!canPass(ending) && ending.kind !== 'cut-off') return null
+  return (renewalOf(ending)?.at ?? now) > now ? 'resume-when-renewed' : { resumeAt: now }
 }
 
 /** Whether a send or a cancel has begun, and its outcome is not yet known. */

@@ -1,4 +1,5 @@
 // Notices for a host with a screen, where `notices.ts` words them for a terminal.
+import { isSpending } from '../quota/guards.ts'
 import type { Notice } from '../resume/events.ts'
 import { renewalOf } from '../resume/policy.ts'
 import { defaultResumeSettings, type ResumeSettings } from '../resume/settings.ts'
@@ -53,8 +54,10 @@ export const noticeSentence = (
     case 'cancelled':
       return untimed(`Wait cancelled · ${CANCELLED[notice.why]}`)
     case 'held': {
-      const why = `${guardText(notice.guard, settings)} · press Continue to go on sooner`
-      return { text: `Held: ${why}${notice.until ? ' than' : ''}`, at: notice.until }
+      const why = guardText(notice.guard, settings)
+      return notice.until === null
+        ? untimed(`Will not resume by itself · ${why} · Continue now goes ahead`)
+        : { text: `Held · ${why} · Continue now goes ahead, or it resumes at`, at: notice.until }
     }
     case 'not-cancelled':
       return untimed(
@@ -79,8 +82,13 @@ export const noticeSentence = (
 }
 
 /** Why an agent is stopped, and what became of its wait. Empty if it is not stopped. */
-export const standingSentence = ({ phase }: ResumeState): string => {
+export const standingSentence = (
+  { phase }: ResumeState,
+  settings: ResumeSettings = defaultResumeSettings,
+): string => {
   if (phase.kind === 'idle') return ''
+  if (phase.kind === 'waiting' && phase.heldBy && isSpending(phase.heldBy))
+    return `${cause(phase.end)} · held, as ${guardText(phase.heldBy, settings)}`
   const reason = phase.kind === 'offered' ? REASONS[phase.reason] : undefined
   return reason ? `${cause(phase.end)} · ${reason}` : cause(phase.end)
 }

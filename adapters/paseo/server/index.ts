@@ -13,7 +13,6 @@ import { serveRecaps } from './recap/index.ts'
 import { createCompletion } from './recap/writers.ts'
 import { createHost } from './resume/host.ts'
 import { serveResuming } from './resume/index.ts'
-import { followTurns } from './resume/turns.ts'
 import { createSettings } from './settings.ts'
 
 /** Registers every feature with the daemon, and returns what stops them. */
@@ -34,9 +33,10 @@ export const start = (server: Server): (() => Promise<void>) => {
     claim: fileClaims(daemon.folder('claims')),
     shared: sharedFolder(),
     usage: () => readUsage(daemon),
+    workspace: host.workspace,
     recaps: {
       settings: settings.recap,
-      conversation: (id) => readConversation(daemon, id, settings.recap(), isOurs),
+      conversation: (id) => readConversation(daemon, id, settings.recap(), isOurs, recaps.audience(id)),
       models: () => recaps.models(),
       complete: createCompletion(daemon.paseo),
       store: recapStore,
@@ -49,15 +49,14 @@ export const start = (server: Server): (() => Promise<void>) => {
   detach(settings.ready.then(() => settings.listen(restart)))
 
   const plugin: Plugin = { daemon, engine, settings, started }
-  const warn = serveResuming(plugin)
-  const stopTurns = followTurns(plugin, host, warn)
+  const stopResuming = serveResuming(plugin, host)
   const recaps = serveRecaps(plugin, recapStore)
   serveHandovers(plugin, isOurs)
 
   return async () => {
     daemon.close()
     recaps.stop()
-    await within(CLOSING_MS, stopTurns())
+    await within(CLOSING_MS, stopResuming())
     await within(CLOSING_MS, engine.close())
   }
 }

@@ -1,6 +1,7 @@
 // Paseo's two settings pages, over the machine's settings file.
 import { defaultRecapSettings, readRecapSettings } from '../../../core/public.ts'
 import type { RecapSettings, ResumeSettings } from '../../../core/public.ts'
+import { GUARD_LABELS, guardsAsFile, layeredSettings } from '../../../ports/host.ts'
 import { readAutoresume, RESUME_DEFAULTS, resumeSettingsFrom } from '../../../ports/host.ts'
 import { readMachineSettings } from '../../node/index.ts'
 import { recapSettings } from '../shared/recap.ts'
@@ -13,6 +14,7 @@ export interface Settings {
   readonly ready: Promise<unknown>
   readonly resume: () => ResumeSettings
   readonly recap: () => RecapSettings
+  readonly wantsPush: () => boolean
   /** What is wrong with the settings for resuming, if anything is. */
   readonly problem: () => string | null
   /** Reads the machine's file again. It is not watched, so that an idle plugin does no work. */
@@ -26,9 +28,10 @@ const UNREAD_PAGE =
 /** Settings that cannot be read may have forbidden a provider, so until then nothing is sent. */
 const UNREAD_RECAP = { ...defaultRecapSettings, model: 'local' }
 
-const readMachine = () => {
+/** The machine's file, under the guards that the page sets. */
+const readMachine = (guards: Readonly<Record<string, unknown>>) => {
   const file = readMachineSettings()
-  const { settings, problems } = readAutoresume(file.settings)
+  const { settings, problems } = readAutoresume(layeredSettings(file.settings, guards))
   const named = problems.map((problem) => `turnkeeper’s settings.json: ${problem}`)
   return { settings, problems: [...file.problems, ...named] }
 }
@@ -36,7 +39,9 @@ const readMachine = () => {
 export const createSettings = (daemon: Daemon): Settings => {
   const listeners: (() => void)[] = []
   const announce = (): void => listeners.forEach((changed) => changed())
-  let machine = readMachine()
+  let guards = {}
+  let machine = readMachine(guards)
+  let wantsPush = false
   let page = resumeSettingsFrom(RESUME_DEFAULTS)
   let pageProblems: readonly string[] = []
   let recap = UNREAD_RECAP
@@ -44,6 +49,9 @@ export const createSettings = (daemon: Daemon): Settings => {
   const ready = Promise.all([
     daemon.settings(resumeSettings, (values) => {
       page = values ? resumeSettingsFrom(values) : { ...page, automatic: false }
+      guards = values ? guardsAsFile(values) : guards
+      machine = readMachine(guards)
+      wantsPush = values?.push ?? false
       pageProblems = values ? [] : [UNREAD_PAGE]
       announce()
     }),
@@ -59,13 +67,14 @@ export const createSettings = (daemon: Daemon): Settings => {
     ready,
     resume: () => {
       const { automatic, grace, maxWait, templates } = page
-      return { ...machine.settings, automatic, grace, maxWait, templates, maxHold: null }
+      return { ...machine.settings, automatic, grace, maxWait, templates, maxHold: null, names: GUARD_LABELS }
     },
     recap: () => recap,
+    wantsPush: () => wantsPush,
     problem: () => [...pageProblems, ...machine.problems].join('; ') || null,
     refresh: () => {
       const before = JSON.stringify(machine)
-      machine = readMachine()
+      machine = readMachine(guards)
       if (JSON.stringify(machine) !== before) announce()
     },
     listen: (changed) => void listeners.push(changed),

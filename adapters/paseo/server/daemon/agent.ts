@@ -17,6 +17,8 @@ export interface Agent {
   readonly archived: boolean
   readonly background: boolean
   readonly awaitingUser: boolean
+  /** Why Paseo wants the user to look at it. Looking clears this, and a restart does not. */
+  readonly attention: string | undefined
   readonly lastError: string | undefined
   /** The time of the last message to it, or 0. No other time survives a restart. */
   readonly spokenAt: number
@@ -40,9 +42,9 @@ const statusOf = (status: unknown): Agent['status'] => STATUSES.get(status) ?? '
 export const modesIn = (value: unknown): readonly Mode[] =>
   namesIn(value).map(({ id, label, colorTier }) => ({ id, label, tier: text(colorTier) }))
 
-const modeOf = ({ features, currentModeId, availableModes }: Fields): Mode | null => {
+const modeOf = ({ features, options, currentModeId, availableModes }: Fields): Mode | null => {
   // Some providers plan by a switch, which holds back whatever the mode allows.
-  const plans = records(features).some(({ id, value }) => id === 'plan_mode' && value === true)
+  const plans = [...records(features), ...records(options)].some(({ id, value }) => id === 'plan_mode' && value === true)
   const id = plans ? 'plan' : text(currentModeId)
   if (id === undefined) return null
   return modesIn(availableModes).find((mode) => mode.id === id) ?? { id, label: id }
@@ -64,6 +66,7 @@ export const agentIn = (value: unknown): Agent | null => {
     archived: Boolean(raw.archivedAt),
     background: raw.background === true,
     awaitingUser: records(raw.pendingPermissions).length > 0,
+    attention: text(raw.attentionReason),
     lastError: text(raw.lastError),
     spokenAt: instant(raw.lastUserMessageAt) ?? 0,
     mode: modeOf(raw),

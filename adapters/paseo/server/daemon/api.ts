@@ -3,9 +3,9 @@ import type { Rpc, Settings, Subscription } from '@getpaseo/plugin'
 
 interface AgentHandle {
   refresh(): Promise<unknown>
-  send(text: string, options: { messageId: string }): Promise<void>
+  send(text: string, options: { messageId: string; activeTurnBehavior?: 'queue' }): Promise<void>
   readonly timeline: {
-    refetch(options: { direction: 'tail'; limit: number; wholeTurns: true }): Promise<unknown>
+    refetch(options: { direction: 'tail'; limit: number; wholeTurns: boolean }): Promise<unknown>
     append(row: Row & { type: 'plugin'; id: string }): Promise<unknown>
   }
 }
@@ -44,6 +44,8 @@ export interface NewAgent {
   readonly title: string
   readonly labels: Labels
   readonly idempotencyKey: string
+  /** Hears of each step of the creation. */
+  readonly onEvent: (snapshot: unknown) => void
 }
 
 export interface Paseo {
@@ -76,7 +78,17 @@ export type SettingsState<Values> =
   | { readonly status: 'ready'; readonly values: Values }
   | { readonly status: 'invalid'; readonly error: string }
 
+export interface Push {
+  readonly title: string
+  readonly body: string
+  /** Paseo drops a second push under the same key for a minute. */
+  readonly key: string
+  readonly open: { readonly type: 'agent'; readonly agentId: string }
+}
+
 export interface Server {
+  /** From Paseo 0.18. */
+  readonly notifications?: { send(push: Push): Promise<unknown> }
   addHook(name: HookName, hook: (event: unknown, context: Context) => Promise<void>): () => void
   handle<Input, Output>(
     rpc: Rpc<Input, Output>,

@@ -4,7 +4,7 @@ import path from 'node:path'
 import { captureProcess } from '../../../node/index.ts'
 import { agentIn, type Agent } from './agent.ts'
 import { STARTING_MS } from './calls.ts'
-import { fields, text } from './fields.ts'
+import { fields, text, type Fields } from './fields.ts'
 
 /** These would make the command act as an agent, or as a part of the process that started us. */
 const INHERITED = /^(PASEO_AGENT_ID|ELECTRON_RUN_AS_NODE|CLAUDECODE|CLAUDE_(CODE|AGENT_SDK)_.*)$/
@@ -19,13 +19,13 @@ const paseo = async (...args: readonly string[]): Promise<string> => {
   throw new Error(text(output?.stderr) ?? 'the paseo command could not be run')
 }
 
-/** The command does not say when an agent was last written to, but Paseo's record of it does. */
-const lastMessageAt = async (home: string, id: string): Promise<unknown> => {
+/** Paseo's record of an agent, which has what the command does not say. */
+export const readRecord = async (home: string, id: string): Promise<Fields> => {
   const folder = path.join(home, 'agents')
   const files = await readdir(folder, { recursive: true })
   const file = files.find((name) => path.basename(name) === `${id}.json`)
   if (!file) throw new Error('Paseo’s record of the agent was not found')
-  return fields(JSON.parse(await readFile(path.join(folder, file), 'utf8'))).lastUserMessageAt
+  return fields(JSON.parse(await readFile(path.join(folder, file), 'utf8')))
 }
 
 /** As much of a snapshot as the command gives. */
@@ -36,7 +36,7 @@ export const inspectByCli = async (home: string, id: string): Promise<Agent | nu
     status: shown.Status,
     archivedAt: shown.Archived,
     pendingPermissions: shown.PendingPermissions,
-    lastUserMessageAt: await lastMessageAt(home, id),
+    lastUserMessageAt: (await readRecord(home, id)).lastUserMessageAt,
   })
 }
 

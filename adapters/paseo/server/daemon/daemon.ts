@@ -19,6 +19,8 @@ export interface Daemon {
   readonly connected: Promise<void>
   readonly paseo: () => Paseo
   readonly roster: Roster
+  /** Absent before Paseo 0.18. */
+  readonly notifications: Server['notifications']
   readonly addRow: (id: string, row: Row) => void
   readonly on: (name: HookName, hook: (id: string, event: Fields) => Promise<unknown>) => void
   readonly answer: <I, O>(rpc: Rpc<I, O>, handler: (input: I) => O | Promise<O>) => void
@@ -79,6 +81,7 @@ export const createDaemon = (server: Server): Daemon => {
     connected: new Promise((resolve) => (onListed = resolve)),
     paseo,
     roster,
+    notifications: server.notifications,
     addRow: createRowWriter(paseo, roster),
 
     on: (name, hook) => {

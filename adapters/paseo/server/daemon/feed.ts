@@ -9,6 +9,7 @@ export interface Feed<Card> {
   readonly update: (id: string) => void
   readonly warn: (problem: string | null) => void
   readonly watch: (stream: Stream<FeedEvent<Card>>) => void
+  readonly isWatched: () => boolean
 }
 
 export const createFeed = <Card>(cardOf: (id: string) => Card | null): Feed<Card> => {
@@ -37,6 +38,7 @@ export const createFeed = <Card>(cardOf: (id: string) => Card | null): Feed<Card
       problem = latest
       push(watchers, {})
     },
+    isWatched: () => watchers.size > 0,
     watch: (stream) => {
       if (stream.signal.aborted) return
       watchers.add(stream)

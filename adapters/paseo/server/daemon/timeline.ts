@@ -56,7 +56,8 @@ const itemOf = (row: Fields): Item | null => {
     case 'error':
       return { kind: 'error', text: words }
     case 'tool_call':
-      return row.agentMessage ? null : toolOf(row)
+      // Messages between agents, and notices of background tasks, are not the model's work.
+      return row.agentMessage || fields(row.metadata).synthetic ? null : toolOf(row)
     case 'todo':
       return { kind: 'todos', todos: records(row.items).map(todoOf) }
     case 'reasoning':
@@ -76,6 +77,19 @@ const entryOf = (entry: Fields): Entry | null => {
   return item && { item, at: instant(entry.timestamp) ?? 0, messageId, loading }
 }
 
+const readPage = async (paseo: Paseo, id: string, limit: number, wholeTurns: boolean) => {
+  const options = { direction: 'tail', limit, wholeTurns } as const
+  const page = fields(await replyTo(paseo.agents.ref(id).timeline.refetch(options), STARTING_MS))
+  if (page.error) throw new Error(text(page.error) ?? 'Paseo could not read the timeline.')
+  const rows = records(page.entries)
+  const hasMore = page.hasOlder === true && rows.length >= limit
+  return { entries: rows.flatMap((row) => entryOf(row) ?? []), count: rows.length, hasMore }
+}
+
+/** The newest row alone, however long its turn is. A few of our own rows may follow it. */
+export const readLastEntry = async (paseo: Paseo, id: string): Promise<Entry | undefined> =>
+  (await readPage(paseo, id, 5, false)).entries.at(-1)
+
 /**
  * The last `limit` rows or more, oldest first; 0 for all. It reads further back until it has enough.
  * This starts a closed agent's provider.
@@ -86,15 +100,8 @@ export const readTimeline = async (
   limit: number,
   isEnough: (entries: readonly Entry[]) => boolean = () => true,
 ): Promise<readonly Entry[]> => {
-  const options = { direction: 'tail', limit, wholeTurns: true } as const
-  const page = fields(await replyTo(paseo.agents.ref(id).timeline.refetch(options), STARTING_MS))
-  if (page.error) throw new Error(text(page.error) ?? 'Paseo could not read the timeline.')
-  const rows = records(page.entries)
-  const entries = rows.flatMap((row) => entryOf(row) ?? [])
-  const hasMore = page.hasOlder === true && rows.length >= limit
-  return hasMore && !isEnough(entries)
-    ? readTimeline(paseo, id, rows.length * 4, isEnough)
-    : entries
+  const { entries, count, hasMore } = await readPage(paseo, id, limit, true)
+  return hasMore && !isEnough(entries) ? readTimeline(paseo, id, count * 4, isEnough) : entries
 }
 
 /** Error and plugin rows belong to no turn, so one row would not always reach the last turn. */

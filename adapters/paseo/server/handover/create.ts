@@ -3,13 +3,14 @@ import { messageOf } from '../../shared/errors.ts'
 import { PARENT_LABEL, type Agent } from '../daemon/agent.ts'
 import type { Labels } from '../daemon/api.ts'
 import type { Daemon } from '../daemon/daemon.ts'
+import { fields, type Fields } from '../daemon/fields.ts'
 
 /** chat-resume's name, which people's scripts and filters look for. */
 const SOURCE_LABEL = 'chat-resume.source-agent'
 
 const LONGEST_TITLE = 60
 
-/** After these, the daemon may still be creating the agent. */
+/** If Paseo reports no failure of its own, then after these it may still be creating the agent. */
 const UNSETTLED = /outcome_unknown|time(d ?)?out|connection|disconnected|socket|transport/i
 
 /** The dropped labels would make the new agent a subagent, or claim the old one's tabs. */
@@ -31,6 +32,7 @@ export const createTarget = async (
   const heirs = () =>
     daemon.roster.list({ labels: { [SOURCE_LABEL]: source.id }, includeArchived: true })
   const before = await heirs().catch(() => [])
+  let last: Fields = {}
 
   try {
     const { id } = await daemon
@@ -46,12 +48,14 @@ export const createTarget = async (
         title: `Handover: ${source.title}`.slice(0, LONGEST_TITLE),
         labels: labelsFor(source),
         idempotencyKey,
+        onEvent: (snapshot) => void (last = fields(snapshot)),
       })
     return { kind: 'created', agent: id }
   } catch (cause) {
     // Paseo also rejects when the agent exists and only its first prompt went wrong.
     const error = messageOf(cause)
-    const isCertain = !UNSETTLED.test(error) && (await heirs()).length === before.length
+    const isSettled = last.phase === 'failed' ? last.outcomeUnknown !== true : !UNSETTLED.test(error)
+    const isCertain = isSettled && (await heirs()).length === before.length
     return { kind: isCertain ? 'failed' : 'unknown', error }
   }
 }

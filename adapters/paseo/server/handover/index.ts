@@ -8,8 +8,9 @@ import { readProfilesIfAny } from '../daemon/config.ts'
 import { readProviders } from '../daemon/providers.ts'
 import { readTimeline, type Entry } from '../daemon/timeline.ts'
 import type { Plugin } from '../plugin.ts'
-import { say } from '../resume/index.ts'
+import { say } from '../resume/board.ts'
 import { createTarget } from './create.ts'
+import { serveDrafts } from './drafts.ts'
 
 /** An agent's subagents, and theirs. */
 const descendants = (root: string, agents: readonly Agent[]): readonly string[] => {
@@ -20,9 +21,11 @@ const descendants = (root: string, agents: readonly Agent[]): readonly string[] 
 }
 
 export const serveHandovers = (
-  { daemon, engine, started }: Plugin,
+  plugin: Plugin,
   isOurs: (entry: Entry) => boolean,
 ): void => {
+  const { daemon, engine, started } = plugin
+  const drafts = serveDrafts(plugin)
   const tickets = new Map<string, Promise<string>>()
 
   const sourceOf = async (id: string): Promise<Agent> => {
@@ -68,6 +71,7 @@ export const serveHandovers = (
     if (result.kind !== 'created') throw new Error(handoverProblem(result))
     const label = providers.find((each) => each.id === choice.provider)?.label ?? choice.provider
     say(daemon, id, { text: `Handed over to ${label}`, at: null })
+    drafts.discard(id)
     return result.agent
   }
 
@@ -76,7 +80,7 @@ export const serveHandovers = (
     const [brief, { providers, family }] = await Promise.all([briefFor(source), offersFor(source)])
     // Reading the chat opened the agent, and only an open one shows all of its mode.
     const from = { ...(await sourceOf(agentId)), family }
-    return { brief, targets: await engine.targets(from, providers) }
+    return { brief, targets: await engine.targets(from, providers), draft: await drafts.load(agentId) }
   })
 
   daemon.answer(startHandover, ({ agentId, turn, choice }) => {

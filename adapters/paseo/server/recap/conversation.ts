@@ -14,12 +14,20 @@ const isHidden = async (roster: Roster, { id, status, background }: Agent): Prom
   return !shown.some((agent) => agent.id === id)
 }
 
+/** Who is waiting for a recap. */
+export interface Audience {
+  /** The user asked for this one. */
+  readonly isAsked: boolean
+  readonly hasApp: boolean
+}
+
 /** An agent as it is now. Our resume prompts are left out, as the user did not write them. */
 export const readConversation = async (
   { paseo, roster }: Daemon,
   id: string,
   { exchanges, startAfter }: RecapSettings,
   isOurs: (entry: Entry) => boolean,
+  { isAsked, hasApp }: Audience,
 ): Promise<Conversation> => {
   const agent = await roster.refresh(id)
   if (agent === null) throw new Error('the agent is archived or deleted')
@@ -27,7 +35,9 @@ export const readConversation = async (
   const messages = Math.max(exchanges, startAfter)
   const isUsers = (entry: Entry): boolean => entry.item.kind === 'user' && !isOurs(entry)
   const isEnough = (tail: readonly Entry[]): boolean => tail.filter(isUsers).length >= messages
-  const entries = await readTimeline(paseo(), id, FIRST_PAGE, isEnough)
+  // Reading a closed agent starts its provider, which only the user's request is worth.
+  const mayRead = isAsked || agent.status !== 'closed'
+  const entries = mayRead ? await readTimeline(paseo(), id, FIRST_PAGE, isEnough) : []
   const children = roster.all().filter(({ labels }) => labels[PARENT_LABEL] === id)
 
   const { provider, model, cwd, title, awaitingUser } = agent
@@ -37,6 +47,7 @@ export const readConversation = async (
     cwd,
     title,
     awaitingUser,
+    unwatched: !hasApp,
     background: await isHidden(roster, agent),
     items: entries.filter((entry) => !isOurs(entry)).map(({ item }) => item),
     running: agent.status === 'running',

@@ -9,11 +9,13 @@ import type { Agent } from '../daemon/agent.ts'
 import { detach, log } from '../daemon/calls.ts'
 import { createFeed } from '../daemon/feed.ts'
 import type { Plugin } from '../plugin.ts'
+import type { Audience } from './conversation.ts'
 import { readCatalogue } from './writers.ts'
 
 interface Recaps {
   /** What can write a recap. If nothing can, the apps are told why. */
   readonly models: () => Promise<ModelOffer>
+  readonly audience: (agent: string) => Audience
   readonly stop: () => void
 }
 
@@ -57,6 +59,7 @@ export const serveRecaps = (
   const { paseo, roster } = daemon
   const views = new Map<string, RecapView>()
   const cards = createFeed((id) => cardOf(roster.get(id), views.get(id)))
+  const asked = new Set<string>()
   const loading = createKeyQueue()
   let cancelPruning: (() => void) | undefined
   let isStopped = false
@@ -106,7 +109,8 @@ export const serveRecaps = (
     detach(loaded.then(() => cards.watch(stream)))
   })
   daemon.answer(contract.generateRecap, ({ agentId }) => {
-    detach(started.then(() => engine.recaps.generate(agentId)))
+    asked.add(agentId)
+    detach(started.then(() => engine.recaps.generate(agentId)).finally(() => asked.delete(agentId)))
     return {}
   })
   daemon.answer(contract.earlierRecaps, async ({ agentId }) =>
@@ -115,6 +119,7 @@ export const serveRecaps = (
   daemon.answer(contract.listModels, () => readCatalogue(paseo()))
 
   return {
+    audience: (id) => ({ isAsked: asked.has(id), hasApp: cards.isWatched() }),
     models: async () => {
       const catalogue = await readCatalogue(paseo()).catch(log)
       if (!catalogue) {

@@ -25,14 +25,14 @@ const outcomeOf = (value: unknown, { lastError }: Agent): Outcome => {
   return { kind: 'failed', failure: { text: text(message) ?? lastError ?? '', payload: { code } } }
 }
 
-/** A known outcome is enough to go on, so the timeline is worth neither a failure nor a waking. */
+/** The timeline is never worth waking an agent, nor worth a failure when the outcome is known. */
 const entriesOf = async (
   paseo: Paseo,
   agent: Agent,
   outcome: Outcome,
 ): Promise<readonly Entry[]> => {
-  if (outcome.kind === 'unknown') return readLastTurn(paseo, agent.id)
   if (agent.status === 'closed') return []
+  if (outcome.kind === 'unknown') return readLastTurn(paseo, agent.id)
   return (await readLastTurn(paseo, agent.id).catch(log)) ?? []
 }
 
@@ -61,23 +61,43 @@ const readRecordedTurn = async (paseo: Paseo, agent: Agent): Promise<Turn | null
   return null
 }
 
-/** `heard` is what the hook said and when. A turn that ended while we were not running has none. */
+/** What we saw of a turn ourselves. One that ran while we were off has none of it. */
+interface Witnessed {
+  readonly beganAt?: number | undefined
+  /** What the hook said, and when. */
+  readonly heard?: { readonly outcome: unknown; readonly at: number }
+}
+
+/** A shutdown fires no hook, so a turn that began and shows no sign of an end was cut off. */
+const neverEnded = (agent: Agent, entries: readonly Entry[], recorded?: Turn): boolean =>
+  agent.attention === undefined &&
+  recorded?.outcome.kind !== 'completed' &&
+  entries.at(-1)?.item.kind !== 'assistant'
+
+/** A turn that nobody typed follows the rows of the one before, so only their times tell them apart. */
+const hasWorkAfter = (entries: readonly Entry[], beganAt = Infinity): boolean =>
+  entries.some(({ item, at }) => item.kind === 'tool' && at > beganAt)
+
 export const readEvidence = async (
   daemon: Daemon,
   agent: Agent,
-  heard?: { readonly outcome: unknown; readonly at: number },
+  { beganAt, heard }: Witnessed = {},
 ): Promise<Evidence> => {
   const { provider, model, awaitingUser } = agent
-  const outcome = outcomeOf(heard?.outcome, agent)
-  const [entries, account, recorded] = await Promise.all([
-    entriesOf(daemon.paseo(), agent, outcome),
+  const told = outcomeOf(heard?.outcome, agent)
+  const [entries, account, transcript] = await Promise.all([
+    entriesOf(daemon.paseo(), agent, told),
     readAccount(daemon, provider, agent.cwd),
     // Even a turn that looks finished may have ended on a notice whose words we do not know.
     readRecordedTurn(daemon.paseo(), agent).catch(log),
   ])
+  const recorded = transcript ?? undefined
+  const isUnheard = told.kind === 'unknown' && !heard && beganAt !== undefined
+  const outcome: Outcome = isUnheard && neverEnded(agent, entries, recorded) ? { kind: 'open' } : told
+  const progressed = (heard && hasWorkAfter(entries, beganAt)) || undefined
   const items = entries.map(({ item }) => item)
   const endedAt = heard?.at ?? endTimeOf(entries, agent)
-  const turn = { items, outcome, awaitingUser, endedAt, zone: clock.zone() }
+  const turn = { items, outcome, awaitingUser, progressed, endedAt, zone: clock.zone() }
   // Paseo's own turn ids repeat after a reopen.
-  return [`${agent.spokenAt}-${endedAt}`, { account, provider, model }, turn, recorded ?? undefined]
+  return [`${agent.spokenAt}-${endedAt}`, { account, provider, model }, turn, recorded]
 }

@@ -1,8 +1,10 @@
-import type { Look } from '../../../../core/public.ts'
+import type { Look, Workspace } from '../../../../core/public.ts'
 import type { AgentHost } from '../../../../ports/public.ts'
+import { readWorkspace } from '../../../node/index.ts'
 import type { Agent } from '../daemon/agent.ts'
-import { inspectByCli, sendByCli } from '../daemon/cli.ts'
+import { inspectByCli, readRecord, sendByCli } from '../daemon/cli.ts'
 import type { Daemon } from '../daemon/daemon.ts'
+import { text } from '../daemon/fields.ts'
 import { readLastTurn, type Entry } from '../daemon/timeline.ts'
 import type { Settings } from '../settings.ts'
 
@@ -12,6 +14,7 @@ export interface Host extends AgentHost {
   readonly since: (agent: Agent, at: number) => Promise<Look['since']>
   /** The agents that we sent to, until the turn that this starts is heard of. */
   readonly prompted: Set<string>
+  readonly workspace: (id: string) => Promise<Workspace | null>
 }
 
 const statusOf = ({ status, archived, awaitingUser }: Agent): Look['status'] => {
@@ -34,7 +37,35 @@ export const createHost = (
     return message && isOurs(message) ? 'resume' : 'other'
   }
 
+  /** The folder of an agent that the roster lacks, as it does after a quiet restart. */
+  const recordedFolder = async (id: string): Promise<string | undefined> =>
+    daemon.isConnected()
+      ? (await daemon.roster.refresh(id))?.cwd
+      : text((await readRecord(daemon.home, id)).cwd)
+
+  // Plugins are not told whether Paseo can queue a message. None from before pushes can.
+  let mayQueue = daemon.notifications !== undefined
+
+  /** Queued, it cannot interrupt a message that the user sent just after the last look. */
+  const sendByApi = async (id: string, prompt: string, messageId: string): Promise<void> => {
+    const agent = daemon.paseo().agents.ref(id)
+    if (!mayQueue) return agent.send(prompt, { messageId })
+    try {
+      await agent.send(prompt, { messageId, activeTurnBehavior: 'queue' })
+    } catch (refusal) {
+      // Under the same id, this does nothing if the first did arrive.
+      await agent.send(prompt, { messageId }).catch(() => {
+        throw refusal
+      })
+      mayQueue = false
+    }
+  }
+
   return {
+    workspace: async (id) => {
+      const cwd = daemon.roster.get(id)?.cwd ?? (await recordedFolder(id))
+      return cwd ? readWorkspace(cwd) : null
+    },
     since,
     prompted,
     deduplicates: daemon.isConnected,
@@ -49,7 +80,7 @@ export const createHost = (
     },
     send: async (id, prompt, messageId) => {
       prompted.add(id)
-      if (daemon.isConnected()) await daemon.paseo().agents.ref(id).send(prompt, { messageId })
+      if (daemon.isConnected()) await sendByApi(id, prompt, messageId)
       else await sendByCli(id, prompt)
     },
   }

@@ -1,5 +1,5 @@
 // Tells the engine what agents do: live from hooks, and from snapshots for what the hooks missed.
-import { turnEndOf, type TurnEnd } from '../../../../core/public.ts'
+import { questionOf, turnEndOf, type TurnEnd } from '../../../../core/public.ts'
 import { causeOf, createKeyQueue, createTimers } from '../../../../ports/host.ts'
 import { createTypedStore, turnEndFormat } from '../../../../ports/host.ts'
 import { fileStore, systemClock as clock } from '../../../node/index.ts'
@@ -8,21 +8,25 @@ import { detach, log } from '../daemon/calls.ts'
 import type { Plugin } from '../plugin.ts'
 import { readEvidence } from './evidence.ts'
 import type { Host } from './host.ts'
-import type { Warn } from './index.ts'
+import type { Board } from './board.ts'
+import { abandonedRetry, followRetries } from './retries.ts'
 
 /** How long a turn's hook may trail its snapshot before it is taken to be lost. */
 const HOOK_MS = 5000
+
+/** Stands for the verdict while a turn runs, so that after a restart we know that one had begun. */
+const UNDER_WAY = { id: 'under-way', ending: { kind: 'cut-off' }, provider: '', model: '' } as const
 
 /** Returns a function that stops, and resolves when all that was heard so far is dealt with. */
 export const followTurns = (
   { daemon, engine, settings, started }: Plugin,
   host: Host,
-  warn: Warn,
+  board: Board,
 ): (() => Promise<unknown>) => {
   const { roster } = daemon
   // Each agent's last verdict, since a restart makes a failed or interrupted turn look silent.
   const store = fileStore(daemon.folder('verdicts'))
-  const verdicts = createTypedStore(store, turnEndFormat, warn)
+  const verdicts = createTypedStore(store, turnEndFormat, board.warn)
   const running = new Set<string>()
   /** The time of the last message to each agent that the engine has been told of. */
   const toldOf = new Map<string, number>()
@@ -30,13 +34,17 @@ export const followTurns = (
   const closedErrors = new Map<string, string | undefined>()
   const queue = createKeyQueue()
   const timers = createTimers(clock)
+  const stopRetries = followRetries(daemon, board.retrying)
   const inOrder = (id: string, job: () => Promise<unknown>) => queue(id, () => started.then(job))
 
-  /** The saved verdict, unless the agent has had a message since. */
-  const verdictOn = async ({ id, spokenAt }: Agent): Promise<TurnEnd | null> => {
+  /** The verdict on an agent's last turn, or else when it began. A later message outdates both. */
+  const recordOf = async ({ id, spokenAt }: Agent): Promise<{ verdict?: TurnEnd; beganAt?: number }> => {
     const saved = await verdicts.load(id)
-    return typeof saved === 'object' && saved && saved.at >= spokenAt ? saved : null
+    if (typeof saved !== 'object' || !saved) return {}
+    if (saved.id === UNDER_WAY.id) return saved.at + HOOK_MS >= spokenAt ? { beganAt: saved.at } : {}
+    return saved.at >= spokenAt ? { verdict: saved } : {}
   }
+  const markBegun = (id: string, at: number) => verdicts.save(id, { ...UNDER_WAY, at })
 
   /** Paseo can record a message after its turn has begun, or while we were off. */
   const reportMessage = async (agent: Agent): Promise<void> => {
@@ -52,7 +60,7 @@ export const followTurns = (
   /** The hook does not say who began the turn: Paseo also prompts a parent by itself. */
   const began = async (id: string, at: number): Promise<void> => {
     host.prompted.delete(id)
-    await Promise.all([engine.turnStarted(id, 'other', at), verdicts.save(id, null)])
+    await Promise.all([engine.turnStarted(id, 'other', at), markBegun(id, at)])
     const agent = await roster.refresh(id)
     if (agent) await reportMessage(agent)
   }
@@ -61,34 +69,49 @@ export const followTurns = (
     const agent = await roster.refresh(id).catch(() => roster.get(id))
     if (!agent) return
     await reportMessage(agent).catch(log)
-    const evidence = await readEvidence(daemon, agent, { outcome, at })
+    const { verdict: saved, beganAt } = await recordOf(agent)
+    const evidence = await readEvidence(daemon, agent, { beganAt, heard: { outcome, at } })
     const end = turnEndOf(...evidence)
     // A new turn erases the saved verdict, so one that is still there was of this turn.
-    const saved = await verdictOn(agent)
     if (running.has(id) || (saved && causeOf(saved.ending) === causeOf(end.ending))) return
+    const [, route, turn] = evidence
+    const wasUnattended = (await engine.view(id)).state.unattended
     await engine.turnEnded(id, ...evidence)
-    await verdicts.save(id, end)
+    // Stopping the turn is the only way out of OpenCode's own wait, and the limit still stands.
+    const limit = end.ending.kind === 'interrupted' ? await abandonedRetry(daemon, id, end, route, turn) : null
+    if (limit) await engine.turnFound(id, limit)
+    const question = end.ending.kind === 'finished' ? questionOf(turn.items) : null
+    board.ended(id, { end, question, wasUnattended })
+    await verdicts.save(id, limit ?? end)
     timers.cancel(id)
   }
 
   /** Hooks are best effort, and can come in either order. */
   const endedUnheard = async (id: string, at: number): Promise<void> => {
     const agent = roster.get(id)
-    if (agent?.status !== 'idle' || (await verdictOn(agent))) return
+    if (agent?.status !== 'idle' || (await recordOf(agent)).verdict) return
     running.delete(id)
     await ended(id, undefined, at)
   }
 
   const opened = async (agent: Agent): Promise<void> => {
     const { id, spokenAt } = agent
-    const saved = await verdictOn(agent)
-    const end = saved ?? turnEndOf(...(await readEvidence(daemon, agent)))
+    const { verdict: saved, beganAt } = await recordOf(agent)
+    const end = saved ?? turnEndOf(...(await readEvidence(daemon, agent, { beganAt })))
     const { standing } = await engine.view(id)
     // A message opens a closed agent too, and then the turn is not over.
     if (running.has(id) || host.prompted.has(id) || standing?.status === 'sending') return
     if (standing && standing.end.at >= spokenAt) return
     await engine.turnFound(id, end)
     if (!saved) await verdicts.save(id, end)
+  }
+
+  /** Lists a turn that its agent was closed in the middle of, and leaves the agent closed. */
+  const closed = async (id: string): Promise<void> => {
+    const agent = roster.get(id)
+    if (agent?.status !== 'closed' || (await recordOf(agent)).beganAt === undefined) return
+    // With no timeline, a turn that is known to have ended would look unanswered.
+    if (agent.attention === undefined || agent.lastError !== undefined) await opened(agent)
   }
 
   const gone = (id: string): Promise<unknown> => {
@@ -115,9 +138,12 @@ export const followTurns = (
     // Reading a message wakes its agent, so at first sight that is done only for a stopped one.
     if (agent.spokenAt !== before?.spokenAt)
       later(async () => (before ?? (await engine.view(id)).standing) && reportMessage(agent))
-    if (before?.status === 'running' && agent.status === 'idle') {
+    // A message can join a turn that is running.
+    if (before?.status === 'running' && agent.spokenAt !== before.spokenAt)
+      later(async () => running.has(id) && markBegun(id, agent.spokenAt))
+    if (before?.status === 'running' && (agent.status === 'idle' || agent.status === 'closed')) {
       const at = clock.now()
-      timers.set(id, at + HOOK_MS, () => later(() => endedUnheard(id, at)))
+      timers.set(id, at + HOOK_MS, () => later(() => endedUnheard(id, at).then(() => closed(id))))
     }
     if (agent.status === 'closed') {
       running.delete(id)
@@ -131,10 +157,15 @@ export const followTurns = (
   }
   roster.listen((id, agent, before) => (agent ? seen(agent, before) : detach(gone(id))))
 
-  const dropArchived = async (): Promise<void> => {
-    for (const id of await store.keys()) if (!roster.get(id)) await roster.refresh(id)
+  /** Refreshing an agent that the roster lacks shows that it is archived, which drops its verdict. */
+  const catchUp = async (): Promise<void> => {
+    for (const id of await store.keys())
+      await (roster.get(id) ? inOrder(id, () => closed(id)) : roster.refresh(id))
   }
-  detach(daemon.connected.then(dropArchived))
+  detach(daemon.connected.then(catchUp))
 
-  return () => queue.drained().finally(timers.close)
+  return () => {
+    stopRetries()
+    return queue.drained().finally(timers.close)
+  }
 }

@@ -1,0 +1,74 @@
+// Keeps every connected app's list of stopped agents current, and adds notices to their timelines.
+import type { TurnEnd } from '../../../../core/public.ts'
+import { noticeSentence, type Sentence } from '../../../../ports/host.ts'
+import { systemClock as clock } from '../../../node/index.ts'
+import { NOTICE_ROW, watchBoard } from '../../shared/resume.ts'
+import { detach, log } from '../daemon/calls.ts'
+import type { Daemon } from '../daemon/daemon.ts'
+import { createFeed } from '../daemon/feed.ts'
+import type { Plugin } from '../plugin.ts'
+import { cardOf, type Known, type LastTurn } from './cards.ts'
+
+export interface Board {
+  /** Tells the user of a problem. `agent` is empty if it concerns no one agent. */
+  readonly warn: (agent: string, problem: string) => void
+  readonly ended: (agent: string, last: LastTurn) => void
+  readonly retrying: (agent: string, limit: TurnEnd | null) => void
+}
+
+/** Adds a muted row to an agent's timeline. */
+export const say = (daemon: Daemon, agent: string, data: Sentence): void =>
+  daemon.addRow(agent, { kind: NOTICE_ROW.kind, version: NOTICE_ROW.version, data })
+
+export const serveBoard = (
+  { daemon, engine, settings, started }: Plugin,
+  onEnded: Board['ended'],
+): Board => {
+  const { roster } = daemon
+  const known = new Map<string, Known>()
+  const feed = createFeed((id) => {
+    const agent = roster.get(id)
+    return agent ? cardOf(agent, known.get(id) ?? {}, settings.resume(), clock.now()) : null
+  })
+  const note = (id: string, news: Known): void => {
+    known.set(id, { ...known.get(id), ...news })
+    feed.update(id)
+  }
+  roster.listen((id, agent) => {
+    if (!agent) known.delete(id)
+    feed.update(id)
+  })
+  settings.listen(() => feed.warn(settings.problem()))
+
+  const warn: Board['warn'] = (agent, problem) => {
+    log(agent ? `${agent}: ${problem}` : problem)
+    feed.warn(problem)
+    if (agent) say(daemon, agent, { text: `turnkeeper: ${problem}`, at: null })
+  }
+
+  engine.subscribe((event) => {
+    const { agent } = event
+    if (event.kind === 'problem') warn(agent, event.text)
+    if (event.kind === 'changed') note(agent, { state: event.view.state })
+    if (event.kind === 'notice' && event.notice.kind !== 'offered') {
+      const sentence = noticeSentence(event.notice, settings.resume())
+      say(daemon, agent, sentence)
+      // Rows do not outlive the daemon, and an archived agent gets none.
+      if (!['waiting', 'held'].includes(event.notice.kind))
+        log(`${agent}: ${sentence.text}`)
+    }
+  })
+
+  daemon.stream(watchBoard, (stream) => {
+    settings.refresh()
+    detach(Promise.all([started, daemon.connected]).then(() => feed.watch(stream)))
+  })
+  return {
+    warn,
+    retrying: (id, retrying) => note(id, { retrying }),
+    ended: (id, last) => {
+      note(id, { last })
+      onEnded(id, last)
+    },
+  }
+}
