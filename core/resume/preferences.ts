@@ -55,7 +55,8 @@ export const guardsAsFile = (guards: GuardPreferences): Readonly<Record<string, 
 
 /** Why text cannot be a guard's value, by the rules of the settings file. Null if it can. */
 export const guardProblem = (key: keyof GuardPreferences, typed: string): string | null => {
-  const [problem] = typed.trim() === '' ? [] : readAutoresume({ autoresume: { [key]: typed } }).problems
+  const [problem] =
+    typed.trim() === '' ? [] : readAutoresume({ autoresume: { [key]: typed } }).problems
   return problem ? `${problem.replace(`autoresume.${key} must be`, 'Enter')}.` : null
 }
 

@@ -42,7 +42,13 @@ export const standingOf = (
     // A renewal beyond the longest wait is not waited for, unless the user asks.
     const isPassedOver = phase.wait.basis === 'backoff' && !phase.wait.via && at > until
     return isPassedOver
-      ? { end, status: 'waiting', actions: ['resume-when-renewed', ...actions], until, renewal: { at, actions } }
+      ? {
+          end,
+          status: 'waiting',
+          actions: ['resume-when-renewed', ...actions],
+          until,
+          renewal: { at, actions },
+        }
       : { ...plain, status: 'waiting', actions, until }
   }
   if (phase.kind === 'offered' && phase.reason === 'handed-over') return null

@@ -89,5 +89,5 @@ test('a version 1 verdict is offered when its agent is opened', async () => {
   await fileStore(folder).write(agent.id, readFileSync(fixture, 'utf8'))
   await daemon.enable()
   const app = await connect()
-  expect(app.labels(agent)).toEqual(['Resume when renewed', 'Handover'])
+  expect(app.labels(agent)).toEqual(['Resume', 'Handover'])
 })

@@ -12,7 +12,7 @@ const refuses = (message) => () => Promise.reject(new Error(message))
 async function armed(notice = LIMIT) {
   const story = await scene()
   const [app, agent] = [await story.connect(), await story.limited({}, notice)]
-  await app.press(agent, 'Resume when renewed')
+  await app.press(agent, 'Resume')
   const cancel = () => app.pillsOf(agent)[0].behavior.items.find(({ id }) => id === 'cancel')
   return { ...story, app, agent, cancel: cancel().behavior.onPress }
 }

@@ -1,7 +1,8 @@
-import { rmSync, writeFileSync } from 'node:fs'
+import { readdirSync, rmSync, writeFileSync } from 'node:fs'
 import path from 'node:path'
 import { expect, test } from 'vitest'
 import { AUTOMATIC, DAY, DUE, edits, HOUR, LIMIT, MINUTE, NOON, scene, SECOND } from './scene.ts'
+import { realProviders } from './stand-in/providers.js'
 
 const CONSENT = 'Go ahead, though the new agent may be allowed to do more than this one.'
 
@@ -19,7 +20,10 @@ test('a handover starts one agent beside the source, ends the waits, and opens i
   const child = await limited({ labels: { 'paseo.parent-agent-id': source.id } })
   const grandchild = await limited({ labels: { 'paseo.parent-agent-id': child.id } })
   const stranger = await limited()
+  expect(form.text()).toContain('To Codex · GPT Large · High · Default')
+  await form.press('Change')
   expect(form.options('Provider')).toEqual(['Codex', 'OpenCode', 'Gemini'])
+  await form.press('Done')
   expect(form.text()).toContain('can read the whole of this chat')
 
   await form.type('Brief', 'Finish the checkout.')
@@ -77,6 +81,7 @@ test('providers known to be exhausted are marked and come last', async () => {
   daemon.usage = [{ providerId: 'codex', status: 'available', windows }]
   await limited({ provider: 'opencode', model: 'zen/big' })
   const form = await app.popover(source, 'Handover')
+  await form.press('Change')
   expect(form.options('Provider')).toEqual([
     'Gemini',
     'Codex · limit reached',
@@ -93,9 +98,10 @@ test.for([
   await form.press('Send')
   expect(daemon.created).toEqual([])
 
-  await form.press('OpenCode')
-  expect([form.find('Plan')['aria-checked'], form.find('Send').disabled]).toEqual([true, false])
-  await form.press('Build')
+  for (const name of ['Change', 'OpenCode', 'Done']) await form.press(name)
+  expect(form.text()).toContain('To OpenCode · Big · High · Plan')
+  expect(form.find('Send').disabled).toBe(false)
+  for (const name of ['Change', 'Build', 'Done']) await form.press(name)
   await form.press(CONSENT)
   await form.press('Send')
   expect(daemon.created[0].agent.snapshot).toMatchObject({
@@ -141,7 +147,8 @@ test('a creation that outlasts an RPC and the wait still ends with one agent run
 const DOUBTS = {
   'fails after the agent exists': (create) =>
     Promise.reject(new Error(`No prompt for ${create().id}`)),
-  'times out': () => Promise.reject(new Error('Timeout waiting for message')),
+  'times out': () => Promise.reject(Object.assign(new Error('Timeout waiting for message'), { inTransit: true })),
+  'is unknown even to Paseo': () => Promise.reject(Object.assign(new Error('Interrupted'), { outcomeUnknown: true })),
   'is cut short by a crash': (create) => new Promise(create),
 }
 
@@ -163,7 +170,7 @@ test('if the suspension cannot be saved, nothing is created', async () => {
   await form.press('Send')
   expect(daemon.created).toEqual([])
   expect(form.text()).toContain('could not be put aside')
-  expect(app.labels(source)).toEqual(['Resuming in 1h 2m', 'Handover'])
+  expect(app.labels(source)).toEqual(['Waiting 1h 2m', 'Handover'])
 })
 
 test('a source that is running, unheard of, is not handed over', async () => {
@@ -172,4 +179,63 @@ test('a source that is running, unheard of, is not handed over', async () => {
   await form.press('Send')
   expect(daemon.created).toEqual([])
   expect(form.text()).toContain('is busy')
+})
+
+test('a provider whose start timed out has certainly failed, so the wait remains', async () => {
+  const { daemon, source, form, until } = await opened()
+  daemon.faults.create = () => Promise.reject(new Error('Codex app-server timed out'))
+  await form.press('Send')
+  await until(DUE + MINUTE)
+  expect(source.received).toHaveLength(1)
+})
+
+test.for([
+  ['Credit balance is too low', 'Codex · out of credit'],
+  [LIMIT, 'Codex · limit reached'],
+  ["You've hit your usage limit.", 'Codex · limit reached'],
+])('after “%s” on one of its models, Codex is marked and not preselected', async ([notice, mark]) => {
+  const { app, source, limited } = await opened()
+  await limited({ provider: 'codex', model: 'gpt-mini' }, notice)
+  const form = await app.popover(source, 'Handover')
+  expect(form.text()).toContain('To OpenCode')
+  await form.press('Change')
+  expect(form.options('Provider').at(-1)).toBe(mark)
+})
+
+test('a limit on Opus alone leaves Claude’s other models free', async () => {
+  const { daemon, connect, limited } = await scene()
+  daemon.providers = realProviders()
+  await limited({ model: 'claude-opus-5' }, LIMIT.replace('your', 'your Opus'))
+  const source = await limited({ provider: 'codex' })
+  const form = await (await connect()).popover(source, 'Handover')
+  expect(form.text()).toMatch(/^To Claude · /)
+  expect(form.text()).not.toMatch(/Opus 5|limit reached/)
+})
+
+test('a draft survives a retry, a restart and a new app, until it is reset', async () => {
+  const { daemon, connect, source, form, until } = await opened()
+  await form.type('Brief', 'My own words')
+  for (const name of ['Change', 'Low', 'GPT Large', 'GPT Mini']) await form.press(name)
+  await until(DUE + SECOND)
+  source.fail(LIMIT.replace('1pm', '6pm'))
+  await daemon.restart()
+
+  const later = await (await connect()).popover(source, 'Handover')
+  expect(later.find('Brief').value).toBe('My own words')
+  expect(later.text()).toContain('To Codex · GPT Mini · Low')
+  await later.press('Reset')
+  const fresh = await (await connect()).popover(source, 'Handover')
+  expect(fresh.find('Brief').value).toContain('Fix the checkout tests')
+  await fresh.type('Brief', 'Sent')
+  await fresh.press('Send')
+  expect(daemon.created).toMatchObject([{ prompt: 'Sent' }])
+  expect(readdirSync(path.join(daemon.home, 'plugin-data/turnkeeper/drafts'))).toEqual([])
+})
+
+test('a brief of 50,000 characters is refused', async () => {
+  const { daemon, form } = await opened()
+  await form.type('Brief', 'x'.repeat(50_000))
+  await form.press('Send')
+  expect(form.text()).toContain('The brief is too long. Cut 34000 of its characters.')
+  expect(daemon.created).toEqual([])
 })

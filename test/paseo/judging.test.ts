@@ -4,7 +4,7 @@ import { expect, test } from 'vitest'
 import { DAY, DUE, HOUR, MINUTE, NOON, SECOND } from './scene.ts'
 import { AUTOMATIC, edits, LIMIT, says, scene } from './scene.ts'
 
-const RENEWS = ['Resume when renewed', 'Handover']
+const RENEWS = ['Resume', 'Handover']
 const EITHER = ['Continue', 'Handover']
 
 const ENDINGS = {
@@ -57,14 +57,14 @@ test.for(Object.keys(ENDINGS))('%s has the same pills live and after a restart',
   expect(daemon.log).toEqual([])
 })
 
-test('a turn cut off by a restart is judged when it is opened, and never continued unasked', async () => {
+test('a turn cut off by a restart is listed with no agent woken, and never continued unasked', async () => {
   const { daemon, connect, working } = await scene(AUTOMATIC)
   const app = await connect()
   const [agent, other] = [await working(), await working()]
   agent.write(edits('cart.ts', 'running'))
   await daemon.restart()
   await daemon.pass(MINUTE)
-  expect([agent.snapshot.status, app.labels(agent)]).toEqual(['closed', []])
+  expect([agent.snapshot.status, app.labels(agent)]).toEqual(['closed', ['Continue']])
 
   agent.open()
   await daemon.pass(HOUR)
@@ -78,8 +78,8 @@ test('an agent that is closed in mid-turn is offered Continue, and is not reopen
   const { daemon, connect, working } = await scene()
   const app = await connect()
   const agent = await working()
-  agent.interrupt('agent closed', 'closed')
-  await daemon.pass(SECOND)
+  agent.close()
+  await daemon.pass(10 * SECOND)
   expect([agent.snapshot.status, app.labels(agent)]).toEqual(['closed', ['Continue']])
 })
 
@@ -197,7 +197,7 @@ test.for(['claude', 'codex'])(
 
 test.for([
   ['this turn', NOON + SECOND, RENEWS],
-  ['an earlier turn', NOON - MINUTE, EITHER],
+  ['an earlier turn', NOON - MINUTE, ['Continue']],
 ])('after a restart, a transcript of %s', async ([, at, pills]) => {
   const { daemon, connect, agent } = await recorded('claude', at)
   await daemon.restart()

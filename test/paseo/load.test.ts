@@ -14,7 +14,7 @@ test('the built folder loads on both sides, and leaves nothing behind', async ()
   expect(plugin.manifest).toMatchObject({ id: 'turnkeeper', requirements: { paseo: '>=0.16.0' } })
   const parts = [app.renderers, app.screens, app.sidebar, app.settingsScreens, app.commands]
   expect(parts.flat()).toHaveLength(7)
-  expect(app.allPillsOf(agent)).toHaveLength(3)
+  expect(app.allPillsOf(agent)).toHaveLength(2)
 
   app.close()
   await daemon.disable()

@@ -67,3 +67,22 @@ test('fifty agents that finish at once run two CLIs at most, and delay no resume
   expect(crowd.flatMap((agent) => agent.recaps())).toEqual(Array(50).fill('Recap: Tidy.'))
   expect(programs.mostAtOnce).toBe(2)
 })
+
+test('an automatic recap does not reopen a closed agent, and one that is asked for may', async () => {
+  const { daemon, chatted } = await scene()
+  const agent = await chatted()
+  agent.close()
+  await daemon.pass(MINUTE)
+  expect([agent.snapshot.status, daemon.programs.asked]).toEqual(['closed', []])
+  await daemon.socket.rpc('recap.generate', { agentId: agent.id })
+  await daemon.pass(SECOND)
+  expect(agent.recaps()).toEqual([RECAP])
+})
+
+test('the Recap pill gives way while its agent is stopped', async () => {
+  const { connect, limited, exchange } = await scene()
+  const [app, agent] = [await connect(), await limited()]
+  expect(app.recapPill(agent)).toBeUndefined()
+  await exchange(agent)
+  expect(app.recapPill(agent).label).toBe('Recap')
+})

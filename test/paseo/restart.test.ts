@@ -16,7 +16,7 @@ test.for([
   await restart(daemon)
   await until(DUE - MINUTE)
   expect(daemon.calls.refetch).toBe(refetch)
-  expect(app.labels(agent)).toEqual(['Resuming in 1m', 'Handover'])
+  expect(app.labels(agent)).toEqual(['Waiting 1m', 'Handover'])
 
   await until(DUE + HOUR)
   expect(agent.received).toMatchObject([{ route: 'api', at: DUE }])
@@ -88,7 +88,7 @@ test.for(
 )
 
 test.for([
-  [2 * HOUR, 'Resuming in 10s', 1],
+  [2 * HOUR, 'Waiting 10s', 1],
   [2 * DAY, 'Continue', 0],
 ])('after %i ms of downtime, the pill says “%s”', async ([downtime, label, sends]) => {
   const { daemon, connect, limited } = await scene(AUTOMATIC)

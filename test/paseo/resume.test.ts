@@ -8,14 +8,14 @@ test('a limit is offered, armed, counted down and resumed once', async () => {
   const { daemon, connect, limited, until } = await scene()
   const app = await connect()
   const agent = await limited()
-  expect(app.labels(agent)).toEqual(['Resume when renewed', 'Handover'])
+  expect(app.labels(agent)).toEqual(['Resume', 'Handover'])
 
-  await app.press(agent, 'Resume when renewed')
-  expect(app.labels(agent)).toEqual(['Resuming in 1h 2m', 'Handover'])
+  await app.press(agent, 'Resume')
+  expect(app.labels(agent)).toEqual(['Waiting 1h 2m', 'Handover'])
   const [countdown] = app.pillsOf(agent)
   countdown.isOpen = true
   await until(DUE - 5 * SECOND)
-  expect(countdown).toMatchObject({ label: 'Resuming in 5s', isOpen: true })
+  expect(countdown).toMatchObject({ label: 'Waiting 5s', isOpen: true })
   expect(agent.received).toEqual([])
 
   await until(DUE + HOUR)
@@ -38,7 +38,7 @@ test('unarmed, nothing is sent, and the pill becomes Continue at the renewal', a
   const app = await connect({ ...clock, now: () => clock.now() + 3 * HOUR })
   const agent = await limited()
   await until(NOON + HOUR - 1)
-  expect(app.labels(agent)).toEqual(['Resume when renewed', 'Handover'])
+  expect(app.labels(agent)).toEqual(['Resume', 'Handover'])
   await until(NOON + HOUR)
   expect(app.labels(agent)).toEqual(['Continue', 'Handover'])
   await daemon.pass(DAY)
@@ -52,8 +52,8 @@ test('Cancel ends a wait, and Continue now cuts one short', async () => {
   const { connect, limited, until } = await scene(AUTOMATIC)
   const app = await connect()
   const [cancelled, hurried] = [await limited(), await limited()]
-  await app.press(cancelled, 'Resuming in', 'Cancel')
-  await app.press(hurried, 'Resuming in', 'Continue now')
+  await app.press(cancelled, 'Waiting', 'Cancel')
+  await app.press(hurried, 'Waiting', 'Continue now')
   expect(hurried.received).toHaveLength(1)
   await until(DUE + HOUR)
   expect([cancelled.received.length, hurried.received.length]).toEqual([0, 1])
@@ -65,10 +65,10 @@ test('two apps show the same pills, and a tap on each sends once', async () => {
   const desktop = await connect()
   const agent = await limited()
   const phone = await connect()
-  await desktop.press(agent, 'Resume when renewed')
-  expect(phone.labels(agent)).toEqual(['Resuming in 1h 2m', 'Handover'])
+  await desktop.press(agent, 'Resume')
+  expect(phone.labels(agent)).toEqual(['Waiting 1h 2m', 'Handover'])
 
-  await Promise.all([desktop, phone].map((app) => app.press(agent, 'Resuming in', 'Continue now')))
+  await Promise.all([desktop, phone].map((app) => app.press(agent, 'Waiting', 'Continue now')))
   expect(agent.received).toHaveLength(1)
   expect([desktop.labels(agent), phone.labels(agent)]).toEqual([[], []])
 })
@@ -130,7 +130,7 @@ test('an armed wait carries across another limit, but not past real work', async
   const { daemon, connect, limited, until } = await scene()
   const app = await connect()
   const agent = await limited()
-  await app.press(agent, 'Resume when renewed')
+  await app.press(agent, 'Resume')
   await until(DUE + SECOND)
   agent.fail(LIMIT.replace('1pm', '2pm'))
   await until(DUE + HOUR + SECOND)
@@ -139,7 +139,7 @@ test('an armed wait carries across another limit, but not past real work', async
   agent.write(edits('cart.ts'))
   agent.fail(LIMIT.replace('1pm', '7pm'))
   await daemon.pass(SECOND)
-  expect(app.labels(agent)).toEqual(['Resume when renewed', 'Handover'])
+  expect(app.labels(agent)).toEqual(['Resume', 'Handover'])
 })
 
 test('our own sends are not the user speaking, so they stop at twenty', async () => {
@@ -202,4 +202,26 @@ test('settings apply at once', async () => {
   await until(DUE + HOUR)
   expect(early.received).toEqual([])
   expect(late.received).toMatchObject([{ at: NOON + HOUR + 10 * MINUTE }])
+})
+
+test('turning automatic mode on takes up the stops on offer, and turning it off drops them', async () => {
+  const { daemon, connect, limited, until } = await scene()
+  const [app, agent] = [await connect(), await limited()]
+  const killed = await limited({}, 'Claude Code process terminated by signal SIGKILL')
+  await daemon.settings.save('resume', { automatic: true })
+  await daemon.pass(SECOND)
+  expect([app.labels(agent)[0], app.labels(killed)[0]]).toEqual(['Waiting 1h 2m', 'Continue'])
+  await daemon.settings.save('resume', { automatic: false })
+  await until(DUE + HOUR)
+  expect(agent.received).toEqual([])
+})
+
+test('a renewal beyond the longest wait is shown, and can be waited for', async () => {
+  const { daemon, connect, limited } = await scene(AUTOMATIC)
+  const [app, agent] = [await connect(), await limited({}, LIMIT.replace('1pm', 'Jan 20 at 12pm'))]
+  expect(app.pillsOf(agent)[0].title).toMatch(/Renews at .*2[01].*beyond your longest wait/)
+  await app.press(agent, 'Waiting', 'Resume when renewed')
+  await daemon.pass(HOUR)
+  expect(agent.received).toEqual([])
+  expect(app.labels(agent)[0]).toBe('Waiting 15d 23h')
 })

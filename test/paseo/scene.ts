@@ -53,7 +53,7 @@ async function connect(daemon, clock = daemon.clock) {
   app.recapPill = (agent) => pill(agent, 'Recap')
 
   /** A pill's label, less the time, which depends on the machine's zone. */
-  app.labels = (agent) => app.pillsOf(agent).map(({ label }) => label.split(' · ')[0])
+  app.labels = (agent) => app.pillsOf(agent).map(({ label }) => label.replace(/^Resume .+/, 'Resume'))
 
   app.press = (agent, label, item) => {
     const { behavior } = pill(agent, label)
@@ -62,9 +62,12 @@ async function connect(daemon, clock = daemon.clock) {
     return quiet()
   }
 
-  app.popover = async (agent, label) => {
+  app.popover = (agent, label) => show(pill(agent, label).behavior.Content)
+  app.list = () => show(app.screens[0].Component)
+
+  async function show(Component) {
     const props = { theme: THEMES.light, layout: { compact: false } }
-    const view = create(createElement(pill(agent, label).behavior.Content, props))
+    const view = create(createElement(Component, props))
     const find = (name) =>
       view.root.find(({ props }) => (props['aria-label'] ?? props.accessibilityLabel) === name)
         .props
@@ -81,7 +84,7 @@ async function connect(daemon, clock = daemon.clock) {
       text: () =>
         view.root
           .findAllByType('Text')
-          .flatMap(({ children }) => children)
+          .map(({ children }) => children.join(''))
           .join('\n'),
       press: (name) => drawn(find(name).onPress()),
       type: (name, text) => drawn(find(name).onChangeText(text)),
@@ -110,6 +113,7 @@ export async function scene(settings = {}, start = NOON) {
   }
   const limited = async (fields, notice = LIMIT) => {
     const agent = await working(fields)
+    agent.write(edits('src/total.ts'))
     agent.fail(notice)
     await daemon.pass(SECOND)
     return agent

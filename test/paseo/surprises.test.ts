@@ -20,7 +20,7 @@ test.for([
 ])('an armed wait, when a turn that Paseo began %s', async ([, end, sends]) => {
   const { daemon, connect, limited, until } = await scene()
   const [app, agent] = [await connect(), await limited()]
-  await app.press(agent, 'Resume when renewed')
+  await app.press(agent, 'Resume')
   await promptedByPaseo(daemon, agent, () => end(agent))
   await until(DUE + HOUR)
   expect(agent.received).toHaveLength(sends)

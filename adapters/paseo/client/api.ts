@@ -80,7 +80,7 @@ export interface Client {
     kind: string
     version: number
     schema: ZodType<Data>
-    Component: FC<HostProps & { item: { data: Data } }>
+    Component: FC<HostProps & { item: { data: Data }; timestamp: Date }>
   }): Remove
   addSlashCommand(command: {
     name: string

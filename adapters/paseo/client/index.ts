@@ -1,5 +1,5 @@
 import type { Client, Remove } from './api.ts'
-import { showHandovers } from './handover/index.tsx'
+import { handoverOf, showHandovers } from './handover/index.tsx'
 import { glanceOf } from './recap/glance.tsx'
 import { showRecaps } from './recap/index.tsx'
 import { createRecaps } from './recap/recaps.ts'
@@ -10,10 +10,11 @@ import { showResuming } from './resume/index.tsx'
 export const start = (client: Client): Remove => {
   const board = createBoard(client)
   const recaps = createRecaps(client)
+  const Handover = handoverOf(client, board)
   const removers = [
-    ...showResuming(client, board, glanceOf(recaps)),
-    showHandovers(client, board),
-    ...showRecaps(client, recaps),
+    ...showResuming(client, { board, Recap: glanceOf(recaps), Handover }),
+    showHandovers(client, board, Handover),
+    ...showRecaps(client, recaps, board),
     board.connect(),
     recaps.connect(),
   ]

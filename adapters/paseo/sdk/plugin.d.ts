@@ -62,6 +62,8 @@ declare module '@getpaseo/plugin/client/ui' {
     onChangeText: (text: string) => void
     accessibilityLabel: string
     multiline: boolean
+    placeholder: string
+    placeholderTextColor: string
     style: Style
   }>
   export const Icon: FC<{ name: string; size: number; color: string }>
@@ -70,15 +72,5 @@ declare module '@getpaseo/plugin/client/ui' {
   export const SettingsCard: FC<{ children: ReactNode }>
   export const SettingsRow: FC<Row>
   export const SettingsSwitch: FC<Row & { value: boolean; onValueChange: (value: boolean) => void }>
-  export const SettingsSelect: FC<
-    Row & {
-      value: string
-      options: readonly { label: string; value: string }[]
-      onValueChange: (value: string) => void
-    }
-  >
-  export const SettingsInput: FC<
-    Row & { initialValue: string; onChangeText: (text: string) => void }
-  >
   export const SettingsAction: FC<Row & { actionLabel: string; onPress: () => void }>
 }

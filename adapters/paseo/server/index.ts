@@ -1,6 +1,6 @@
 // Puts the engine on Paseo's ports, and lets each feature feed it and show what it says.
 import { createTurnkeeper, type Turnkeeper } from '../../../ports/public.ts'
-import { fileClaims, fileStore, sharedFolder, systemClock } from '../../node/index.ts'
+import { createNotifier, fileClaims, fileStore, sharedFolder, systemClock } from '../../node/index.ts'
 import { readUsage } from './daemon/accounts.ts'
 import type { Server } from './daemon/api.ts'
 import { CLOSING_MS, detach, within } from './daemon/calls.ts'
@@ -34,9 +34,12 @@ export const start = (server: Server): (() => Promise<void>) => {
     shared: sharedFolder(),
     usage: () => readUsage(daemon),
     workspace: host.workspace,
+    describe: host.describe,
+    notify: createNotifier(),
     recaps: {
       settings: settings.recap,
-      conversation: (id) => readConversation(daemon, id, settings.recap(), isOurs, recaps.audience(id)),
+      conversation: (id) =>
+        readConversation(daemon, id, settings.recap(), isOurs, recaps.audience(id)),
       models: () => recaps.models(),
       complete: createCompletion(daemon.paseo),
       store: recapStore,

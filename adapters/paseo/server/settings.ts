@@ -67,7 +67,15 @@ export const createSettings = (daemon: Daemon): Settings => {
     ready,
     resume: () => {
       const { automatic, grace, maxWait, templates } = page
-      return { ...machine.settings, automatic, grace, maxWait, templates, maxHold: null, names: GUARD_LABELS }
+      return {
+        ...machine.settings,
+        automatic,
+        grace,
+        maxWait,
+        templates,
+        maxHold: null,
+        names: GUARD_LABELS,
+      }
     },
     recap: () => recap,
     wantsPush: () => wantsPush,

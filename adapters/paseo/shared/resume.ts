@@ -22,7 +22,15 @@ const Card = z.object({
   inResumeAll: z.boolean(),
   cutOff: z.boolean(),
   /** `retrying`: its own process is waiting inside the turn. */
-  status: z.enum(['needs-you', 'stopped', 'retrying', 'waiting', 'sending', 'handing-over', 'finished']),
+  status: z.enum([
+    'needs-you',
+    'stopped',
+    'retrying',
+    'waiting',
+    'sending',
+    'handing-over',
+    'finished',
+  ]),
   actions: Actions,
   until: z.number().nullable(),
   renewal: z.object({ at: z.number(), actions: Actions }).nullable(),

@@ -2,13 +2,13 @@
 import { randomUUID } from 'node:crypto'
 import { check } from './sdk.js'
 
-export function createAgents({ clock, emit, announce }) {
+export function createAgents({ clock, cwd, emit, announce }) {
   const all = new Map()
   const iso = () => new Date(clock.now()).toISOString()
 
   function add(fields = {}) {
     const snapshot = {
-      ...{ id: randomUUID(), workspaceId: 'shop', cwd: '/shop', title: 'Fix the checkout' },
+      ...{ id: randomUUID(), workspaceId: 'shop', cwd, title: 'Fix the checkout' },
       ...{
         provider: 'claude',
         model: 'opus',
@@ -16,7 +16,7 @@ export function createAgents({ clock, emit, announce }) {
         thinkingOptionId: 'high',
       },
       ...{ status: 'idle', lastUserMessageAt: null, archivedAt: null },
-      ...{ pendingPermissions: [], labels: {}, persistence: null },
+      ...{ pendingPermissions: [], labels: {}, persistence: null, attentionReason: null },
       ...fields,
     }
     const { id } = snapshot
@@ -37,6 +37,8 @@ export function createAgents({ clock, emit, announce }) {
       rows: [],
       /** What the plugin sent, and how. */
       received: [],
+      /** What waits for the running turn to end. */
+      queued: [],
       notices: () => textsOf('notice'),
       recaps: () => textsOf('recap'),
       write: (...items) => agent.rows.push(...items.map((item) => ({ item, timestamp: iso() }))),
@@ -58,38 +60,40 @@ export function createAgents({ clock, emit, announce }) {
         agent.start({ lastUserMessageAt: iso(), archivedAt: null, pendingPermissions: [] })
       },
       start(patch) {
-        change({ ...patch, status: 'running', lastError: undefined })
+        change({ ...patch, status: 'running', lastError: undefined, attentionReason: null })
         hook('agent.turn.before')
       },
-      send(text, { messageId, route }) {
+      send(text, { messageId, route, activeTurnBehavior }) {
         if (messageId && receipts.has(messageId))
           return check(receipts.get(messageId) === text, 'agent_request_key_conflict')
         receipts.set(messageId, text)
         agent.received.push({ text, messageId, route, at: clock.now() })
-        agent.hear(text, messageId)
+        if (activeTurnBehavior === 'queue' && snapshot.status === 'running')
+          agent.queued.push(text)
+        else agent.hear(text, messageId)
       },
 
       finish(...items) {
         agent.write(...items)
-        change({ status: 'idle' })
+        change({ status: 'idle', attentionReason: 'finished' })
         hook('agent.turn.after', { outcome: { kind: 'completed' } })
       },
       fail(message) {
         agent.write({ type: 'assistant_message', text: `[System Error] ${message}` })
-        change({ status: 'error', lastError: message })
+        change({ status: 'error', lastError: message, attentionReason: 'error' })
         hook('agent.turn.after', { outcome: { kind: 'failed', error: { message } } })
       },
-      interrupt(reason = 'Interrupted', status = 'idle') {
-        change({ status })
-        hook('agent.turn.after', { outcome: { kind: 'canceled', reason } })
+      interrupt() {
+        change({ status: 'idle', attentionReason: 'finished' })
+        hook('agent.turn.after', { outcome: { kind: 'canceled', reason: 'Interrupted' } })
       },
       archive() {
         change({ status: 'closed', archivedAt: iso() })
         hook('agent.archive.after', { archivedAt: iso() })
       },
 
-      /** What a restart of the daemon leaves. */
-      close({ keepsError }) {
+      /** What a shutdown leaves. It fires no hook, even in mid-turn. */
+      close({ keepsError } = {}) {
         const survives = ({ item }) => item.type !== 'plugin' && !item.text?.startsWith('[System')
         agent.rows = agent.rows.filter(survives)
         for (const { item } of agent.rows) delete item.clientMessageId

@@ -30,7 +30,10 @@ export function createApi(daemon, observers) {
 
   const ref = (id) => ({
     refresh: call('refresh', () => ({ agent: find(id).snapshot })),
-    send: call('send', (text, options) => find(id).send(text, { ...options, route: 'api' })),
+    send: call('send', (text, options) => {
+      check(options.activeTurnBehavior !== 'queue' || daemon.canQueue, 'Update the host')
+      find(id).send(text, { ...options, route: 'api' })
+    }),
     timeline: {
       refetch: call('refetch', (options) => {
         find(id).open()
@@ -70,7 +73,7 @@ export function createApi(daemon, observers) {
     return { ...first, subscription: { subscribe, release: async () => observers.delete(own) } }
   }
 
-  const create = (workspaceId) =>
+  const created = (workspaceId) =>
     call('create', ({ config, prompt, title, labels, idempotencyKey }) => {
       const [, provider, model] = /^([^/]+)\/(.+)$/.exec(config.provider)
       const entry = daemon.providers.find((each) => each.provider === provider)
@@ -93,6 +96,13 @@ export function createApi(daemon, observers) {
       daemon.created.push({ agent, key: idempotencyKey, prompt })
       agent.hear(prompt)
       return { id: agent.id }
+    })
+
+  /** The daemon reports a failure of its own. One with `inTransit` set never reached it, or us. */
+  const create = (workspaceId) => (options) =>
+    created(workspaceId)(options).catch((error) => {
+      if (!error.inTransit) options.onEvent?.({ phase: 'failed', outcomeUnknown: error.outcomeUnknown === true })
+      throw error
     })
 
   const providers = () => ({ entries: daemon.providers })

@@ -1,5 +1,5 @@
 // A stand-in for Paseo's daemon, strict where Paseo is.
-import { mkdtempSync, rmSync } from 'node:fs'
+import { mkdirSync, mkdtempSync, rmSync } from 'node:fs'
 import { tmpdir } from 'node:os'
 import path from 'node:path'
 import { createAgents } from './agents.js'
@@ -25,6 +25,8 @@ export function createDaemon({ clock, code, settings = {} }) {
     settings: createSettings(settings),
     ...{ providers: providers(), usage: [], config: { providers: {} } },
     ...{ calls: {}, created: [], log: [] },
+    /** What Paseo 0.18 adds. It gets its pushes once this is a list. */
+    ...{ pushes: null, canQueue: false },
     /** By the name of a call: a function that runs in its place, and is given the real one. */
     faults: {},
     programs: createPrograms((args, env) => {
@@ -40,8 +42,11 @@ export function createDaemon({ clock, code, settings = {} }) {
     plugin: null,
   }
 
+  const cwd = path.join(daemon.home, 'shop')
+  mkdirSync(cwd)
   daemon.agents = createAgents({
     clock,
+    cwd,
     emit: (name, event) => daemon.plugin?.emit(name, event),
     announce: (snapshot) => daemon.plugin?.announce(snapshot),
   })

@@ -30,6 +30,14 @@ export function startPlugin(daemon, code) {
       handlers.set(contract.name, { contract, run })
     },
     registerSettings: settings.register,
+    ...(daemon.pushes && {
+      notifications: {
+        async send(push) {
+          const isRepeat = ({ key, at }) => key === push.key && clock.now() - at < 60_000
+          if (!daemon.pushes.some(isRepeat)) daemon.pushes.push({ ...push, at: clock.now() })
+        },
+      },
+    }),
   }
 
   const spawn = (...args) => daemon.programs.spawn(...args)

@@ -29,6 +29,10 @@ export function createPrograms(paseo) {
     asked: [],
     /** Gives `{ reply }` or `{ error }`. */
     answer: () => ({ reply: 'The checkout tests pass. Next: Open a pull request.' }),
+    /** Every agent's folder is on this one. */
+    branch: 'main',
+    /** By name: what another program prints, given its input. */
+    others: {},
     running: 0,
     mostAtOnce: 0,
   }
@@ -95,6 +99,8 @@ export function createPrograms(paseo) {
   programs.spawn = (command, args, { env }) => {
     if (command === '/bin/sh') return startGuard()
     if (command === 'paseo') return start(() => paseo(args, env))
+    if (command === 'git') return start(() => (args[0] === 'rev-parse' ? 'c0ffee' : programs.branch))
+    if (programs.others[command]) return start(programs.others[command])
     if (!programs.installed.includes(command)) return failToStart()
     programs.mostAtOnce = Math.max(programs.mostAtOnce, ++programs.running)
     const child = start((prompt) => runCli(command, args, env, prompt))

@@ -1,3 +1,8 @@
+import catalogues from './catalogues.json' with { type: 'json' }
+
+/** Claude and Codex, as a real daemon listed them. */
+export const realProviders = () => structuredClone(catalogues)
+
 const named = (labels) => Object.entries(labels).map(([id, label]) => ({ id, label }))
 
 const thinkingOptions = named({ low: 'Low', medium: 'Medium', high: 'High' })

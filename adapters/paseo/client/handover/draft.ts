@@ -1,15 +1,16 @@
-// A handover being written. It outlives the popover, so closing that loses nothing.
+// A handover being written. The server keeps a copy, so neither a retry nor a reload loses it.
 import type { HandoverChoice, Target } from '../../../../core/public.ts'
 import { messageOf } from '../../shared/errors.ts'
-import { awaitHandover, prepareHandover, startHandover } from '../../shared/handover.ts'
-import type { Card } from '../../shared/resume.ts'
+import { awaitHandover, keepDraft, prepareHandover, startHandover } from '../../shared/handover.ts'
+import type { Proposal } from '../../shared/handover.ts'
 import type { Client } from '../api.ts'
 import { createStore, type Store } from '../ui/store.ts'
 
 interface State {
-  /** Null until they have loaded. */
-  readonly targets: readonly Target[] | null
+  /** Null until it has loaded. */
+  readonly proposal: Proposal | null
   readonly choice: HandoverChoice | null
+  readonly isEdited: boolean
   readonly sending: boolean
   readonly error: string | null
 }
@@ -18,7 +19,9 @@ export interface Draft {
   readonly store: Store<State>
   readonly load: () => void
   readonly change: (change: Partial<HandoverChoice>) => void
-  readonly send: () => void
+  /** Goes back to what the server proposed. */
+  readonly reset: () => void
+  readonly send: (turn: string) => void
 }
 
 /** What the server matched for a provider. Consent given for another does not carry over. */
@@ -30,6 +33,9 @@ export const matched = ({ id, models: [model], mode }: Target): Omit<HandoverCho
   confirmed: false,
 })
 
+const choiceIn = ({ targets: [best], brief, draft }: Proposal): HandoverChoice | null =>
+  best ? { ...matched(best), ...draft, brief: draft?.brief ?? brief } : null
+
 /** The app learns of a new agent a moment after the server does. */
 const openAgent = (client: Client, agentId: string, tries = 40): void => {
   const [composer] = client.composers({ agentId })
@@ -37,24 +43,50 @@ const openAgent = (client: Client, agentId: string, tries = 40): void => {
   else if (tries > 0) setTimeout(() => openAgent(client, agentId, tries - 1), 250)
 }
 
-export const createDraft = (client: Client, { agentId, turn }: Card): Draft => {
-  const store = createStore<State>({ targets: null, choice: null, sending: false, error: null })
+export const createDraft = (client: Client, agentId: string): Draft => {
+  const store = createStore<State>({
+    proposal: null,
+    choice: null,
+    isEdited: false,
+    sending: false,
+    error: null,
+  })
   const fail = (error: unknown): void => store.patch({ error: messageOf(error) })
+  let isKeeping = false
 
   const load = async (): Promise<void> => {
-    if (store.get().targets === null) store.patch({ error: null })
-    const { brief, targets } = await client.rpc(prepareHandover, { agentId })
-    const [best] = targets
-    store.patch({
-      targets,
-      choice: store.get().choice ?? (best ? { ...matched(best), brief } : null),
-    })
+    if (store.get().proposal === null) store.patch({ error: null })
+    const proposal = await client.rpc(prepareHandover, { agentId })
+    store.patch(
+      store.get().isEdited
+        ? { proposal }
+        : { proposal, choice: choiceIn(proposal), isEdited: proposal.draft !== null },
+    )
+  }
+
+  /** One copy is on its way at a time, and the latest follows it. */
+  const keep = async (): Promise<void> => {
+    const { choice, proposal, isEdited } = store.get()
+    if (isKeeping || !choice) return
+    const brief = choice.brief === proposal?.brief ? null : choice.brief
+    isKeeping = true
+    await client
+      .rpc(keepDraft, { agentId, draft: isEdited ? { ...choice, brief } : null })
+      .catch(fail)
+    isKeeping = false
+    if (store.get().choice !== choice) await keep()
+  }
+
+  const edit = (choice: HandoverChoice | null, isEdited: boolean): void => {
+    if (store.get().sending) return
+    store.patch({ choice, isEdited })
+    void keep()
   }
 
   const outcome = async (ticket: string): Promise<string> =>
     (await client.rpc(awaitHandover, { ticket })).created ?? outcome(ticket)
 
-  const send = async (): Promise<void> => {
+  const send = async (turn: string): Promise<void> => {
     const { choice, sending } = store.get()
     if (choice === null || sending) return
     store.patch({ sending: true, error: null })
@@ -69,10 +101,14 @@ export const createDraft = (client: Client, { agentId, turn }: Card): Draft => {
   return {
     store,
     load: () => void load().catch(fail),
-    send: () => void send().catch(fail),
+    send: (turn) => void send(turn).catch(fail),
     change: (change) => {
-      const { choice, sending } = store.get()
-      if (choice && !sending) store.patch({ choice: { ...choice, ...change } })
+      const { choice } = store.get()
+      edit(choice && { ...choice, ...change }, true)
+    },
+    reset: () => {
+      const { proposal } = store.get()
+      edit(proposal && choiceIn({ ...proposal, draft: null }), false)
     },
   }
 }

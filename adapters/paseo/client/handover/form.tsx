@@ -1,80 +1,23 @@
-import { useEffect, type FC } from 'react'
+import { useEffect, useState, type FC } from 'react'
 import { View } from 'react-native'
-import { type HandoverChoice, type Named, type Target } from '../../../../core/public.ts'
 import { choiceProblem } from '../../../../ports/host.ts'
-import type { HostProps, Theme } from '../api.ts'
-import { Button, Choices, Consent, Failure, Note, TextArea } from '../ui/controls.tsx'
+import type { Theme } from '../api.ts'
+import { Button, Consent, Failure, Note, ROW, TextField } from '../ui/controls.tsx'
 import { useStore } from '../ui/store.ts'
-import { matched, type Draft } from './draft.ts'
+import { planText, TargetChoices } from './choices.tsx'
+import type { Draft } from './draft.ts'
 
-const marked = ({ id, label, exhausted }: Named & { exhausted: boolean }): Named => ({
-  id,
-  label: exhausted ? `${label} · limit reached` : label,
-})
-
-interface FieldProps {
-  readonly theme: Theme
-  readonly targets: readonly Target[]
-  readonly choice: HandoverChoice
-  readonly change: Draft['change']
-}
-
-const TargetFields: FC<FieldProps> = ({ theme, targets, choice, change }) => {
-  const target = targets.find(({ id }) => id === choice.provider)
-  const models = target?.models ?? []
-  const modelOf = (wanted: string) => models.find(({ id }) => id === wanted)
-  const pickProvider = (wanted: string): void => {
-    const next = targets.find(({ id }) => id === wanted)
-    if (next && next !== target) change(matched(next))
-  }
-
-  return (
-    <>
-      <Choices
-        theme={theme}
-        label="Provider"
-        options={targets.map(marked)}
-        value={choice.provider}
-        onChange={pickProvider}
-      />
-      <Choices
-        theme={theme}
-        label="Model"
-        options={models.map(marked)}
-        value={choice.model}
-        onChange={(model) => change({ model, effort: modelOf(model)?.effort ?? null })}
-      />
-      <Choices
-        theme={theme}
-        label="Effort"
-        options={modelOf(choice.model)?.efforts ?? []}
-        value={choice.effort}
-        onChange={(effort) => change({ effort })}
-      />
-      <Choices
-        theme={theme}
-        label="Mode"
-        options={target?.modes ?? []}
-        value={choice.mode}
-        onChange={(mode) => change({ mode, confirmed: false })}
-      />
-      {target?.widening.includes(choice.mode) && (
-        <Consent
-          theme={theme}
-          label="Go ahead, though the new agent may be allowed to do more than this one."
-          checked={choice.confirmed}
-          onChange={(confirmed) => change({ confirmed })}
-        />
-      )}
-    </>
-  )
-}
-
-export const HandoverForm: FC<HostProps & { draft: Draft }> = ({ theme, draft }) => {
-  const { targets, choice, sending, error } = useStore(draft.store)
+/** It has to fit Paseo's popover, 440 px high, so the choices take the brief's place when opened. */
+export const HandoverForm: FC<{ theme: Theme; draft: Draft; turn: string }> = ({
+  theme,
+  draft,
+  turn,
+}) => {
+  const { proposal, choice, isEdited, sending, error } = useStore(draft.store)
+  const [isChoosing, setChoosing] = useState(false)
   useEffect(draft.load, [draft])
 
-  if (targets === null)
+  if (proposal === null)
     return error === null ? (
       <Note theme={theme}>Preparing the handover…</Note>
     ) : (
@@ -83,35 +26,66 @@ export const HandoverForm: FC<HostProps & { draft: Draft }> = ({ theme, draft })
   if (choice === null)
     return <Note theme={theme}>No other provider is ready. Set one up in Paseo first.</Note>
 
+  const { targets } = proposal
   const problem = choiceProblem(targets, choice)
-  return (
-    <View style={{ gap: 12 }}>
-      <TargetFields theme={theme} targets={targets} choice={choice} change={draft.change} />
-      <View style={{ gap: 6 }}>
-        <Note theme={theme}>Brief</Note>
-        <TextArea
+  const widens = targets.find(({ id }) => id === choice.provider)?.widening.includes(choice.mode)
+  const sendable = (
+    <>
+      <TextField
+        theme={theme}
+        label="Brief"
+        height={140}
+        value={choice.brief}
+        onChange={(brief) => draft.change({ brief })}
+      />
+      {widens && (
+        <Consent
           theme={theme}
-          label="Brief"
-          height={150}
-          value={choice.brief}
-          onChange={(brief) => draft.change({ brief })}
+          label="Go ahead, though the new agent may be allowed to do more than this one."
+          checked={choice.confirmed}
+          onChange={(confirmed) => draft.change({ confirmed })}
         />
-      </View>
+      )}
       <Note theme={theme}>
         {problem ?? 'The new agent gets this brief, and can read the whole of this chat.'}
       </Note>
+      <View style={ROW}>
+        <View style={{ flex: 1 }}>
+          <Button
+            theme={theme}
+            primary
+            label={sending ? 'Starting…' : 'Send'}
+            disabled={sending || problem !== null}
+            onPress={() => draft.send(turn)}
+          />
+        </View>
+        <Button theme={theme} label="Reset" disabled={sending || !isEdited} onPress={draft.reset} />
+      </View>
       {error !== null && (
         <Note theme={theme} tone="danger">
           {error}
         </Note>
       )}
-      <Button
-        theme={theme}
-        primary
-        label={sending ? 'Starting…' : 'Send'}
-        disabled={sending || problem !== null}
-        onPress={draft.send}
-      />
+    </>
+  )
+
+  return (
+    <View style={{ gap: 10 }}>
+      <View style={{ ...ROW, flexWrap: 'nowrap', justifyContent: 'space-between' }}>
+        <Note theme={theme} tone="plain">
+          {planText(targets, choice)}
+        </Note>
+        <Button
+          theme={theme}
+          label={isChoosing ? 'Done' : 'Change'}
+          onPress={() => setChoosing(!isChoosing)}
+        />
+      </View>
+      {isChoosing ? (
+        <TargetChoices {...{ theme, targets, choice }} change={draft.change} />
+      ) : (
+        sendable
+      )}
     </View>
   )
 }

@@ -1,5 +1,6 @@
 import { RECAP_ROW, type RecapCard } from '../../shared/recap.ts'
 import type { Client, HostProps, Remove } from '../api.ts'
+import { isStopped, type Board } from '../resume/board.ts'
 import { Note } from '../ui/controls.tsx'
 import { createPills, type Wanted } from '../ui/pills.ts'
 import { ageText } from '../ui/time.ts'
@@ -28,9 +29,15 @@ const pillFor = (recaps: Recaps, card: RecapCard, now: number): Wanted | null =>
   }
 }
 
-export const showRecaps = (client: Client, recaps: Recaps): readonly Remove[] => {
+export const showRecaps = (client: Client, recaps: Recaps, board: Board): readonly Remove[] => {
   const pills = createPills(client, 'recap')
-  recaps.listen((agentId, card, now) => pills.set(agentId, card && pillFor(recaps, card, now)))
+  // A phone's row holds two pills, and a stopped agent needs both.
+  const show = (agentId: string, now: number): void => {
+    const [card, stop] = [recaps.cards.get(agentId), board.cards.get(agentId)]
+    pills.set(agentId, card && !(stop && isStopped(stop)) ? pillFor(recaps, card, now) : null)
+  }
+  recaps.listen((agentId, _, now) => show(agentId, now))
+  board.listen((agentId) => show(agentId, recaps.store.get().now))
   return [
     pills.clear,
     client.addTimelineRenderer({

@@ -1,4 +1,3 @@
-import { ScrollView } from '@getpaseo/plugin/client/ui'
 import { useState, type FC } from 'react'
 import { View } from 'react-native'
 import type { Theme } from '../api.ts'
@@ -25,13 +24,13 @@ const Earlier: FC<Props> = ({ theme, recaps, agentId }) => {
 
   const divided = { paddingTop: 12, borderTopWidth: 1, borderColor: theme.colors.border }
   return (
-    <ScrollView style={{ maxHeight: 280 }} contentContainerStyle={{ gap: 12 }}>
+    <View style={{ gap: 12 }}>
       {value.map((recap, index) => (
         <View key={index} style={divided}>
           <RecapText {...{ theme, recap, now }} />
         </View>
       ))}
-    </ScrollView>
+    </View>
   )
 }
 

@@ -33,9 +33,9 @@ const TIMING: Section<keyof RecapSettings> = {
 }
 
 const CHOICES = [
-  { label: 'Same as agent', value: 'same-as-agent' },
-  { label: 'Metadata model', value: 'metadata' },
-  { label: 'None (local recaps)', value: 'local' },
+  { label: 'Same as agent', id: 'same-as-agent' },
+  { label: 'Metadata model', id: 'metadata' },
+  { label: 'None (local recaps)', id: 'local' },
 ]
 
 const writing = (names: readonly string[]): Section<keyof RecapSettings> => ({
@@ -50,7 +50,7 @@ const writing = (names: readonly string[]): Section<keyof RecapSettings> => ({
       key: 'model',
       label: 'Recap model',
       hint: 'A model that you name here gets the text of every agent.',
-      options: [...CHOICES, ...names.map((name) => ({ label: name, value: name }))],
+      options: [...CHOICES, ...names.map((name) => ({ label: name, id: name }))],
     },
     {
       key: 'fallback',

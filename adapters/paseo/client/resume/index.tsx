@@ -8,21 +8,27 @@ import { createPills } from '../ui/pills.ts'
 import { useStore } from '../ui/store.ts'
 import { timeText } from '../ui/time.ts'
 import type { Board } from './board.ts'
-import { pillFor } from './pill.ts'
-import { StoppedAgents, type Detail } from './screen.tsx'
+import type { Parts } from './card.tsx'
+import { pillFor } from './pill.tsx'
+import { StoppedAgents } from './screen.tsx'
 import { ResumeSettings } from './settings.tsx'
 
 const SCREEN = { id: 'stopped-agents', title: 'Stopped agents' }
 
-const NoticeRow: FC<HostProps & { item: { data: Sentence } }> = ({ theme, item: { data } }) => (
+/** A row is not drawn again as days pass, so its time is written as of its own day. */
+const NoticeRow: FC<HostProps & { item: { data: Sentence }; timestamp: Date }> = ({
+  theme,
+  item: { data },
+  timestamp,
+}) => (
   <Note theme={theme}>
-    {data.at === null ? data.text : `${data.text} ${timeText(data.at, Date.now())}`}
+    {data.at === null ? data.text : `${data.text} ${timeText(data.at, timestamp.getTime())}`}
   </Note>
 )
 
 const SidebarItem: FC<SidebarProps & { board: Board }> = ({ board, currentScreen, openScreen }) => {
   useStore(board.store)
-  const { size } = board.cards
+  const size = [...board.cards.values()].filter(({ status }) => status !== 'finished').length
   return (
     <SidebarRow
       icon="AlarmClock"
@@ -33,7 +39,8 @@ const SidebarItem: FC<SidebarProps & { board: Board }> = ({ board, currentScreen
   )
 }
 
-export const showResuming = (client: Client, board: Board, detail: Detail): readonly Remove[] => {
+export const showResuming = (client: Client, parts: Parts): readonly Remove[] => {
+  const { board } = parts
   const pills = createPills(client, 'resume')
   board.listen((agentId, card, now) => pills.set(agentId, card && pillFor(board, card, now)))
   return [
@@ -41,7 +48,7 @@ export const showResuming = (client: Client, board: Board, detail: Detail): read
     client.addTimelineRenderer({ ...NOTICE_ROW, Component: NoticeRow }),
     client.addScreen({
       ...SCREEN,
-      Component: (props) => <StoppedAgents {...props} board={board} Detail={detail} />,
+      Component: (props) => <StoppedAgents {...props} {...parts} client={client} />,
     }),
     client.addSidebarHeaderItem({
       ...SCREEN,
@@ -51,7 +58,7 @@ export const showResuming = (client: Client, board: Board, detail: Detail): read
       id: 'resume',
       title: 'Resuming',
       icon: 'RotateCcw',
-      Component: ResumeSettings,
+      Component: ({ theme }) => <ResumeSettings {...{ theme, client }} />,
     }),
   ]
 }

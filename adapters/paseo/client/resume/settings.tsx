@@ -1,44 +1,99 @@
 import type { FC } from 'react'
-import type { ResumePreferences } from '../../../../ports/host.ts'
-import { resumeSettings } from '../../shared/resume.ts'
-import type { HostProps } from '../api.ts'
+import {
+  GUARD_LABELS,
+  type GuardPreferences,
+  type ResumePreferences,
+} from '../../../../ports/host.ts'
+import { checkGuard, resumeSettings } from '../../shared/resume.ts'
+import type { Client, Theme } from '../api.ts'
 import { SettingsForm, type Section } from '../ui/settings.tsx'
 
-const SECTIONS: readonly Section<keyof ResumePreferences>[] = [
-  {
-    title: 'Resuming',
-    fields: [
-      {
-        key: 'automatic',
-        label: 'Resume automatically',
-        hint: 'After a limit or a provider error, without asking. This spends your allowance.',
-      },
-      {
-        key: 'graceMinutes',
-        label: 'Grace (minutes)',
-        hint: 'How long to wait after a limit renews.',
-      },
-      {
-        key: 'maxWaitDays',
-        label: 'Longest wait (days)',
-        hint: 'A renewal further off is not waited for automatically.',
-      },
-    ],
-  },
-  {
-    title: 'Prompts',
-    fields: [
-      { key: 'resuming', label: 'After a usage limit', hint: 'Sent to the agent as a message.' },
-      { key: 'retrying', label: 'After a provider error', hint: 'Also after a top-up.' },
-      {
-        key: 'continuing',
-        label: 'After an unfinished turn',
-        hint: 'One that was cut off or got no reply.',
-      },
-    ],
-  },
-]
+const RESUMING: Section<keyof ResumePreferences | 'push'> = {
+  title: 'Resuming',
+  fields: [
+    {
+      key: 'automatic',
+      label: 'Resume automatically',
+      hint: 'After a limit or a provider error, without asking. This spends your allowance.',
+    },
+    {
+      key: 'graceMinutes',
+      label: 'Grace (minutes)',
+      hint: 'How long to wait after a limit renews.',
+    },
+    {
+      key: 'maxWaitDays',
+      label: 'Longest wait (days)',
+      hint: 'A renewal further off is not waited for automatically.',
+    },
+    {
+      key: 'push',
+      label: 'Send a push',
+      hint: 'When a limit renews with no wait armed, resuming fails, or resumed work needs you. Needs Paseo 0.18.',
+    },
+  ],
+}
 
-export const ResumeSettings: FC<HostProps> = ({ theme }) => (
-  <SettingsForm theme={theme} settings={resumeSettings} sections={SECTIONS} />
+const guards = (client: Client): Section<keyof GuardPreferences> => {
+  const typed = (key: Exclude<keyof GuardPreferences, 'paidOverage'>, hint: string) => ({
+    key,
+    hint,
+    label: GUARD_LABELS[key],
+    placeholder: 'As on this machine',
+    check: async (text: string) => (await client.rpc(checkGuard, { key, typed: text })).problem,
+  })
+  return {
+    title: 'Spending while you are away',
+    fields: [
+      typed(
+        'maxUnattended',
+        'No new wait is armed this long after your last message, such as 8h. By default 24h.',
+      ),
+      typed(
+        'reserve',
+        'The part of each allowance that resumes leave for you, such as 20%. By default 0.',
+      ),
+      typed(
+        'quietHours',
+        'No resume starts then, by the daemon’s clock, such as 11pm-7am. By default none.',
+      ),
+      {
+        key: 'paidOverage',
+        label: GUARD_LABELS.paidOverage,
+        hint: 'Whether a resume may be paid for, once the allowance is spent. By default never.',
+        options: [
+          { id: '', label: 'As on this machine' },
+          { id: 'never', label: 'Never' },
+          { id: 'allow', label: 'Allow' },
+        ],
+      },
+    ],
+  }
+}
+
+const PROMPTS: Section<keyof ResumePreferences> = {
+  title: 'Prompts',
+  fields: [
+    {
+      key: 'resuming',
+      label: 'After a usage limit',
+      hint: 'Sent to the agent as a message.',
+      height: 84,
+    },
+    { key: 'retrying', label: 'After a provider error', hint: 'Also after a top-up.', height: 84 },
+    {
+      key: 'continuing',
+      label: 'After an unfinished turn',
+      hint: 'One that was cut off or got no reply.',
+      height: 120,
+    },
+  ],
+}
+
+export const ResumeSettings: FC<{ theme: Theme; client: Client }> = ({ theme, client }) => (
+  <SettingsForm
+    theme={theme}
+    settings={resumeSettings}
+    sections={[RESUMING, guards(client), PROMPTS]}
+  />
 )

@@ -1,7 +1,8 @@
-import { Icon, ScrollView, TextInput } from '@getpaseo/plugin/client/ui'
-import type { FC, ReactNode } from 'react'
+import { Icon, TextInput } from '@getpaseo/plugin/client/ui'
+import { useContext, useState, type FC, type ReactNode } from 'react'
 import { Pressable, Text, View } from 'react-native'
 import type { Theme } from '../api.ts'
+import { Steadiness } from './steady.ts'
 
 const TONES = {
   plain: 'foreground',
@@ -25,9 +26,12 @@ export const Note: FC<{ theme: Theme; tone?: keyof typeof TONES; children: React
   </Text>
 )
 
-/** Tall enough for a thumb. */
+/** The least that a thumb can hit. */
+const TARGET = 44
+
 const PRESSABLE = {
-  minHeight: 36,
+  minHeight: TARGET,
+  minWidth: TARGET,
   maxWidth: '100%',
   paddingHorizontal: 12,
   justifyContent: 'center',
@@ -52,31 +56,38 @@ export const Button: FC<ButtonProps> = ({
   primary,
   disabled = false,
   onPress,
-}) => (
-  <Pressable
-    role="button"
-    aria-label={subject ? `${label}: ${subject}` : label}
-    disabled={disabled}
-    onPress={onPress}
-    style={{
-      ...PRESSABLE,
-      borderColor: primary ? colors.accent : colors.border,
-      backgroundColor: primary ? colors.accent : colors.surface2,
-      opacity: disabled ? 0.5 : 1,
-    }}
-  >
-    <Text
+}) => {
+  const { isSteady, unsettle } = useContext(Steadiness)
+  const press = (): void => {
+    unsettle()
+    onPress()
+  }
+  return (
+    <Pressable
+      role="button"
+      aria-label={subject ? `${label}: ${subject}` : label}
+      disabled={disabled || !isSteady}
+      onPress={press}
       style={{
-        color: primary ? colors.accentForeground : colors.foreground,
-        fontSize: 13,
-        fontWeight: '500',
-        textAlign: 'center',
+        ...PRESSABLE,
+        borderColor: primary ? colors.accent : colors.border,
+        backgroundColor: primary ? colors.accent : colors.surface2,
+        opacity: disabled ? 0.5 : 1,
       }}
     >
-      {label}
-    </Text>
-  </Pressable>
-)
+      <Text
+        style={{
+          color: primary ? colors.accentForeground : colors.foreground,
+          fontSize: 13,
+          fontWeight: '500',
+          textAlign: 'center',
+        }}
+      >
+        {label}
+      </Text>
+    </Pressable>
+  )
+}
 
 interface ChoicesProps {
   readonly theme: Theme
@@ -86,56 +97,73 @@ interface ChoicesProps {
   readonly onChange: (id: string) => void
 }
 
-/** One of a few options. A long list scrolls, and an empty one is left out. */
-export const Choices: FC<ChoicesProps> = ({ theme, label, options, value, onChange }) =>
-  options.length > 0 && (
-    <View role="radiogroup" aria-label={label} style={{ gap: 6 }}>
-      <Note theme={theme}>{label}</Note>
-      <ScrollView style={{ maxHeight: 146 }} contentContainerStyle={ROW}>
-        {options.map(({ id, label }) => (
-          <Pressable
-            key={id}
-            role="radio"
-            aria-label={label}
-            aria-checked={id === value}
-            onPress={() => onChange(id)}
-            style={{
-              ...PRESSABLE,
-              borderColor: theme.colors[id === value ? 'accent' : 'border'],
-              backgroundColor: theme.colors[id === value ? 'surface2' : 'surface0'],
-            }}
-          >
-            <Note theme={theme} tone={id === value ? 'plain' : 'muted'}>
-              {label}
-            </Note>
-          </Pressable>
-        ))}
-      </ScrollView>
+/** A longer list shows this many, and whichever is chosen, until it is opened. */
+const FEW = 4
+
+/** One of some options. It has no scroller of its own, as that would collapse a phone's sheet. */
+export const Choices: FC<ChoicesProps> = ({ theme, label, options, value, onChange }) => {
+  const [isOpen, setOpen] = useState(false)
+  const isWhole = isOpen || options.length <= 2 * FEW
+  const shown = options.filter(({ id }, index) => isWhole || index < FEW || id === value)
+  return (
+    <View role="radiogroup" aria-label={label} style={ROW}>
+      {shown.map(({ id, label }) => (
+        <Pressable
+          key={id}
+          role="radio"
+          aria-label={label}
+          aria-checked={id === value}
+          onPress={() => id !== value && onChange(id)}
+          style={{
+            ...PRESSABLE,
+            borderColor: theme.colors[id === value ? 'accent' : 'border'],
+            backgroundColor: theme.colors[id === value ? 'surface2' : 'surface0'],
+          }}
+        >
+          <Note theme={theme} tone={id === value ? 'plain' : 'muted'}>
+            {label}
+          </Note>
+        </Pressable>
+      ))}
+      {!isWhole && (
+        <Button
+          theme={theme}
+          label={`All ${options.length}`}
+          subject={label}
+          onPress={() => setOpen(true)}
+        />
+      )}
     </View>
   )
+}
 
-interface TextAreaProps {
+interface TextFieldProps {
   readonly theme: Theme
   readonly label: string
   readonly value: string
-  readonly height: number
+  /** Given one, it takes several lines. */
+  readonly height?: number | undefined
+  readonly placeholder?: string | undefined
   readonly onChange: (text: string) => void
 }
 
-export const TextArea: FC<TextAreaProps> = ({
+export const TextField: FC<TextFieldProps> = ({
   theme: { colors },
   label,
   value,
   height,
+  placeholder = '',
   onChange,
 }) => (
   <TextInput
     accessibilityLabel={label}
-    multiline
+    multiline={height !== undefined}
     value={value}
+    placeholder={placeholder}
+    placeholderTextColor={colors.foregroundMuted}
     onChangeText={onChange}
     style={{
-      height,
+      height: height ?? TARGET,
       padding: 10,
       borderRadius: 8,
       borderWidth: 1,
@@ -162,7 +190,7 @@ export const Consent: FC<CheckboxProps> = ({ theme, label, checked, onChange }) 
     aria-label={label}
     aria-checked={checked}
     onPress={() => onChange(!checked)}
-    style={{ ...ROW, flexWrap: 'nowrap', minHeight: 36 }}
+    style={{ ...ROW, flexWrap: 'nowrap', minHeight: TARGET }}
   >
     <Icon name={checked ? 'SquareCheck' : 'Square'} size={18} color={theme.colors.statusWarning} />
     <Note theme={theme} tone="warning">

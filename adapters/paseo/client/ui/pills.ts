@@ -1,6 +1,6 @@
 import type { Client, Pill, PillButton } from '../api.ts'
 
-/** A pill as it should be. While `key` stays the same, only its label can change. */
+/** A pill as it should be. While `key` stays the same, only its words can change. */
 export interface Wanted {
   readonly workspaceId: string
   readonly key: string
@@ -30,9 +30,10 @@ export const createPills = (client: Client, id: string): Pills => {
       return
     }
     // A new behaviour would close the pill's open menu or popover.
+    const { label, title } = wanted.button
     if (old.key !== wanted.key) old.pill.update(wanted.button)
-    else if (old.button.label !== wanted.button.label)
-      old.pill.update({ label: wanted.button.label })
+    else if (old.button.label !== label || old.button.title !== title)
+      old.pill.update({ label, title })
     shown.set(agentId, { ...wanted, pill: old.pill })
   }
 

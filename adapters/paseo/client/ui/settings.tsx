@@ -3,16 +3,15 @@ import { useSettings } from '@getpaseo/plugin/client'
 import {
   SettingsAction,
   SettingsCard,
-  SettingsInput,
   SettingsRow,
   SettingsSection,
-  SettingsSelect,
   SettingsSwitch,
 } from '@getpaseo/plugin/client/ui'
-import { useState, type ReactNode } from 'react'
+import { useState, type FC, type ReactNode } from 'react'
 import { View } from 'react-native'
+import { messageOf } from '../../shared/errors.ts'
 import type { Theme } from '../api.ts'
-import { Button, Failure, Note, ROW, TextArea } from './controls.tsx'
+import { Button, Choices, Failure, Note, TextField } from './controls.tsx'
 
 type Value = boolean | number | string
 
@@ -21,7 +20,12 @@ interface Field<Key> {
   readonly key: Key
   readonly label: string
   readonly hint: string
-  readonly options?: readonly { readonly label: string; readonly value: string }[]
+  readonly options?: readonly { readonly id: string; readonly label: string }[]
+  /** The height of a text that takes several lines. */
+  readonly height?: number
+  readonly placeholder?: string
+  /** Says what is wrong with a text that the schema lets through. */
+  readonly check?: (typed: string) => Promise<string | null>
 }
 
 /** A titled group of settings. */
@@ -30,18 +34,76 @@ export interface Section<Key> {
   readonly fields: readonly Field<Key>[]
 }
 
-interface Props<Key extends string, Values> {
+interface ControlProps {
   readonly theme: Theme
-  readonly settings: Settings<Values>
-  readonly sections: readonly Section<Key>[]
-  /** Shows what the values would do, before they are saved. */
-  readonly preview?: (values: Values) => ReactNode
+  readonly field: Field<string>
+  readonly saved: Value
+  /** Resolves to what went wrong, if anything did. */
+  readonly save: (value: Value) => Promise<string | null>
 }
 
 /** `Number('')` is 0, and an empty field must be refused. */
 const numberIn = (text: string): number => (text.trim() === '' ? NaN : Number(text))
 
-/** Edits lie over the saved values, so a change from another app loses neither side. */
+/** A switch or a choice applies at once. Text has its own Save beside it, as half a value may be valid. */
+const Control: FC<ControlProps> = ({ theme, field, saved, save }) => {
+  const { label, hint, options, height, placeholder, check } = field
+  const [typed, setTyped] = useState<string | null>(null)
+  const [error, setError] = useState<string | null>(null)
+  const apply = (value: Value): void => void save(value).then(setError)
+  const submit = async (text: string): Promise<void> => {
+    const problem =
+      (await check?.(text).catch(messageOf)) ??
+      (await save(typeof saved === 'number' ? numberIn(text) : text))
+    setError(problem)
+    if (problem === null) setTyped((later) => (later === text ? null : later))
+  }
+
+  if (typeof saved === 'boolean')
+    return <SettingsSwitch {...{ label, hint, error }} value={saved} onValueChange={apply} />
+
+  const value = typed ?? String(saved)
+  // What was saved stays in view, even when it is no longer on offer.
+  const stale = options?.some(({ id }) => id === value) ? [] : [{ id: value, label: value }]
+  return (
+    <View>
+      <SettingsRow {...{ label, hint, error }} />
+      <View style={{ flexDirection: 'row', gap: 8, paddingHorizontal: 16, paddingBottom: 16 }}>
+        <View style={{ flex: 1 }}>
+          {options ? (
+            <Choices
+              {...{ theme, label, value }}
+              options={[...options, ...stale]}
+              onChange={apply}
+            />
+          ) : (
+            <TextField {...{ theme, label, value, height, placeholder }} onChange={setTyped} />
+          )}
+        </View>
+        {value !== String(saved) && (
+          <Button
+            theme={theme}
+            primary
+            label="Save"
+            subject={label}
+            onPress={() => void submit(value)}
+          />
+        )}
+      </View>
+    </View>
+  )
+}
+
+interface Props<Key extends string, Values> {
+  readonly theme: Theme
+  readonly settings: Settings<Values>
+  readonly sections: readonly Section<Key>[]
+  /** Shows what the values do. */
+  readonly preview?: (values: Values) => ReactNode
+}
+
+const NOT_SAVED = 'Not saved, as the settings may have changed elsewhere. Try again.'
+
 export function SettingsForm<Key extends string, Values extends Record<Key, Value>>({
   theme,
   settings,
@@ -49,7 +111,6 @@ export function SettingsForm<Key extends string, Values extends Record<Key, Valu
   preview,
 }: Props<Key, Values>): ReactNode {
   const saved = useSettings(settings)
-  const [edits, setEdits] = useState<Readonly<Record<string, Value>>>({})
 
   if (saved.status === 'loading') return <Note theme={theme}>Loading…</Note>
   if (saved.status === 'error')
@@ -66,75 +127,36 @@ export function SettingsForm<Key extends string, Values extends Record<Key, Valu
       </SettingsCard>
     )
 
-  const draft = settings.schema.safeParse({ ...saved.values, ...edits })
-  const faulty = draft.error?.issues.map(({ path }) => path[0]) ?? []
-  const validEdits = Object.fromEntries(
-    Object.entries(edits).filter(([key]) => !faulty.includes(key)),
-  )
-  const isEdited = Object.keys(edits).length > 0
-  const save = async (): Promise<void> => {
-    if (!draft.success) return
-    if (await saved.save(draft.data, saved.revision))
-      setEdits((later) => (later === edits ? {} : later))
-    else await saved.reload()
-  }
-
-  const control = ({ key, label, hint, options }: Field<Key>): ReactNode => {
-    const value: Value = edits[key] ?? saved.values[key]
-    const error = draft.error?.issues.find(({ path }) => path[0] === key)?.message ?? null
-    const edit = (next: Value): void => setEdits((earlier) => ({ ...earlier, [key]: next }))
-    if (typeof value === 'boolean')
-      return <SettingsSwitch key={key} {...{ label, hint, value }} onValueChange={edit} />
-    if (typeof value === 'string' && options) {
-      // What was saved stays in view, even when it is no longer on offer.
-      const stale = options.some((each) => each.value === value) ? [] : [{ label: value, value }]
-      const select = { label, hint, value, options: [...options, ...stale] }
-      return <SettingsSelect key={key} {...select} onValueChange={edit} />
-    }
-    // Paseo's own input has one line, too few for a prompt.
-    if (typeof value === 'string')
-      return (
-        <View key={key}>
-          <SettingsRow {...{ label, hint, error }} />
-          <View style={{ paddingHorizontal: 16, paddingBottom: 16 }}>
-            <TextArea {...{ theme, label, value }} height={84} onChange={edit} />
-          </View>
-        </View>
-      )
-    return (
-      <SettingsInput
-        // The input keeps its own text, so a newly saved value needs a new one.
-        key={`${key} ${String(saved.values[key])}`}
-        {...{ label, hint, error }}
-        initialValue={String(value)}
-        onChangeText={(text) => edit(numberIn(text))}
-      />
-    )
+  const saverOf = (key: Key) => async (value: Value) => {
+    const next = settings.schema.safeParse({ ...saved.values, [key]: value })
+    if (!next.success) return next.error.issues.map(({ message }) => message).join(' ')
+    if (await saved.save(next.data, saved.revision)) return null
+    await saved.reload()
+    return NOT_SAVED
   }
 
   return (
     <View style={{ gap: 16 }}>
       {sections.map(({ title, fields }) => (
         <SettingsSection key={title} title={title}>
-          <SettingsCard>{fields.map(control)}</SettingsCard>
+          <SettingsCard>
+            {fields.map((field) => (
+              <Control
+                key={field.key}
+                {...{ theme, field }}
+                saved={saved.values[field.key]}
+                save={saverOf(field.key)}
+              />
+            ))}
+          </SettingsCard>
         </SettingsSection>
       ))}
-      {preview?.({ ...saved.values, ...validEdits })}
-      <View style={ROW}>
-        <Button
-          theme={theme}
-          primary
-          label={saved.saving ? 'Saving…' : 'Save'}
-          disabled={!isEdited || !draft.success || saved.saving}
-          onPress={() => void save()}
-        />
-        {isEdited && <Note theme={theme}>Not saved yet</Note>}
-        {saved.saveError !== null && (
-          <Note theme={theme} tone="danger">
-            {saved.saveError}
-          </Note>
-        )}
-      </View>
+      {preview?.(saved.values)}
+      {saved.saveError !== null && (
+        <Note theme={theme} tone="danger">
+          {saved.saveError}
+        </Note>
+      )}
     </View>
   )
 }

@@ -2,17 +2,29 @@ import { formatDuration } from '../../../../ports/host.ts'
 
 const MINUTE = 60_000
 
+const DAY = 24 * 60 * MINUTE
+
+const clockText = (at: number): string =>
+  new Date(at).toLocaleTimeString(undefined, { hour: 'numeric', minute: '2-digit' })
+
+const dateText = (at: number): string =>
+  new Date(at).toLocaleDateString(undefined, { month: 'short', day: 'numeric' })
+
 /** An instant as this device writes it, with its date unless that is today. */
-export const timeText = (at: number, now: number): string => {
-  const date = new Date(at)
-  const time = date.toLocaleTimeString(undefined, { hour: 'numeric', minute: '2-digit' })
-  return date.toDateString() === new Date(now).toDateString()
-    ? time
-    : `${date.toLocaleDateString(undefined, { month: 'short', day: 'numeric' })}, ${time}`
-}
+export const timeText = (at: number, now: number): string =>
+  new Date(at).toDateString() === new Date(now).toDateString()
+    ? clockText(at)
+    : `${dateText(at)}, ${clockText(at)}`
+
+/** An instant to come, short enough for a pill: its time within a day, else its date. */
+export const shortTimeText = (at: number, now: number): string =>
+  at - now < DAY ? clockText(at) : dateText(at)
+
+/** Milliseconds until today's times need their date. */
+export const untilTomorrow = (now: number): number => new Date(now).setHours(24, 0, 0, 0) - now
 
 const AGES = [
-  ['d', 24 * 60 * MINUTE],
+  ['d', DAY],
   ['h', 60 * MINUTE],
   ['m', MINUTE],
 ] as const

@@ -44,7 +44,9 @@ export const modesIn = (value: unknown): readonly Mode[] =>
 
 const modeOf = ({ features, options, currentModeId, availableModes }: Fields): Mode | null => {
   // Some providers plan by a switch, which holds back whatever the mode allows.
-  const plans = [...records(features), ...records(options)].some(({ id, value }) => id === 'plan_mode' && value === true)
+  const plans = [...records(features), ...records(options)].some(
+    ({ id, value }) => id === 'plan_mode' && value === true,
+  )
   const id = plans ? 'plan' : text(currentModeId)
   if (id === undefined) return null
   return modesIn(availableModes).find((mode) => mode.id === id) ?? { id, label: id }

@@ -54,7 +54,8 @@ export const createTarget = async (
   } catch (cause) {
     // Paseo also rejects when the agent exists and only its first prompt went wrong.
     const error = messageOf(cause)
-    const isSettled = last.phase === 'failed' ? last.outcomeUnknown !== true : !UNSETTLED.test(error)
+    const isSettled =
+      last.phase === 'failed' ? last.outcomeUnknown !== true : !UNSETTLED.test(error)
     const isCertain = isSettled && (await heirs()).length === before.length
     return { kind: isCertain ? 'failed' : 'unknown', error }
   }

@@ -20,10 +20,7 @@ const descendants = (root: string, agents: readonly Agent[]): readonly string[] 
   return [...family].slice(1)
 }
 
-export const serveHandovers = (
-  plugin: Plugin,
-  isOurs: (entry: Entry) => boolean,
-): void => {
+export const serveHandovers = (plugin: Plugin, isOurs: (entry: Entry) => boolean): void => {
   const { daemon, engine, started } = plugin
   const drafts = serveDrafts(plugin)
   const tickets = new Map<string, Promise<string>>()
@@ -80,7 +77,11 @@ export const serveHandovers = (
     const [brief, { providers, family }] = await Promise.all([briefFor(source), offersFor(source)])
     // Reading the chat opened the agent, and only an open one shows all of its mode.
     const from = { ...(await sourceOf(agentId)), family }
-    return { brief, targets: await engine.targets(from, providers), draft: await drafts.load(agentId) }
+    return {
+      brief,
+      targets: await engine.targets(from, providers),
+      draft: await drafts.load(agentId),
+    }
   })
 
   daemon.answer(startHandover, ({ agentId, turn, choice }) => {

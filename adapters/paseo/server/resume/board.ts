@@ -54,8 +54,7 @@ export const serveBoard = (
       const sentence = noticeSentence(event.notice, settings.resume())
       say(daemon, agent, sentence)
       // Rows do not outlive the daemon, and an archived agent gets none.
-      if (!['waiting', 'held'].includes(event.notice.kind))
-        log(`${agent}: ${sentence.text}`)
+      if (!['waiting', 'held'].includes(event.notice.kind)) log(`${agent}: ${sentence.text}`)
     }
   })
 

@@ -29,7 +29,12 @@ type Part = Pick<Card, 'status' | 'at' | 'summary'> & Partial<Card>
 const errorOf = ({ lastError }: Agent): string | null =>
   lastError ? safeLine(lastError.split('\n', 1).join(), 240) : null
 
-const stopOf = (agent: Agent, state: ResumeState, settings: ResumeSettings, now: number): Part | null => {
+const stopOf = (
+  agent: Agent,
+  state: ResumeState,
+  settings: ResumeSettings,
+  now: number,
+): Part | null => {
   const standing = standingOf(state, now, agent.model)
   if (!standing || (agent.status === 'running' && standing.status !== 'handing-over')) return null
   const { end, ...rest } = standing

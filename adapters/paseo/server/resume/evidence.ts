@@ -17,7 +17,7 @@ type Evidence = readonly [id: string, route: Route, turn: Turn, recorded: Turn |
 const outcomeOf = (value: unknown, { lastError }: Agent): Outcome => {
   const { kind, error, reason } = fields(value)
   if (kind === 'completed') return { kind }
-  // Closing an agent, as a shutdown does, cancels its turn too.
+  // Closing one agent may cancel its turn.
   if (kind === 'canceled')
     return { kind: /closed|shut ?down/i.test(text(reason) ?? '') ? 'open' : 'cancelled' }
   if (kind !== 'failed' && lastError === undefined) return { kind: 'unknown' }
@@ -93,7 +93,8 @@ export const readEvidence = async (
   ])
   const recorded = transcript ?? undefined
   const isUnheard = told.kind === 'unknown' && !heard && beganAt !== undefined
-  const outcome: Outcome = isUnheard && neverEnded(agent, entries, recorded) ? { kind: 'open' } : told
+  const outcome: Outcome =
+    isUnheard && neverEnded(agent, entries, recorded) ? { kind: 'open' } : told
   const progressed = (heard && hasWorkAfter(entries, beganAt)) || undefined
   const items = entries.map(({ item }) => item)
   const endedAt = heard?.at ?? endTimeOf(entries, agent)

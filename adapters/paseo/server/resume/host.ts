@@ -1,10 +1,9 @@
 import type { Look, Workspace } from '../../../../core/public.ts'
-import type { AgentHost } from '../../../../ports/public.ts'
+import type { AgentHost, Describe } from '../../../../ports/public.ts'
 import { readWorkspace } from '../../../node/index.ts'
-import type { Agent } from '../daemon/agent.ts'
+import { agentIn, type Agent } from '../daemon/agent.ts'
 import { inspectByCli, readRecord, sendByCli } from '../daemon/cli.ts'
 import type { Daemon } from '../daemon/daemon.ts'
-import { text } from '../daemon/fields.ts'
 import { readLastTurn, type Entry } from '../daemon/timeline.ts'
 import type { Settings } from '../settings.ts'
 
@@ -14,6 +13,7 @@ export interface Host extends AgentHost {
   readonly since: (agent: Agent, at: number) => Promise<Look['since']>
   /** The agents that we sent to, until the turn that this starts is heard of. */
   readonly prompted: Set<string>
+  readonly describe: Describe
   readonly workspace: (id: string) => Promise<Workspace | null>
 }
 
@@ -37,11 +37,10 @@ export const createHost = (
     return message && isOurs(message) ? 'resume' : 'other'
   }
 
-  /** The folder of an agent that the roster lacks, as it does after a quiet restart. */
-  const recordedFolder = async (id: string): Promise<string | undefined> =>
-    daemon.isConnected()
-      ? (await daemon.roster.refresh(id))?.cwd
-      : text((await readRecord(daemon.home, id)).cwd)
+  /** After a quiet restart the roster is empty, and only Paseo's record knows the agent. */
+  const find = async (id: string): Promise<Agent | null> =>
+    daemon.roster.get(id) ??
+    (daemon.isConnected() ? daemon.roster.refresh(id) : agentIn(await readRecord(daemon.home, id)))
 
   // Plugins are not told whether Paseo can queue a message. None from before pushes can.
   let mayQueue = daemon.notifications !== undefined
@@ -63,8 +62,15 @@ export const createHost = (
 
   return {
     workspace: async (id) => {
-      const cwd = daemon.roster.get(id)?.cwd ?? (await recordedFolder(id))
-      return cwd ? readWorkspace(cwd) : null
+      const agent = await find(id)
+      return agent && readWorkspace(agent.cwd)
+    },
+    describe: async (id) => {
+      const agent = await find(id)
+      if (!agent || agent.background) return null
+      const { cwd, title, sessions } = agent
+      // Last comes the provider's id, by which its own transcript is known to be this agent's.
+      return { host: 'paseo', cwd, title, session: sessions.at(-1) }
     },
     since,
     prompted,

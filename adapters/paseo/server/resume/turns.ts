@@ -38,10 +38,14 @@ export const followTurns = (
   const inOrder = (id: string, job: () => Promise<unknown>) => queue(id, () => started.then(job))
 
   /** The verdict on an agent's last turn, or else when it began. A later message outdates both. */
-  const recordOf = async ({ id, spokenAt }: Agent): Promise<{ verdict?: TurnEnd; beganAt?: number }> => {
+  const recordOf = async ({
+    id,
+    spokenAt,
+  }: Agent): Promise<{ verdict?: TurnEnd; beganAt?: number }> => {
     const saved = await verdicts.load(id)
     if (typeof saved !== 'object' || !saved) return {}
-    if (saved.id === UNDER_WAY.id) return saved.at + HOOK_MS >= spokenAt ? { beganAt: saved.at } : {}
+    if (saved.id === UNDER_WAY.id)
+      return saved.at + HOOK_MS >= spokenAt ? { beganAt: saved.at } : {}
     return saved.at >= spokenAt ? { verdict: saved } : {}
   }
   const markBegun = (id: string, at: number) => verdicts.save(id, { ...UNDER_WAY, at })
@@ -78,7 +82,8 @@ export const followTurns = (
     const wasUnattended = (await engine.view(id)).state.unattended
     await engine.turnEnded(id, ...evidence)
     // Stopping the turn is the only way out of OpenCode's own wait, and the limit still stands.
-    const limit = end.ending.kind === 'interrupted' ? await abandonedRetry(daemon, id, end, route, turn) : null
+    const limit =
+      end.ending.kind === 'interrupted' ? await abandonedRetry(daemon, id, end, route, turn) : null
     if (limit) await engine.turnFound(id, limit)
     const question = end.ending.kind === 'finished' ? questionOf(turn.items) : null
     board.ended(id, { end, question, wasUnattended })
@@ -145,6 +150,7 @@ export const followTurns = (
       const at = clock.now()
       timers.set(id, at + HOOK_MS, () => later(() => endedUnheard(id, at).then(() => closed(id))))
     }
+    if (before && agent.awaitingUser !== before.awaitingUser) engine.asking(id, agent.awaitingUser)
     if (agent.status === 'closed') {
       running.delete(id)
       closedErrors.set(id, agent.lastError)

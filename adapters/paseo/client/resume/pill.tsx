@@ -1,0 +1,66 @@
+// A pill has room for about 15 characters, so its title has the full words.
+import type { Card } from '../../shared/resume.ts'
+import type { Behavior, HostProps, PillButton } from '../api.ts'
+import { Note } from '../ui/controls.tsx'
+import type { Wanted } from '../ui/pills.ts'
+import { useStore } from '../ui/store.ts'
+import { countdownText, shortTimeText, timeText } from '../ui/time.ts'
+import type { Board, Press } from './board.ts'
+import { buttonsOf, outlookOf } from './words.ts'
+
+const retryingPill = (board: Board, { agentId, summary }: Card): PillButton => {
+  const Content = ({ theme }: HostProps) => {
+    const { now } = useStore(board.store)
+    const card = board.cards.get(agentId)
+    return (
+      <Note theme={theme} tone="plain">
+        {card && outlookOf(card, now)}
+      </Note>
+    )
+  }
+  const title = `${summary} · OpenCode is waiting it out`
+  return {
+    title,
+    label: 'Waiting on limit',
+    icon: 'AlarmClock',
+    behavior: { kind: 'popover', Content },
+  }
+}
+
+/** One tap for a stopped agent; a countdown with a menu for a waiting one. */
+const buttonFor = (board: Board, card: Card, now: number): PillButton | null => {
+  const { summary, status, until, renewal } = card
+  if (status === 'retrying') return retryingPill(board, card)
+  const buttons = buttonsOf(card)
+  const [first] = buttons
+  if (!first) return null
+
+  const press = (action: Press): Behavior => ({
+    kind: 'action',
+    onPress: () => board.press(card, action),
+  })
+  if (status === 'stopped')
+    return {
+      title: renewal ? `${summary} · ${first.label}, at ${timeText(renewal.at, now)}` : summary,
+      label: renewal ? `Resume ${shortTimeText(renewal.at, now)}` : first.label,
+      icon: first.icon,
+      behavior: press(first.action),
+    }
+
+  const items = buttons.map(
+    ({ action, label, icon }) =>
+      ({ kind: 'item', id: action, title: label, icon, behavior: press(action) }) as const,
+  )
+  return {
+    title: [summary, outlookOf(card, now)].join(' · '),
+    label: until !== null && until > now ? `Waiting ${countdownText(until - now)}` : 'Resuming…',
+    icon: 'AlarmClock',
+    behavior: { kind: 'menu', items },
+  }
+}
+
+export const pillFor = (board: Board, card: Card, now: number): Wanted | null => {
+  const { workspaceId, turn, status, actions } = card
+  const button = buttonFor(board, card, now)
+  return workspaceId && button ? { workspaceId, key: [turn, status, actions].join(), button } : null
+}
