@@ -1,4 +1,6 @@
 // What a host with buttons shows for an agent.
+import { admit, isSpending, type GuardSituation } from '../quota/guards.ts'
+import { askOf } from './machine.ts'
 import { canPass, offersFor, renewalOf, type Offer } from './policy.ts'
 import type { ResumeState, TurnEnd } from './state.ts'
 
@@ -58,6 +60,13 @@ export const standingOf = (
   const at = renewalOf(end.ending)?.at ?? now
   const renewal = at > now && !switched ? { at, actions: offersFor(end.ending, at) } : null
   return { ...plain, status: 'stopped', actions: offers, renewal }
+}
+
+/** Until when a guard on spending will hold a wait that falls due at `due`. Null if none will. */
+export const heldUntil = (state: ResumeState, due: number, situation: GuardSituation): number | null => {
+  const ask = askOf(state)
+  const admission = ask && admit(ask, { ...situation, now: due })
+  return admission?.kind === 'wait' && isSpending(admission.why) ? admission.until : null
 }
 
 /**

@@ -92,7 +92,7 @@ test.for(['claude-after-restart', 'codex-after-restart'])(
 
 test('OpenCode’s own wait says what to do, and stopping it offers the rest', async () => {
   const { daemon, app, agent } = await replay('opencode-retrying')
-  expect((await app.popover(agent, 'Waiting')).text()).toMatch(/in 1h 5\dm.*stop the turn/)
+  expect((await app.popover(agent, 'Waiting')).text()).toMatch(/in 2h.*stop the turn/)
   agent.interrupt()
   await daemon.pass(SECOND)
   expect(app.labels(agent)).toEqual(['Resume', 'Handover'])

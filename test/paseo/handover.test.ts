@@ -174,11 +174,11 @@ test('if the suspension cannot be saved, nothing is created', async () => {
 })
 
 test('a source that is running, unheard of, is not handed over', async () => {
-  const { daemon, source, form } = await opened()
+  const { daemon, app, source, form } = await opened()
   source.snapshot.status = 'running'
   await form.press('Send')
   expect(daemon.created).toEqual([])
-  expect(form.text()).toContain('is busy')
+  expect(app.labels(source)).toEqual([])
 })
 
 test('a provider whose start timed out has certainly failed, so the wait remains', async () => {

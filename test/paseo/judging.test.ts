@@ -130,7 +130,7 @@ test.for(Object.keys(USAGE))('the wait, given %s', async (name) => {
   Object.assign(daemon, host).faults.listUsage = listUsage
   const agent = await limited()
   await daemon.pass(10 * SECOND)
-  expect(agent.rows.at(-1).item.data.at).toBe(due)
+  expect(agent.rows.findLast(({ item }) => item.data?.at).item.data.at).toBe(due)
 })
 
 const SESSION = '0b1c2d3e-0000-4000-8000-00000000abcd'

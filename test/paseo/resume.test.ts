@@ -1,3 +1,5 @@
+import { mkdirSync, writeFileSync } from 'node:fs'
+import path from 'node:path'
 import { expect, test } from 'vitest'
 import { DAY, DUE, HOUR, MINUTE, NOON, SECOND } from './scene.ts'
 import { AUTOMATIC, edits, LIMIT, says, scene } from './scene.ts'
@@ -142,10 +144,12 @@ test('an armed wait carries across another limit, but not past real work', async
   expect(app.labels(agent)).toEqual(['Resume', 'Handover'])
 })
 
-test('our own sends are not the user speaking, so they stop at twenty', async () => {
+test('our own sends are not the user speaking, so they stop at maxResumes', async () => {
   const { daemon, limited } = await scene({
     resume: { automatic: true, resuming: 'Go on, {model}' },
   })
+  mkdirSync(daemon.machine, { recursive: true })
+  writeFileSync(path.join(daemon.machine, 'settings.json'), '{"autoresume":{"maxResumes":20}}')
   const notice = 'Usage limit reached. Try again in 10 seconds.'
   const agent = await limited({}, notice)
   for (let round = 0; round < 25; round++) {
@@ -207,7 +211,7 @@ test('settings apply at once', async () => {
 test('turning automatic mode on takes up the stops on offer, and turning it off drops them', async () => {
   const { daemon, connect, limited, until } = await scene()
   const [app, agent] = [await connect(), await limited()]
-  const killed = await limited({}, 'Claude Code process terminated by signal SIGKILL')
+  const killed = await limited({ model: 'sonnet' }, 'Claude Code process terminated by signal SIGKILL')
   await daemon.settings.save('resume', { automatic: true })
   await daemon.pass(SECOND)
   expect([app.labels(agent)[0], app.labels(killed)[0]]).toEqual(['Waiting 1h 2m', 'Continue'])

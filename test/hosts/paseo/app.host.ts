@@ -1,61 +1,78 @@
 import { expect, test, vi } from 'vitest'
 import { DAY, edits, LIMIT, NOON, says, scene, SECOND } from '../../paseo/scene.ts'
+import { realProviders } from '../../paseo/stand-in/providers.js'
 import { LOOKS, openPage } from './browser.ts'
 
 const eventually = (check) => vi.waitFor(check, 30_000)
 
 test.for(LOOKS)('a limit is armed, listed and handed over (%s, %s)', async (look) => {
   const { daemon, working, limited } = await scene()
-  const windows = [{ id: 'daily', usedPct: 100, resetsAt: new Date(NOON + DAY).toISOString() }]
-  daemon.usage = [{ providerId: 'opencode', status: 'available', windows }]
+  daemon.providers = realProviders()
+  const windows = [{ id: 'weekly', usedPct: 62, resetsAt: new Date(NOON + DAY).toISOString() }]
+  daemon.usage = [{ providerId: 'claude', status: 'available', windows }]
+  const done = await working({ title: 'Add pagination' })
+  done.finish(says('The list now has pages.'))
   await limited(
     { title: 'Translate the help pages', provider: 'gemini' },
     LIMIT.replace('1pm', 'Jan 7 at 9am'),
   )
-  const cutOff = await working({ title: 'Move the invoices to the new schema', provider: 'codex' })
-  cutOff.finish(edits('schema.sql'))
+  const cutOff = await limited(
+    { title: 'Move the invoices to the new schema', provider: 'codex' },
+    'Codex app-server exited with code null and signal SIGKILL',
+  )
   const agent = await working()
-  agent.finish(edits('src/cart.ts'), says(LIMIT))
+  // No time is wider than this one.
+  agent.finish(edits('src/cart.ts'), says(LIMIT.replace('1pm', '10:58pm')))
   await daemon.pass(SECOND)
 
   const page = await openPage(daemon, agent, ...look)
-  await page.button('Resume when renewed · 13:00').waitFor()
+  await page.button(/^Resume 10:58\sPM$/).waitFor()
   await page.look('stopped')
-  await page.button('Resume when renewed · 13:00').click()
-  await page.button('Resuming in 1h 2m').click()
-  await page.showRows()
-  await page.sees('Usage limit reached · resuming at 13:02')
-  await page.look('waiting')
 
   await page.button('Stopped agents (3)').click()
-  await page.button('Cancel: Fix the checkout').waitFor()
+  await page.button('Resume all (3)').waitFor()
+  await page.sees('claude · weekly 62%')
   await page.look('list')
-  await page.button('Continue: Move the invoices to the new schema').click()
+  // A second click would meet Continue now, and then the next agent's button.
+  await page.button('Resume when renewed: Fix the checkout').dblclick({ delay: 150 })
+  await page.button('Continue: Move the invoices to the new schema').dblclick({ delay: 150 })
   await page.button('Stopped agents (2)').waitFor()
-  expect(cutOff.received).toHaveLength(1)
+  await page.button('Resume when renewed: Translate the help pages').waitFor()
+  expect([cutOff.received.length, agent.received.length]).toEqual([1, 0])
+  await page.button('Handover: Fix the checkout').click()
+  await page.getByLabel('Brief').fill('<b>Finish</b> the checkout')
+  await page.look('list-handover')
   await page.button('Open: Fix the checkout').click()
 
+  await page.button('Waiting 11h').click()
+  await page.showRows()
+  await page.sees(/Usage limit reached · resuming at 11:00\sPM/)
+  await page.look('waiting')
+
   await page.button('Handover').click()
-  await page.getByRole('radio', { name: 'Default', checked: true }).waitFor()
-  await page.getByRole('radio', { name: 'GPT Mini' }).click()
+  await page.sees('To Codex · GPT-6.3-Astra · ')
+  expect(await page.isInView('Send')).toBe(true)
+  await page.button('Change').click()
+  await page.button('All 12: Model').click()
   await page.getByRole('radio', { name: 'Full access' }).click()
+  await page.look('choices')
+  await page.button('Done').click()
   expect(await page.button('Send').isDisabled()).toBe(true)
   await page.getByRole('checkbox').click()
+  expect(await page.isInView('Send')).toBe(true)
+  await page.button('Reset').click()
   await page.look('handover')
-  await page.getByLabel('Brief').fill('<b>Finish</b> the checkout')
+  await page.getByLabel('Brief').fill('<b>Finish</b> it')
   await page.button('Send').dblclick()
   const focused = await page.waitForFunction(() => window.focused())
-  expect(daemon.created).toMatchObject([{ prompt: '<b>Finish</b> the checkout' }])
-  expect(daemon.created[0].agent.snapshot).toMatchObject({
-    id: await focused.jsonValue(),
-    model: 'gpt-mini',
-    currentModeId: 'full-access',
-  })
+  expect(daemon.created).toMatchObject([{ prompt: '<b>Finish</b> it' }])
+  expect(daemon.created[0].agent.id).toBe(await focused.jsonValue())
 
   await page.button('Resuming').click()
-  await page.getByLabel('Grace').fill('2.5')
-  await page.sees('Enter a whole number from 0 to 120.')
-  expect(await page.button('Save').isDisabled()).toBe(true)
+  await page.getByLabel('Quiet hours', { exact: true }).fill('11-7')
+  expect(await page.isInView('Save: Quiet hours')).toBe(true)
+  await page.button('Save: Quiet hours').click()
+  await page.sees('Enter two times of day')
   await page.look('settings')
 })
 
@@ -77,13 +94,14 @@ test('the handover form shows its loading, its failures and a lack of providers'
 
   daemon.providers.push(...providers)
   daemon.faults.create = () => Promise.reject(new Error('Codex is not logged in'))
-  await page.button('Handover').dblclick()
+  await page.dismiss()
+  await page.button('Handover').click()
   await page.button('Send').click()
   await page.sees('No agent was started: Codex is not logged in')
   await page.look('failure')
 })
 
-test('a save that conflicts with another app’s loses neither change', async () => {
+test('a switch applies at once, and a save that conflicts with another app’s loses neither', async () => {
   const { daemon, working } = await scene()
   const page = await openPage(daemon, await working())
   await page.button('Stopped agents').click()
@@ -91,20 +109,23 @@ test('a save that conflicts with another app’s loses neither change', async ()
 
   await page.button('Resuming').click()
   await page.getByLabel('Resume automatically').click()
-  await page.getByLabel('Grace').fill('10')
-  await page.getByLabel('After a usage limit').fill('Go on')
-  await daemon.settings.save('resume', { maxWaitDays: 3 })
-  await page.button('Save').click()
-  await page.sees('The settings were changed elsewhere.')
+  await page.getByRole('switch', { name: 'Resume automatically', checked: true }).waitFor()
+  const [grace, save] = [page.getByRole('textbox', { name: 'Grace' }), page.button(/^Save: Grace/)]
+  await grace.fill('2.5')
+  await save.click()
+  await page.sees('Enter a whole number from 0 to 120.')
+  await grace.fill('10')
+  await daemon.settings.save('resume', { automatic: true, maxWaitDays: 3 })
+  await save.click()
+  await page.sees('Not saved, as the settings may have changed elsewhere.')
   await eventually(async () => expect(await page.getByLabel('Longest wait').inputValue()).toBe('3'))
-  await page.button('Save').click()
-  await page.getByText('Not saved yet').waitFor({ state: 'detached' })
+  await save.click()
+  await save.waitFor({ state: 'detached' })
   const { values } = await daemon.settings.read('resume')
   expect(values).toMatchObject({
     automatic: true,
     graceMinutes: 10,
     maxWaitDays: 3,
-    resuming: 'Go on',
   })
 })
 

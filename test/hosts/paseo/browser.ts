@@ -22,7 +22,7 @@ const { outputFiles } = await build({
   write: false,
 })
 
-const VIEWPORTS = { phone: { width: 360, height: 860 }, desktop: { width: 900, height: 820 } }
+const VIEWPORTS = { phone: { width: 360, height: 640 }, desktop: { width: 900, height: 700 } }
 
 export const LOOKS = ['light', 'dark'].flatMap((scheme) =>
   ['phone', 'desktop'].map((device) => [scheme, device]),
@@ -32,7 +32,7 @@ export const LOOKS = ['light', 'dark'].flatMap((scheme) =>
 export async function openPage(daemon, agent, scheme = 'light', device = 'desktop') {
   const page = await browser.newPage({
     viewport: VIEWPORTS[device],
-    locale: 'en-GB',
+    locale: 'en-US',
     timezoneId: 'UTC',
     offline: true,
   })
@@ -68,9 +68,16 @@ export async function openPage(daemon, agent, scheme = 'light', device = 'deskto
   return Object.assign(page, {
     button: (name) => page.getByRole('button', { name, exact: typeof name === 'string' }),
     sees: (text) => page.getByText(text).first().waitFor(),
+    dismiss: () => page.evaluate(() => window.dismiss()),
+    /** Whether the whole of a button can be pressed with no scrolling. */
+    isInView: (name) =>
+      page.button(name).evaluate((button) => {
+        const { x, width, top, bottom } = button.getBoundingClientRect()
+        return [top + 1, bottom - 1].every((y) => button.contains(document.elementFromPoint(x + width / 2, y)))
+      }),
     showRows: () => page.evaluate((next) => window.showAgent(next), chat()),
 
-    /** Checks that nothing runs off the side. With SCREENSHOTS set to a folder, saves a picture. */
+    /** Checks that all fits, and suits a thumb. With SCREENSHOTS set to a folder, saves a picture. */
     async look(name) {
       const widest = await page.evaluate(() =>
         Math.max(
@@ -80,6 +87,15 @@ export async function openPage(daemon, agent, scheme = 'light', device = 'deskto
         ),
       )
       expect(widest).toBeLessThanOrEqual(VIEWPORTS[device].width)
+      const misfits = await page.evaluate(() => {
+        const all = (selector) => [...document.querySelectorAll(selector)]
+        const cut = all('[data-label]').filter((each) => each.scrollWidth > each.clientWidth)
+        const small = all(':is([role=button], [role=radio], [role=checkbox]):not([data-host])').filter(
+          (each) => Math.min(each.offsetWidth, each.offsetHeight) < 44,
+        )
+        return [...cut, ...small].map(({ textContent }) => textContent)
+      })
+      expect(misfits).toEqual([])
       const folder = process.env.SCREENSHOTS
       if (folder)
         await page.screenshot({ path: path.join(folder, `paseo-${name}-${scheme}-${device}.png`) })

@@ -6,22 +6,49 @@ import { startApp } from '../../paseo/stand-in/app.js'
 import { THEMES } from '../../paseo/stand-in/themes.js'
 import * as ui from './ui.tsx'
 
-const { ScrollView, View } = native
-const { Box, Colors, Label, SidebarRow } = ui
+const { ScrollView, Text, View } = native
+const { Box, Colors, InSheet, Label, SidebarRow } = ui
 
 const ROW = { flexDirection: 'row', flexWrap: 'wrap', gap: 8 }
 
-function Row({ app, item, host }) {
+function Row({ app, item, timestamp, host }) {
   const renderer = app.renderers.find(
     ({ kind, version }) => kind === item.kind && version === item.version,
   )
   if (!renderer) return item.text && <Label>{item.text}</Label>
-  return <renderer.Component {...host} item={{ data: renderer.schema.parse(item.data) }} />
+  return <renderer.Component {...host} item={{ data: renderer.schema.parse(item.data) }} timestamp={new Date(timestamp)} />
+}
+
+/** At most 160 px wide, of which 110 are text, on one line. */
+function Pill({ pill, colors, onPress }) {
+  const style = { flexDirection: 'row', alignItems: 'center', gap: 8, flexShrink: 1, maxWidth: 160 }
+  return (
+    <Box onPress={onPress} style={{ ...style, paddingVertical: 6 }}>
+      <View style={{ width: 16, height: 16, borderRadius: 8, backgroundColor: colors.border }} />
+      <Text numberOfLines={1} dataSet={{ label: '' }} style={{ color: colors.foreground, fontSize: 13 }}>
+        {pill.label}
+      </Text>
+    </Box>
+  )
+}
+
+/** A popover of at most 420 x 440, or on a phone a sheet under its title. Paseo scrolls both. */
+function Frame({ title, compact, children }) {
+  const sheet = { position: 'absolute', zIndex: 1, left: 0, right: 0, bottom: 0, maxHeight: '80%' }
+  return (
+    <Box style={{ gap: 12, ...(compact ? sheet : { maxWidth: 420, maxHeight: 440 }) }}>
+      {compact && <Label size={16}>{title}</Label>}
+      <ScrollView>
+        <InSheet value={compact}>{children}</InSheet>
+      </ScrollView>
+    </Box>
+  )
 }
 
 function Chat({ app, agent, host, redraw }) {
   const pills = app.allPillsOf(agent)
-  const open = pills.find(({ isOpen }) => isOpen)?.behavior
+  const open = pills.find(({ isOpen }) => isOpen)
+  const { Content, items } = open?.behavior ?? {}
   const press = (button) => {
     for (const pill of pills)
       pill.isOpen = pill === button && !pill.isOpen && !pill.behavior.onPress
@@ -36,16 +63,21 @@ function Chat({ app, agent, host, redraw }) {
   return (
     <View style={{ flex: 1, gap: 8, padding: 12 }}>
       <ScrollView contentContainerStyle={{ gap: 12 }}>
-        {agent.rows.map(({ item }, index) => (
-          <Row key={index} {...{ app, item, host }} />
+        {agent.rows.map(({ item, timestamp }, index) => (
+          <Row key={index} {...{ app, item, timestamp, host }} />
         ))}
       </ScrollView>
-      {open && (
-        <Box style={{ gap: 8, maxWidth: 420 }}>
-          {open.Content ? <open.Content {...host} /> : open.items.map(button)}
-        </Box>
+      {items && <Box style={{ gap: 8, maxWidth: 420 }}>{items.map(button)}</Box>}
+      {Content && (
+        <Frame title={open.title} compact={host.layout.compact}>
+          <Content {...host} />
+        </Frame>
       )}
-      <View style={ROW}>{pills.map(button)}</View>
+      <View style={{ ...ROW, flexWrap: 'nowrap' }}>
+        {pills.map((pill) => (
+          <Pill key={pill.id} pill={pill} colors={host.theme.colors} onPress={() => press(pill)} />
+        ))}
+      </View>
       <Box>
         <Label color="foregroundMuted">Message the agent</Label>
       </Box>
@@ -110,6 +142,7 @@ window.openApp = (code, scheme, first) => {
   const app = startApp({ code, socket, native, ui, onChange: redraw })
   window.push = (index, event) => listeners[index](event)
   window.showAgent = (next) => redraw((agent = next))
+  window.dismiss = () => redraw(app.allPillsOf(agent).forEach((pill) => (pill.isOpen = false)))
   window.focused = () => app.focused
   redraw()
 }

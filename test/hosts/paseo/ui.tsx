@@ -1,8 +1,16 @@
 // Stand-ins for Paseo's own components, on React Native Web.
 import { createContext, useContext } from 'react'
-import { Pressable, Switch, Text, TextInput, View } from 'react-native-web'
+import { Pressable, ScrollView as Scroller, Switch, Text, View } from 'react-native-web'
 
-export { ScrollView, TextInput } from 'react-native-web'
+export { TextInput } from 'react-native-web'
+
+export const InSheet = createContext(false)
+
+/** In Paseo, a scroller inside a phone's sheet collapses the sheet to its title. */
+export function ScrollView(props) {
+  if (useContext(InSheet)) throw new Error('A scroller would collapse the sheet')
+  return <Scroller {...props} />
+}
 
 export const Colors = createContext({})
 
@@ -14,7 +22,7 @@ export function Box({ style, ...props }) {
   const { border: borderColor, surface1: backgroundColor } = useContext(Colors)
   const Tag = props.onPress ? Pressable : View
   const frame = { borderColor, backgroundColor, borderWidth: 1, borderRadius: 12, padding: 12 }
-  return <Tag role={props.onPress && 'button'} {...props} style={{ ...frame, ...style }} />
+  return <Tag role={props.onPress && 'button'} dataSet={{ host: '' }} {...props} style={{ ...frame, ...style }} />
 }
 
 export const Icon = ({ name, size, color }) => (
@@ -22,7 +30,7 @@ export const Icon = ({ name, size, color }) => (
 )
 
 export const SidebarRow = ({ label, onPress }) => (
-  <Pressable role="button" onPress={onPress}>
+  <Pressable role="button" dataSet={{ host: '' }} onPress={onPress}>
     <Label color="foregroundMuted">{label}</Label>
   </Pressable>
 )
@@ -55,31 +63,6 @@ export const SettingsSwitch = ({ value, onValueChange, ...row }) => (
     <Switch aria-label={row.label} value={value} onValueChange={onValueChange} />
   </SettingsRow>
 )
-
-export function SettingsInput({ initialValue, onChangeText, ...row }) {
-  const { foreground: color, surface2: backgroundColor } = useContext(Colors)
-  const style = { color, backgroundColor, width: 72, padding: 8, borderRadius: 8 }
-  return (
-    <SettingsRow {...row}>
-      <TextInput aria-label={row.label} defaultValue={initialValue} {...{ onChangeText, style }} />
-    </SettingsRow>
-  )
-}
-
-export function SettingsSelect({ value, options, onValueChange, ...row }) {
-  const { foreground: color, surface2: backgroundColor } = useContext(Colors)
-  const style = { color, backgroundColor, maxWidth: 200, padding: 8, borderRadius: 8, border: 0 }
-  const onChange = ({ target }) => onValueChange(target.value)
-  return (
-    <SettingsRow {...row}>
-      <select aria-label={row.label} {...{ value, onChange, style }}>
-        {options.map(({ label, value }) => (
-          <option key={value} {...{ label, value }} />
-        ))}
-      </select>
-    </SettingsRow>
-  )
-}
 
 export const SettingsAction = ({ actionLabel, onPress, ...row }) => (
   <SettingsRow {...row}>

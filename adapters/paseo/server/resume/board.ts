@@ -1,5 +1,5 @@
 // Keeps every connected app's list of stopped agents current, and adds notices to their timelines.
-import type { TurnEnd } from '../../../../core/public.ts'
+import type { GuardSituation, TurnEnd } from '../../../../core/public.ts'
 import { noticeSentence, type Sentence } from '../../../../ports/host.ts'
 import { systemClock as clock } from '../../../node/index.ts'
 import { NOTICE_ROW, watchBoard } from '../../shared/resume.ts'
@@ -26,9 +26,15 @@ export const serveBoard = (
 ): Board => {
   const { roster } = daemon
   const known = new Map<string, Known>()
+  const situation = (): GuardSituation => {
+    const resume = settings.resume()
+    // Asking for the zone is slow, and only quiet hours need it.
+    const zone = resume.quietHours ? clock.zone() : 'UTC'
+    return { settings: resume, now: clock.now(), zone, ledger: engine.quota.ledger() }
+  }
   const feed = createFeed((id) => {
     const agent = roster.get(id)
-    return agent ? cardOf(agent, known.get(id) ?? {}, settings.resume(), clock.now()) : null
+    return agent ? cardOf(agent, known.get(id) ?? {}, situation()) : null
   })
   const note = (id: string, news: Known): void => {
     known.set(id, { ...known.get(id), ...news })

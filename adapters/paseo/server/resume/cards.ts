@@ -1,7 +1,7 @@
 // What the apps show of one agent.
 import { redact, standingOf } from '../../../../core/public.ts'
-import type { ResumeSettings, ResumeState, TurnEnd } from '../../../../core/public.ts'
-import { causeOf, causeWords, resumeAllAction } from '../../../../ports/host.ts'
+import type { GuardSituation, ResumeState, TurnEnd } from '../../../../core/public.ts'
+import { causeOf, causeWords, heldUntil, resumeAllAction } from '../../../../ports/host.ts'
 import { safeLine, standingSentence } from '../../../../ports/host.ts'
 import type { Card } from '../../shared/resume.ts'
 import { PARENT_LABEL, type Agent } from '../daemon/agent.ts'
@@ -32,14 +32,15 @@ const errorOf = ({ lastError }: Agent): string | null =>
 const stopOf = (
   agent: Agent,
   state: ResumeState,
-  settings: ResumeSettings,
-  now: number,
+  situation: GuardSituation,
 ): Part | null => {
+  const { settings, now } = situation
   const standing = standingOf(state, now, agent.model)
   if (!standing || (agent.status === 'running' && standing.status !== 'handing-over')) return null
   const { end, ...rest } = standing
   return {
     ...rest,
+    until: rest.until && (heldUntil(state, rest.until, situation) ?? rest.until),
     turn: end.id,
     at: end.at,
     summary: standingSentence(state, settings),
@@ -76,12 +77,11 @@ const newsOf = (agent: Agent, last: LastTurn | undefined): Part | null => {
 export const cardOf = (
   agent: Agent,
   { state, retrying, last }: Known,
-  settings: ResumeSettings,
-  now: number,
+  situation: GuardSituation,
 ): Card | null => {
   const part =
     (retrying && retryOf(retrying)) ??
-    (state && stopOf(agent, state, settings, now)) ??
+    (state && stopOf(agent, state, situation)) ??
     (state?.handedOver ? null : newsOf(agent, last))
   return (
     part && {
