@@ -63,7 +63,11 @@ export const standingOf = (
 }
 
 /** Until when a guard on spending will hold a wait that falls due at `due`. Null if none will. */
-export const heldUntil = (state: ResumeState, due: number, situation: GuardSituation): number | null => {
+export const heldUntil = (
+  state: ResumeState,
+  due: number,
+  situation: GuardSituation,
+): number | null => {
   const ask = askOf(state)
   const admission = ask && admit(ask, { ...situation, now: due })
   return admission?.kind === 'wait' && isSpending(admission.why) ? admission.until : null

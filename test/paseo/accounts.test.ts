@@ -16,9 +16,10 @@ const writeSettings = ({ machine }, text) => {
 }
 
 test('an agent that is told no time takes the renewal that its neighbour was told', async () => {
-  const { limited, until } = await scene(AUTOMATIC)
+  const { limited, working, until } = await scene(AUTOMATIC)
+  const agent = await working()
   await limited()
-  const agent = await limited({}, NO_TIME)
+  agent.fail(NO_TIME)
   await until(DUE + HOUR)
   expect(agent.received).toHaveLength(1)
   expect(agent.received[0].at).toBeGreaterThanOrEqual(DUE)

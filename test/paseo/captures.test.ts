@@ -80,7 +80,9 @@ test.for(Object.keys(READINGS).filter((name) => name.includes('-then-')))(
 test.for(['claude-after-restart', 'codex-after-restart'])(
   '%s is cut off too if its agent is opened before the plugin can look',
   async (name) => {
-    const { timeline, agent: last } = JSON.parse(readFileSync(new URL(`${name}.json`, FOLDER), 'utf8'))
+    const { timeline, agent: last } = JSON.parse(
+      readFileSync(new URL(`${name}.json`, FOLDER), 'utf8'),
+    )
     const { daemon, working, connect } = await scene({}, Date.parse(last.lastUserMessageAt))
     const agent = await working()
     await daemon.restart()

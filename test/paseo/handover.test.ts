@@ -147,8 +147,10 @@ test('a creation that outlasts an RPC and the wait still ends with one agent run
 const DOUBTS = {
   'fails after the agent exists': (create) =>
     Promise.reject(new Error(`No prompt for ${create().id}`)),
-  'times out': () => Promise.reject(Object.assign(new Error('Timeout waiting for message'), { inTransit: true })),
-  'is unknown even to Paseo': () => Promise.reject(Object.assign(new Error('Interrupted'), { outcomeUnknown: true })),
+  'times out': () =>
+    Promise.reject(Object.assign(new Error('Timeout waiting for message'), { inTransit: true })),
+  'is unknown even to Paseo': () =>
+    Promise.reject(Object.assign(new Error('Interrupted'), { outcomeUnknown: true })),
   'is cut short by a crash': (create) => new Promise(create),
 }
 
@@ -193,14 +195,17 @@ test.for([
   ['Credit balance is too low', 'Codex · out of credit'],
   [LIMIT, 'Codex · limit reached'],
   ["You've hit your usage limit.", 'Codex · limit reached'],
-])('after “%s” on one of its models, Codex is marked and not preselected', async ([notice, mark]) => {
-  const { app, source, limited } = await opened()
-  await limited({ provider: 'codex', model: 'gpt-mini' }, notice)
-  const form = await app.popover(source, 'Handover')
-  expect(form.text()).toContain('To OpenCode')
-  await form.press('Change')
-  expect(form.options('Provider').at(-1)).toBe(mark)
-})
+])(
+  'after “%s” on one of its models, Codex is marked and not preselected',
+  async ([notice, mark]) => {
+    const { app, source, limited } = await opened()
+    await limited({ provider: 'codex', model: 'gpt-mini' }, notice)
+    const form = await app.popover(source, 'Handover')
+    expect(form.text()).toContain('To OpenCode')
+    await form.press('Change')
+    expect(form.options('Provider').at(-1)).toBe(mark)
+  },
+)
 
 test('a limit on Opus alone leaves Claude’s other models free', async () => {
   const { daemon, connect, limited } = await scene()

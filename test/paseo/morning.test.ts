@@ -4,13 +4,29 @@ import path from 'node:path'
 import { expect, test } from 'vitest'
 import { sharedFolder } from '../../adapters/node/index.ts'
 import { listAgents } from '../../ports/public.ts'
-import { AUTOMATIC, DAY, DUE, edits, HOUR, LIMIT, MINUTE, NOON, says, scene, SECOND } from './scene.ts'
+import {
+  AUTOMATIC,
+  DAY,
+  DUE,
+  edits,
+  HOUR,
+  LIMIT,
+  MINUTE,
+  NOON,
+  says,
+  scene,
+  SECOND,
+} from './scene.ts'
 
 const KILLED = 'Claude Code process terminated by signal SIGKILL\nsome stderr'
 
 test('the list says what needs the user, what stopped and why, and what finished', async () => {
   const { daemon, connect, working, limited } = await scene()
-  const [done, seen, asker] = [await working({ title: 'Done' }), await working({ title: 'Seen' }), await working({ title: 'Asker' })]
+  const [done, seen, asker] = [
+    await working({ title: 'Done' }),
+    await working({ title: 'Seen' }),
+    await working({ title: 'Asker' }),
+  ]
   done.finish(says('All green.'))
   seen.finish(says('All green.'))
   seen.change({ attentionReason: null })
@@ -21,7 +37,21 @@ test('the list says what needs the user, what stopped and why, and what finished
   await daemon.pass(SECOND)
 
   const text = (await (await connect()).list()).text()
-  const order = ['Needs you', 'Locked out', 'Login refused', 'Asker', 'drop the old table', 'Stopped or waiting', 'Limited', 'Renews at', 'Handover', 'Killed', 'SIGKILL', 'Finished while you were away', 'Done']
+  const order = [
+    'Needs you',
+    'Locked out',
+    'Login refused',
+    'Asker',
+    'drop the old table',
+    'Stopped or waiting',
+    'Limited',
+    'Renews at',
+    'Handover',
+    'Killed',
+    'SIGKILL',
+    'Finished while you were away',
+    'Done',
+  ]
   expect(text).toMatch(new RegExp(order.join('[^]*')))
   expect(text).not.toMatch(/Seen|stderr/)
 })
@@ -114,26 +144,34 @@ test.for([true, false])('giving up sends a push if the setting is %s', async (pu
   await limited()
   daemon.programs.branch = 'other'
   await until(DUE + MINUTE)
-  expect(daemon.pushes.map(({ body }) => body)).toEqual(push ? ['Not resumed · Usage limit reached'] : [])
+  expect(daemon.pushes.map(({ body }) => body)).toEqual(
+    push ? ['Not resumed · Usage limit reached'] : [],
+  )
 })
 
-test.for([true, false])('a message just after the last look, if Paseo can queue: %s', async (canQueue) => {
-  const { daemon, limited, until } = await newer(AUTOMATIC, { canQueue })
-  const agent = await limited()
-  daemon.faults.send = (send) => {
-    if (agent.snapshot.status !== 'running') agent.hear('Wait, do this instead')
-    return send()
-  }
-  await until(DUE + MINUTE)
-  expect([agent.received.length, agent.queued.length]).toEqual([1, Number(canQueue)])
-})
+test.for([true, false])(
+  'a message just after the last look, if Paseo can queue: %s',
+  async (canQueue) => {
+    const { daemon, limited, until } = await newer(AUTOMATIC, { canQueue })
+    const agent = await limited()
+    daemon.faults.send = (send) => {
+      if (agent.snapshot.status !== 'running') agent.hear('Wait, do this instead')
+      return send()
+    }
+    await until(DUE + MINUTE)
+    expect([agent.received.length, agent.queued.length]).toEqual([1, Number(canQueue)])
+  },
+)
 
 test('the machine’s status and notifications cover Paseo’s agents', async () => {
   const { daemon, limited } = await scene(AUTOMATIC)
   const heard = []
   daemon.programs.others.tell = (input) => heard.push(JSON.parse(input)) && ''
   mkdirSync(daemon.machine, { recursive: true })
-  writeFileSync(path.join(daemon.machine, 'settings.json'), '{"notify":{"command":["tell"],"on":["waiting"]}}')
+  writeFileSync(
+    path.join(daemon.machine, 'settings.json'),
+    '{"notify":{"command":["tell"],"on":["waiting"]}}',
+  )
   const agent = await limited()
   await daemon.pass(MINUTE)
   const listed = await listAgents(sharedFolder(daemon.machine))

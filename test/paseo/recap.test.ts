@@ -36,7 +36,7 @@ test('each turn from the third gets a line, and the pill ages without closing', 
 test.for([
   ['a newer turn began', (agent) => agent.hear('One more thing')],
   ['the turn was cancelled', (agent) => (agent.hear('Go'), agent.interrupt())],
-  ['the turn did not finish', (agent) => (agent.hear('Go'), agent.fail('Broken'))],
+  ['the turn did not finish', (agent) => (agent.hear('Go'), agent.fail('401 Invalid API key'))],
   ['waiting for your answer', (agent) => agent.change({ pendingPermissions: [{ id: 'p' }] })],
   ['is compacting', (agent) => agent.write({ type: 'compaction', status: 'loading' })],
   ['another agent started', (agent) => agent.change({ labels: { [PARENT]: 'other' } })],

@@ -211,7 +211,10 @@ test('settings apply at once', async () => {
 test('turning automatic mode on takes up the stops on offer, and turning it off drops them', async () => {
   const { daemon, connect, limited, until } = await scene()
   const [app, agent] = [await connect(), await limited()]
-  const killed = await limited({ model: 'sonnet' }, 'Claude Code process terminated by signal SIGKILL')
+  const killed = await limited(
+    { model: 'sonnet' },
+    'Claude Code process terminated by signal SIGKILL',
+  )
   await daemon.settings.save('resume', { automatic: true })
   await daemon.pass(SECOND)
   expect([app.labels(agent)[0], app.labels(killed)[0]]).toEqual(['Waiting 1h 2m', 'Continue'])

@@ -53,7 +53,8 @@ async function connect(daemon, clock = daemon.clock) {
   app.recapPill = (agent) => pill(agent, 'Recap')
 
   /** A pill's label, less the time, which depends on the machine's zone. */
-  app.labels = (agent) => app.pillsOf(agent).map(({ label }) => label.replace(/^Resume .+/, 'Resume'))
+  app.labels = (agent) =>
+    app.pillsOf(agent).map(({ label }) => label.replace(/^Resume .+/, 'Resume'))
 
   app.press = (agent, label, item) => {
     const { behavior } = pill(agent, label)

@@ -8,7 +8,11 @@ vi.stubEnv('TZ', 'UTC')
 
 const guarded = (guards) => scene({ resume: { automatic: true, ...guards } })
 
-const window = (id, usedPct, resetsAt) => ({ id, usedPct, resetsAt: new Date(resetsAt).toISOString() })
+const window = (id, usedPct, resetsAt) => ({
+  id,
+  usedPct,
+  resetsAt: new Date(resetsAt).toISOString(),
+})
 const claude = (...windows) => [{ providerId: 'claude', status: 'available', windows }]
 
 test('quiet hours say so when the wait is armed, and hold it', async () => {
@@ -26,7 +30,10 @@ test.for([
 ])('with “%s” on the page, over quiet hours in the machine’s file', async ([quietHours, at]) => {
   const { daemon, limited, until } = await guarded({ quietHours })
   mkdirSync(daemon.machine, { recursive: true })
-  writeFileSync(path.join(daemon.machine, 'settings.json'), '{"autoresume":{"quietHours":"13:00-15:00"}}')
+  writeFileSync(
+    path.join(daemon.machine, 'settings.json'),
+    '{"autoresume":{"quietHours":"13:00-15:00"}}',
+  )
   const agent = await limited()
   await until(NOON + 4 * HOUR)
   expect(agent.received).toMatchObject([{ at }])
@@ -38,7 +45,9 @@ test('a reserve holds the next resume until its window resets', async () => {
   const agent = await limited()
   await until(NOON + 5 * HOUR)
   expect(agent.received).toEqual([])
-  expect(agent.notices().join()).toContain('the last 20% of the allowance is kept for you (Reserve)')
+  expect(agent.notices().join()).toContain(
+    'the last 20% of the allowance is kept for you (Reserve)',
+  )
   await until(NOON + 7 * HOUR)
   expect(agent.received).toHaveLength(1)
 })

@@ -1,6 +1,12 @@
 // Puts the engine on Paseo's ports, and lets each feature feed it and show what it says.
 import { createTurnkeeper, type Turnkeeper } from '../../../ports/public.ts'
-import { createNotifier, fileClaims, fileStore, sharedFolder, systemClock } from '../../node/index.ts'
+import {
+  createNotifier,
+  fileClaims,
+  fileStore,
+  sharedFolder,
+  systemClock,
+} from '../../node/index.ts'
 import { readUsage } from './daemon/accounts.ts'
 import type { Server } from './daemon/api.ts'
 import { CLOSING_MS, detach, within } from './daemon/calls.ts'

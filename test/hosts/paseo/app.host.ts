@@ -69,7 +69,10 @@ test.for(LOOKS)('a limit is armed, listed and handed over (%s, %s)', async (look
   expect(daemon.created[0].agent.id).toBe(await focused.jsonValue())
 
   await page.button('Resuming').click()
-  await page.getByLabel('Quiet hours', { exact: true }).fill('11-7')
+  const quietHours = page.getByLabel('Quiet hours', { exact: true })
+  await quietHours.scrollIntoViewIfNeeded()
+  await quietHours.fill('11-7')
+  await page.button('Save: Quiet hours').waitFor()
   expect(await page.isInView('Save: Quiet hours')).toBe(true)
   await page.button('Save: Quiet hours').click()
   await page.sees('Enter two times of day')

@@ -73,7 +73,9 @@ export async function openPage(daemon, agent, scheme = 'light', device = 'deskto
     isInView: (name) =>
       page.button(name).evaluate((button) => {
         const { x, width, top, bottom } = button.getBoundingClientRect()
-        return [top + 1, bottom - 1].every((y) => button.contains(document.elementFromPoint(x + width / 2, y)))
+        return [top + 1, bottom - 1].every((y) =>
+          button.contains(document.elementFromPoint(x + width / 2, y)),
+        )
       }),
     showRows: () => page.evaluate((next) => window.showAgent(next), chat()),
 
@@ -90,9 +92,9 @@ export async function openPage(daemon, agent, scheme = 'light', device = 'deskto
       const misfits = await page.evaluate(() => {
         const all = (selector) => [...document.querySelectorAll(selector)]
         const cut = all('[data-label]').filter((each) => each.scrollWidth > each.clientWidth)
-        const small = all(':is([role=button], [role=radio], [role=checkbox]):not([data-host])').filter(
-          (each) => Math.min(each.offsetWidth, each.offsetHeight) < 44,
-        )
+        const small = all(
+          ':is([role=button], [role=radio], [role=checkbox]):not([data-host])',
+        ).filter((each) => Math.min(each.offsetWidth, each.offsetHeight) < 44)
         return [...cut, ...small].map(({ textContent }) => textContent)
       })
       expect(misfits).toEqual([])

@@ -16,7 +16,13 @@ function Row({ app, item, timestamp, host }) {
     ({ kind, version }) => kind === item.kind && version === item.version,
   )
   if (!renderer) return item.text && <Label>{item.text}</Label>
-  return <renderer.Component {...host} item={{ data: renderer.schema.parse(item.data) }} timestamp={new Date(timestamp)} />
+  return (
+    <renderer.Component
+      {...host}
+      item={{ data: renderer.schema.parse(item.data) }}
+      timestamp={new Date(timestamp)}
+    />
+  )
 }
 
 /** At most 160 px wide, of which 110 are text, on one line. */
@@ -25,7 +31,11 @@ function Pill({ pill, colors, onPress }) {
   return (
     <Box onPress={onPress} style={{ ...style, paddingVertical: 6 }}>
       <View style={{ width: 16, height: 16, borderRadius: 8, backgroundColor: colors.border }} />
-      <Text numberOfLines={1} dataSet={{ label: '' }} style={{ color: colors.foreground, fontSize: 13 }}>
+      <Text
+        numberOfLines={1}
+        dataSet={{ label: '' }}
+        style={{ color: colors.foreground, fontSize: 13 }}
+      >
         {pill.label}
       </Text>
     </Box>

@@ -22,7 +22,14 @@ export function Box({ style, ...props }) {
   const { border: borderColor, surface1: backgroundColor } = useContext(Colors)
   const Tag = props.onPress ? Pressable : View
   const frame = { borderColor, backgroundColor, borderWidth: 1, borderRadius: 12, padding: 12 }
-  return <Tag role={props.onPress && 'button'} dataSet={{ host: '' }} {...props} style={{ ...frame, ...style }} />
+  return (
+    <Tag
+      role={props.onPress && 'button'}
+      dataSet={{ host: '' }}
+      {...props}
+      style={{ ...frame, ...style }}
+    />
+  )
 }
 
 export const Icon = ({ name, size, color }) => (

@@ -68,8 +68,7 @@ export function createAgents({ clock, cwd, emit, announce }) {
           return check(receipts.get(messageId) === text, 'agent_request_key_conflict')
         receipts.set(messageId, text)
         agent.received.push({ text, messageId, route, at: clock.now() })
-        if (activeTurnBehavior === 'queue' && snapshot.status === 'running')
-          agent.queued.push(text)
+        if (activeTurnBehavior === 'queue' && snapshot.status === 'running') agent.queued.push(text)
         else agent.hear(text, messageId)
       },
 

@@ -101,7 +101,8 @@ export function createApi(daemon, observers) {
   /** The daemon reports a failure of its own. One with `inTransit` set never reached it, or us. */
   const create = (workspaceId) => (options) =>
     created(workspaceId)(options).catch((error) => {
-      if (!error.inTransit) options.onEvent?.({ phase: 'failed', outcomeUnknown: error.outcomeUnknown === true })
+      if (!error.inTransit)
+        options.onEvent?.({ phase: 'failed', outcomeUnknown: error.outcomeUnknown === true })
       throw error
     })
 

@@ -1,7 +1,7 @@
 // One run of a plugin's server, on the daemon's clock and with only the daemon's programs to start.
 import { EventEmitter } from 'node:events'
 import { createRequire } from 'node:module'
-import { kill, platform } from 'node:process'
+import { kill, pid, platform } from 'node:process'
 import { createApi } from './api.js'
 import { check, overTheWire, runEntry, timeOf } from './sdk.js'
 
@@ -58,7 +58,7 @@ export function startPlugin(daemon, code) {
     modules: (name) => replaced[name] ?? require(name),
     globals: {
       ...timeOf(clock, timers),
-      process: Object.assign(new EventEmitter(), { env, platform, kill }),
+      process: Object.assign(new EventEmitter(), { env, pid, platform, kill }),
       console: { error: (line) => void daemon.log.push(line) },
     },
   })

@@ -99,7 +99,8 @@ export function createPrograms(paseo) {
   programs.spawn = (command, args, { env }) => {
     if (command === '/bin/sh') return startGuard()
     if (command === 'paseo') return start(() => paseo(args, env))
-    if (command === 'git') return start(() => (args[0] === 'rev-parse' ? 'c0ffee' : programs.branch))
+    if (command === 'git')
+      return start(() => (args[0] === 'rev-parse' ? 'c0ffee' : programs.branch))
     if (programs.others[command]) return start(programs.others[command])
     if (!programs.installed.includes(command)) return failToStart()
     programs.mostAtOnce = Math.max(programs.mostAtOnce, ++programs.running)

@@ -29,6 +29,10 @@ export const serveDrafts = ({ daemon, engine }: Plugin): Drafts => {
     if (event.kind === 'ended' && event.end.ending.kind === 'finished') discard(event.agent)
   })
   daemon.roster.listen((id, agent) => agent ?? discard(id))
+  const dropArchived = async (): Promise<void> => {
+    for (const id of await files.keys()) if (!daemon.roster.get(id)) await daemon.roster.refresh(id)
+  }
+  detach(daemon.connected.then(dropArchived))
 
   return {
     discard,

@@ -29,11 +29,7 @@ type Part = Pick<Card, 'status' | 'at' | 'summary'> & Partial<Card>
 const errorOf = ({ lastError }: Agent): string | null =>
   lastError ? safeLine(lastError.split('\n', 1).join(), 240) : null
 
-const stopOf = (
-  agent: Agent,
-  state: ResumeState,
-  situation: GuardSituation,
-): Part | null => {
+const stopOf = (agent: Agent, state: ResumeState, situation: GuardSituation): Part | null => {
   const { settings, now } = situation
   const standing = standingOf(state, now, agent.model)
   if (!standing || (agent.status === 'running' && standing.status !== 'handing-over')) return null
