@@ -44,33 +44,35 @@ export const AgentCard: FC<ScreenProps & Parts & { card: Card; now: number }> = 
         backgroundColor: colors.surface1,
       }}
     >
-      <View style={{ gap: 4 }}>
-        <Text
-          role="heading"
-          numberOfLines={2}
-          style={{ color: colors.foreground, fontSize: 15, fontWeight: '600' }}
-        >
-          {title}
-        </Text>
-        <Note theme={theme}>
-          {[card.provider, timeText(card.at, now), card.summary].join(' · ')}
-        </Note>
-        {detail !== null && (
-          <Note theme={theme} tone="warning">
-            {detail}
+      <View style={{ flexDirection: 'row', alignItems: 'flex-start', gap: 8 }}>
+        <View style={{ flex: 1, gap: 4 }}>
+          <Text
+            role="heading"
+            numberOfLines={2}
+            style={{ color: colors.foreground, fontSize: 15, fontWeight: '600' }}
+          >
+            {title}
+          </Text>
+          <Note theme={theme}>
+            {[card.provider, timeText(card.at, now), card.summary].join(' · ')}
           </Note>
-        )}
-        {outlook !== null && (
-          <Note theme={theme} tone="plain">
-            {outlook}
-          </Note>
-        )}
+          {detail !== null && (
+            <Note theme={theme} tone="warning">
+              {detail}
+            </Note>
+          )}
+          {outlook !== null && (
+            <Note theme={theme} tone="plain">
+              {outlook}
+            </Note>
+          )}
+        </View>
+        {navigation && button('Open', () => navigation.openAgent({ agentId }))}
       </View>
       <View style={ROW}>
         {buttonsOf(card).map(({ action, label }) => button(label, () => press(action)))}
         {mayHandOver &&
           button(isHandingOver ? 'Close' : 'Handover', () => setHandingOver(!isHandingOver))}
-        {navigation && button('Open', () => navigation.openAgent({ agentId }))}
       </View>
       {error !== null && (
         <Note theme={theme} tone="danger">

@@ -54,8 +54,9 @@ export const createTarget = async (
   } catch (cause) {
     // Paseo also rejects when the agent exists and only its first prompt went wrong.
     const error = messageOf(cause)
-    const isSettled =
-      last.phase === 'failed' ? last.outcomeUnknown !== true : !UNSETTLED.test(error)
+    // eslint-disable-next-line no-restricted-syntax -- This phase is Paseo's, not a machine's.
+    const hasFailed = last.phase === 'failed'
+    const isSettled = hasFailed ? last.outcomeUnknown !== true : !UNSETTLED.test(error)
     const isCertain = isSettled && (await heirs()).length === before.length
     return { kind: isCertain ? 'failed' : 'unknown', error }
   }

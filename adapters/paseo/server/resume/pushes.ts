@@ -1,5 +1,6 @@
 // Calls the user back to an agent that will not go on without them. No push holds conversation text.
 import path from 'node:path'
+import type { Standing } from '../../../../core/public.ts'
 import { causeWords, createTimers, noticeSentence, safeLine } from '../../../../ports/host.ts'
 import { systemClock as clock } from '../../../node/index.ts'
 import { detach } from '../daemon/calls.ts'
@@ -26,17 +27,17 @@ export const servePushes = ({ daemon, engine, settings }: Plugin): Pushes => {
       detach(notifications.send({ title, body, key, open: { type: 'agent', agentId } }))
   }
 
+  const remindOf = (agent: string, standing: Standing | null): void => {
+    const at = standing?.status === 'stopped' ? (standing.renewal?.at ?? null) : null
+    const { provider = '', account = provider } = standing?.end ?? {}
+    const body = `The ${safeLine(provider, 40)} limit has renewed. Tap to continue.`
+    // Agents that one limit stopped share a key, and so one push.
+    renewals.set(agent, at, () => push(agent, body, `renewed ${account}`))
+  }
+
   engine.subscribe((event) => {
     const { agent } = event
-    if (event.kind === 'changed') {
-      const { standing } = event.view
-      if (standing?.status !== 'stopped' || !standing.renewal) return renewals.cancel(agent)
-      const { end, renewal } = standing
-      // Agents that one limit stopped share a key, and so one push.
-      const key = `renewed ${end.account ?? end.provider}`
-      const body = `The ${safeLine(end.provider, 40)} limit has renewed. Tap to continue.`
-      renewals.set(agent, renewal.at, () => push(agent, body, key))
-    }
+    if (event.kind === 'changed') remindOf(agent, event.view.standing)
     if (event.kind !== 'notice') return
     const { notice } = event
     // An error's own words could quote the conversation.
