@@ -65,7 +65,8 @@ test.each([
 ])('%s ends the run at once', async (message, reason) => {
   const user = codex(stops(message))
   const result = await invoke(user, ['run', '--max-wait=90m', ...CODEX])
-  expect(result).toEqual({ code: 3, out: 'failed\n', err: expect.stringContaining(reason) })
+  const code = message.includes('limit reached') ? 75 : 3
+  expect(result).toEqual({ code, out: 'failed\n', err: expect.stringContaining(reason) })
   expect(user.lines('calls')).toHaveLength(1)
 })
 
@@ -105,7 +106,9 @@ test('a signal during the wait prints the command that resumes', async () => {
   child.kill('SIGTERM')
   const err = expect.stringContaining(`to resume: echo Continue. | codex ${RESUME}\n`)
   expect(await done).toEqual({ code: 143, out: 'failed\n', err })
-  expect((await done).err).toContain('not resumed: SIGTERM ended the wait')
+  expect((await done).err).toContain(
+    'not resumed: SIGTERM left the wait to turnkeeper resume --due',
+  )
   expect((await done).err).not.toContain('as you asked')
 })
 
@@ -208,7 +211,7 @@ test('a turn that a limit made wrap up is a stop, though the CLI succeeds', asyn
   )
   const args = ['run', '--max-wait=1m', '--', 'claude', '-p', '--session-id', ID]
   const err = expect.stringMatching(/Stopped \(limit\)[^]*to resume:/)
-  expect(await invoke(user, args)).toEqual({ code: 0, out: 'so far\n', err })
+  expect(await invoke(user, args)).toEqual({ code: 75, out: 'so far\n', err })
 })
 
 test('the answer needs no temporary folder', async () => {
@@ -270,6 +273,10 @@ test.each([
   [['--', 'codex', 'login'], 2, "cannot keep 'codex' going"],
   [['--', 'claude', 'Hello'], 2, "cannot keep 'claude' going"],
   [['--max-wait', '5', ...CODEX], 2, '--max-wait must be a duration with its unit'],
+  [['--reserve=lots', ...CODEX], 2, '--reserve must be'],
+  [['--quiet-hours=night', ...CODEX], 2, '--quiet-hours must be two times of day'],
+  [["--fallback=codex 'exec", ...CODEX], 2, '--fallback has an unclosed quote'],
+  [['--fallback=nowhere -p', ...CODEX], 2, "'nowhere' is not a program"],
   [['--', './nowhere/claude', '-p'], 127, './nowhere/claude: command not found'],
 ])('%j is refused in one line', async (args, code, cause) => {
   const result = await invoke(codex(), ['run', ...args])

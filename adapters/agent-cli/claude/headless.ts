@@ -3,6 +3,7 @@ import { keptWords, optionIn, type CommandLine, type Syntax } from '../headless/
 import type { HeadlessDriver } from '../headless/driver.ts'
 import { firstIn, JSON_MODEL } from '../settings.ts'
 import { SESSION_ID } from '../transcripts/entry.ts'
+import { gateSteps } from './headless-steps.ts'
 import { settingsTexts, turnsLeft } from './headless-turns.ts'
 
 const SYNTAX: Syntax = {
@@ -58,13 +59,15 @@ export const claudeHeadless: HeadlessDriver = {
     if (!known && format === 'text')
       return 'text output does not name its session; pass --resume ID or --output-format json'
 
-    const { endOf } = recorded
+    const { endOf, history } = recorded
     return {
       args: chosen ? [`--session-id=${chosen}`, ...line.args] : line.args,
       singleResult: format !== 'stream-json',
       announcedOn: known ? undefined : 'stdout',
       session: (opening) => Promise.resolve(known ?? /"session_id":"([\w-]+)"/.exec(opening)?.[1]),
       endOf,
+      history,
+      gate: (listener) => gateSteps(context, listener),
       ownWait: async (session) => {
         const turn = (await endOf(session))?.turn
         return turn?.retryAt !== undefined && turn.endedAt >= context.startedAt ? turn : undefined

@@ -55,7 +55,7 @@ export const codexHeadless: HeadlessDriver = {
     '--worktree': 'works in a folder of its own',
     '--cloud --remote': 'runs the session elsewhere',
   },
-  plan: (line, context, { endOf }) => {
+  plan: (line, context, { endOf, history }) => {
     const [exec, subcommand] = operandsIn(line)
     if (subcommand?.value === 'review') return 'a review cannot be continued'
     const announcedOn = optionIn(line, '--json --experimental-json') ? 'stdout' : 'stderr'
@@ -65,6 +65,7 @@ export const codexHeadless: HeadlessDriver = {
       announcedOn,
       session: (opening) => Promise.resolve(ANNOUNCEMENTS[announcedOn].exec(opening)?.[1]),
       endOf,
+      history,
       boundsLeft: async () =>
         (await settingsTexts(line, context)).some((text) => SETS_BUDGET.test(text))
           ? 'rollout_budget would be granted whole again'

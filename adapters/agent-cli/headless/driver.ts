@@ -1,4 +1,4 @@
-import type { Turn, Usage } from '../../../core/public.ts'
+import type { Item, Turn, Usage } from '../../../core/public.ts'
 import type { CommandLine, Syntax } from './command-line.ts'
 
 /** Where and when a headless run starts. */
@@ -22,6 +22,29 @@ export interface SessionEnd {
   readonly archived?: boolean
 }
 
+/** The last exchanges of a session, and the file that holds all of them. */
+export interface SessionHistory {
+  readonly items: readonly Item[]
+  readonly title: string | undefined
+  readonly file: string
+}
+
+/** Hears from a running CLI between its requests. */
+export interface StepListener {
+  readonly replied: (usage: Usage) => Promise<void>
+  /** Asked when the tools have finished. False ends the launch before its next request. */
+  readonly mayGoOn: () => Promise<boolean>
+}
+
+/** What makes one launch report to a `StepListener`. */
+export interface StepGate {
+  /** Options to put first. */
+  readonly args: readonly string[]
+  /** For `runProcess`. */
+  readonly ifOrphaned: readonly string[]
+  readonly close: () => Promise<void>
+}
+
 /** A headless command whose session can be found, read and continued. */
 export interface ResumableRun {
   /** For the first launch: the user's own, and any that name the session. */
@@ -35,6 +58,9 @@ export interface ResumableRun {
   /** The session's id, given the start of that stream. Undefined unless it is certain. */
   readonly session: (opening: string) => Promise<string | undefined>
   readonly endOf: (session: string) => Promise<SessionEnd | undefined>
+  readonly history?: (session: string, exchanges: number) => Promise<SessionHistory | undefined>
+  /** For a CLI that can be made to ask before each request. */
+  readonly gate?: (listener: StepListener) => Promise<StepGate>
   /** While the CLI runs: the failed turn that it is waiting to retry by itself, if any. */
   readonly ownWait?: (session: string) => Promise<Turn | undefined>
   /**
@@ -52,6 +78,7 @@ export interface ResumableRun {
 export interface Recorded {
   readonly fileOf: (session: string) => Promise<string | null>
   readonly endOf: ResumableRun['endOf']
+  readonly history: NonNullable<ResumableRun['history']>
 }
 
 /** What is known about one CLI's headless mode. */

@@ -17,14 +17,23 @@ export type HeadlessPlan =
 
 const recordedBy = ({ transcripts }: AgentCli, { env, zone }: RunContext): Recorded => {
   const fileOf = async (session: string) => (transcripts ? findIn(transcripts, session, env) : null)
+  const read = async (session: string, exchanges = 0) => {
+    const file = await fileOf(session)
+    const options = { zone, writtenAt: 0, exchanges }
+    const transcript = file && (await readTranscript(transcriptLines(file), options))
+    return file && transcript ? { ...transcript, file } : undefined
+  }
   return {
     fileOf,
     endOf: async (session) => {
-      const file = await fileOf(session)
-      const read = file && (await readTranscript(transcriptLines(file), { zone, writtenAt: 0 }))
-      if (!file || !read) return undefined
-      const { turn, repliedAt, usage: windows, paid } = read
+      const end = await read(session)
+      if (!end) return undefined
+      const { turn, repliedAt, usage: windows, paid, file } = end
       return { turn, repliedAt, usage: { windows, paid }, archived: isArchived(file) }
+    },
+    history: async (session, exchanges) => {
+      const end = await read(session, exchanges)
+      return end && { items: end.conversation, title: end.title, file: end.file }
     },
   }
 }

@@ -12,11 +12,19 @@ const DEADLINE_MS = 30_000
  * option chose gets no figures. `program` is the CLI's path, if it is not on the PATH.
  */
 export const cliUsage =
-  (cli: string, env: Env = process.env, program: string = cli): UsageSource =>
+  (cli: string, env: Env = process.env, program: string = cli, signal?: AbortSignal): UsageSource =>
   async (route) => {
     const ask = cliNamed(cli)?.usage
     if (!ask || !route?.account) return []
     if (route.account !== (await cliAccount(cli, env, userOf(env).home))) return []
-    const usage = await withIsolatedCli(program, env, AbortSignal.timeout(DEADLINE_MS), ask)
+    const deadline = AbortSignal.timeout(DEADLINE_MS)
+    const usage = await withIsolatedCli(
+      program,
+      env,
+      AbortSignal.any([deadline, signal ?? deadline]),
+      ask,
+    )
+    // Named here, since Node 20 may collect a timeout that only `AbortSignal.any` refers to.
+    deadline.throwIfAborted()
     return usage ? [{ kind: 'usage', route, ...usage }] : []
   }

@@ -1,11 +1,13 @@
-import type { ResumeSettings } from '../../../core/public.ts'
-import { layeredSettings, plainLine, readAutoresume } from '../../../ports/host.ts'
-import { cliRoute, planHeadless, type RunContext } from '../../agent-cli/index.ts'
-import { readMachineSettings, runProcess } from '../../node/index.ts'
+import { plainLine } from '../../../ports/host.ts'
+import { planHeadless } from '../../agent-cli/index.ts'
+import { runProcess } from '../../node/index.ts'
 import { parse } from '../arguments.ts'
 import { UsageError, type Command, type Terminal } from '../command.ts'
 import { interruptibly } from '../signals.ts'
-import { keepRunning } from './launches.ts'
+import { contextOf, createJob, locate, type Origin } from './job.ts'
+import { keepRunning } from './keep-running.ts'
+import { givenSettings, SETTING_OPTIONS } from './options.ts'
+import { wordsOf } from './words.ts'
 
 const HELP = `Runs a headless agent. After a limit, waits and continues the same session.
 
@@ -14,12 +16,24 @@ Usage: turnkeeper run [OPTIONS] -- claude -p ...
        turnkeeper run [OPTIONS] -- opencode run ...
 
 Standard input, standard output and the exit code are the CLI's. Our own lines
-go to standard error.
+go to standard error. A job that loses its process while it waits is continued
+by turnkeeper resume --due.
 
 Options:
-  --max-wait TIME  The most to wait in all, such as 90m or 2d (default: 6h)
+  --max-wait TIME        The most to wait in all, such as 90m or 2d (default: 6h)
+  --fallback COMMAND     Takes the job on during a long limit, such as 'claude -p'.
+                         Repeatable. It is run as written, with no shell
+  --fallback-after TIME  A wait no longer than this is sat out (default: 10m)
 
-Exits 2 on misuse, 126 if the CLI cannot be run, and 127 if it is not found.`
+Guards on what follows the first launch:
+  --max-unattended TIME  Arm no wait this long after the start (default: 24h)
+  --max-resumes N        The most resumes (default: 500)
+  --reserve PERCENT      Keep this much of every usage window (default: 0)
+  --[no-]paid-overage    Allow paid extra usage and credits (default: no)
+  --quiet-hours SPAN     Start no resume then, such as 11pm-7am
+
+Exits 75 if it gives up on a limit, 2 on misuse, 126 if the CLI cannot be run,
+and 127 if it is not found.`
 
 /** How a shell reports a program that it cannot start. */
 const UNSTARTED = [
@@ -28,39 +42,21 @@ const UNSTARTED = [
 ]
 
 const OPTIONS = {
-  'max-wait': { type: 'string' },
+  ...SETTING_OPTIONS,
+  fallback: { type: 'string', multiple: true },
   // Not for users: it is how a run that was killed stops the work that outlives its CLI.
   'halt-since': { type: 'string' },
 } as const
 
-/** A reset within `--max-wait` is waited for however distant, unless the settings file alone says not. */
-const ANY_RESET = { maxWait: '366d' }
-
-const settingsFor = (maxHold: string | undefined, { env, warn }: Terminal): ResumeSettings => {
-  const options = { autoresume: maxHold === undefined ? {} : { ...ANY_RESET, maxHold } }
-  const [misuse] = readAutoresume(options).problems
-  if (misuse) throw new UsageError(misuse.replace('autoresume.maxHold', '--max-wait'))
-  const machine = readMachineSettings(env)
-  const layers = [{ autoresume: ANY_RESET }, machine.settings, options]
-  const { settings, problems } = readAutoresume(layers.reduce(layeredSettings))
-  for (const problem of [...machine.problems, ...problems]) warn(`turnkeeper: ${problem}`)
-  return { ...settings, names: { maxHold: '--max-wait' } }
+interface Words {
+  readonly program: string
+  readonly args: readonly string[]
 }
 
-const contextOf = (program: string, { clock, env }: Terminal, startedAt: number): RunContext => ({
-  program,
-  env,
-  cwd: process.cwd(),
-  zone: clock.zone(),
-  startedAt,
-})
+const commandOf = ([program = '', ...args]: readonly string[]): Words => ({ program, args })
 
-const halt = async (
-  [program = '', ...args]: readonly string[],
-  since: number,
-  terminal: Terminal,
-): Promise<number> => {
-  const plan = planHeadless(args, contextOf(program, terminal, since))
+const halt = async ({ program, args }: Words, origin: Origin, zone: string): Promise<number> => {
+  const plan = planHeadless(args, contextOf(program, origin, zone))
   if (plan.kind !== 'resumable') return 1
   const session = await plan.run.session('')
   if (session) await plan.run.halt?.(session)
@@ -68,30 +64,32 @@ const halt = async (
 }
 
 const start = async (
-  [program = '', ...args]: readonly string[],
-  settings: ResumeSettings,
+  command: Words,
+  fallbacks: readonly Words[],
+  origin: Origin,
   terminal: Terminal,
 ): Promise<number> => {
-  const { clock, env } = terminal
-  const startedAt = clock.now()
-  const context = contextOf(program, terminal, startedAt)
-  const plan = planHeadless(args, context)
-  const route = await cliRoute(args, context)
-  const self = [...process.argv.slice(0, 2), 'run', `--halt-since=${startedAt}`]
-  const haltCommand = (launched: readonly string[]) => [...self, '--', program, ...launched]
+  const { program, args } = command
+  const zone = terminal.clock.zone()
+  const plan = planHeadless(args, contextOf(program, origin, zone))
+  for (const fallback of fallbacks)
+    if (!(await locate(fallback.program, origin)))
+      throw new UsageError(`--fallback: '${fallback.program}' is not a program that can be run`)
   switch (plan.kind) {
     case 'unsupported':
       throw new UsageError(
         `cannot keep '${program}' going as given; use claude -p, codex exec or opencode run`,
       )
-    case 'resumable':
-      return interruptibly((signal) =>
-        keepRunning({ ...plan, program, route, haltCommand }, settings, terminal, signal),
-      )
+    case 'resumable': {
+      if (fallbacks[0] && !plan.run.history)
+        throw new UsageError('--fallback needs a session to brief from: claude -p or codex exec')
+      const job = await createJob([command, ...fallbacks], origin, zone)
+      return interruptibly((signal) => keepRunning(job, 'new', terminal, signal))
+    }
     case 'one-shot':
       terminal.warn(`turnkeeper: this run will not be resumed: ${plainLine(plan.why)}`)
       return interruptibly((signal) =>
-        runProcess(program, args, { env, signal, spare: plan.service }),
+        runProcess(program, args, { env: origin.env, signal, spare: plan.service }),
       )
   }
 }
@@ -100,19 +98,23 @@ const start = async (
 export const run: Command = {
   help: HELP,
   run: async (args, terminal) => {
+    const { env, clock } = terminal
     const split = args.indexOf('--')
-    const command = args.slice(split + 1)
-    if (split < 0 || !command[0]) throw new UsageError('put the command to run after --')
+    const command = commandOf(args.slice(split + 1))
+    if (split < 0 || !command.program) throw new UsageError('put the command to run after --')
     const { values, positionals } = parse(args.slice(0, split), OPTIONS)
     if (positionals[0]) throw new UsageError(`'${positionals[0]}' belongs after --`)
-    if (values['halt-since']) return halt(command, Number(values['halt-since']), terminal)
+    const startedAt = Number(values['halt-since'] ?? clock.now())
+    const origin = { cwd: process.cwd(), env, startedAt, given: givenSettings(values) }
+    if (values['halt-since']) return halt(command, origin, clock.zone())
+    const fallbacks = (values.fallback ?? []).map((each) => commandOf(wordsOf(each)))
     try {
-      return await start(command, settingsFor(values['max-wait'], terminal), terminal)
+      return await start(command, fallbacks, origin, terminal)
     } catch (error) {
       const message = error instanceof Error ? error.message : ''
       const unstarted = UNSTARTED.find((each) => each.error.test(message))
       if (!unstarted) throw error
-      terminal.warn(`turnkeeper: ${plainLine(command[0])}: ${unstarted.why}`)
+      terminal.warn(`turnkeeper: ${plainLine(command.program)}: ${unstarted.why}`)
       return unstarted.code
     }
   },

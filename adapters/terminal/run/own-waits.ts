@@ -1,9 +1,10 @@
 // Some CLIs sleep through a limit by themselves, and print nothing. `--max-wait` bounds that too.
 import { endingOf } from '../../../core/public.ts'
 import { formatDuration, formatTime } from '../../../ports/host.ts'
-import type { ResumeSettings, Turn } from '../../../core/public.ts'
+import type { Turn } from '../../../core/public.ts'
 import type { Clock } from '../../../ports/public.ts'
 import { reasonOf, type RunDisplay } from './display.ts'
+import type { RunSettings } from './options.ts'
 
 /** A shorter pause is one of the CLI's ordinary retries. */
 const SHORTEST_WAIT_MS = 60_000
@@ -17,12 +18,12 @@ export interface OwnWaits {
   /** Aborts when the waits would pass `maxHold`. */
   readonly tooLong: AbortSignal
   /** The settings, with the CLI's waits taken off `maxHold`. */
-  readonly settingsLeft: () => ResumeSettings
+  readonly settingsLeft: () => RunSettings
 }
 
 export const createOwnWaits = (
   clock: Clock,
-  settings: ResumeSettings,
+  settings: RunSettings,
   display: RunDisplay,
 ): OwnWaits => {
   const maxHold = settings.maxHold ?? Infinity

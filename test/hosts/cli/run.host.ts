@@ -171,7 +171,7 @@ test.each([
   const args = ['run', '--max-wait=10s', '--', ...RUNS[name].argv, ...format, PROMPT]
   const { err, code } = await invoke(box, args)
   expect(err).toMatch(/Stopped \(limit\)[^]*waiting by itself[^]*--max-wait[^]*to resume:/)
-  expect(code).toBe(1)
+  expect(code).toBe(75)
   expect(turnsIn(box)).toHaveLength(1)
   await vi.waitFor(() => expect(box.processes()).toEqual([]), 30_000)
 })
@@ -194,7 +194,7 @@ test('a reset that OpenCode 2.x got in a header is known', async () => {
   const box = await sandbox('opencode2')
   script(box, limited(Date.now() + 3 * 86_400_000))
   const { err, code } = await invoke(box, ['run', '--', ...RUNS.opencode2.argv, PROMPT])
-  expect({ err, code }).toEqual({ err: expect.stringContaining('would take over 6h'), code: 1 })
+  expect({ err, code }).toEqual({ err: expect.stringContaining('would take over 6h'), code: 75 })
 })
 
 test.each(['opencode1', 'opencode2'])('a bound on steps in %s is not renewed', async (name) => {

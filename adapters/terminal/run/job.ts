@@ -1,0 +1,113 @@
+// A job as one process holds it: the user's command, its fallbacks, and which of them has the work.
+import { access, constants } from 'node:fs/promises'
+import path from 'node:path'
+import type { Route } from '../../../core/public.ts'
+import type { ModelHost, Store } from '../../../ports/public.ts'
+import { cliRoute, planHeadless, type ResumableRun } from '../../agent-cli/index.ts'
+import type { RunContext } from '../../agent-cli/index.ts'
+import type { Terminal } from '../command.ts'
+import type { StoredCommand, StoredJob } from './jobs.ts'
+import type { GivenSettings } from './options.ts'
+
+/** One command of a job, and how far it has got. */
+export interface Worker extends Omit<StoredCommand, 'account'> {
+  /** As `provider/model`, and unlike any other's of its job. */
+  readonly name: string
+  readonly route: Route
+  readonly run: ResumableRun
+  readonly service: string | undefined
+}
+
+/** Where and how a job was started. */
+export interface Origin {
+  readonly cwd: string
+  readonly env: Terminal['env']
+  readonly startedAt: number
+  readonly given: GivenSettings
+}
+
+export interface Job extends Origin {
+  readonly first: Worker
+  /** The first, and then each fallback. */
+  readonly workers: readonly Worker[]
+  current: Worker
+}
+
+type Planned = Pick<StoredCommand, 'program' | 'args'> & Partial<StoredCommand>
+
+/** A fallback whose session cannot be followed still gets the work, once. */
+const unfollowed = (args: readonly string[]): ResumableRun => ({
+  args,
+  singleResult: false,
+  announcedOn: undefined,
+  session: () => Promise.resolve(undefined),
+  endOf: () => Promise.resolve(undefined),
+  boundsLeft: () => Promise.resolve([]),
+  resumeArgs: () => args,
+})
+
+export const contextOf = (program: string, origin: Origin, zone: string): RunContext => {
+  const { env, cwd, startedAt } = origin
+  return { program, env, cwd, zone, startedAt }
+}
+
+export const createJob = async (
+  [command, ...fallbacks]: readonly [Planned, ...Planned[]],
+  origin: Origin,
+  zone: string,
+): Promise<Job> => {
+  const names = new Set<string>()
+  const workerFor = async ({ program, args, ...known }: Planned): Promise<Worker> => {
+    const context = contextOf(program, origin, zone)
+    const plan = planHeadless(args, context)
+    const route = await cliRoute(args, context)
+    const plain = `${route.provider}/${route.model}`
+    const name = names.has(plain) ? `${plain} (fallback ${names.size})` : plain
+    names.add(name)
+    const run = plan.kind === 'resumable' ? plan.run : unfollowed(args)
+    const service = 'service' in plan ? plan.service : undefined
+    const { session = null, launchedAt = null, endedAt = null } = known
+    return { program, args, session, launchedAt, endedAt, name, route, run, service }
+  }
+  const first = await workerFor(command)
+  const workers = [first]
+  for (const fallback of fallbacks) workers.push(await workerFor(fallback))
+  return { ...origin, first, workers, current: first }
+}
+
+/** Where a program is, if it can be run. Stored, since cron's PATH is not the user's. */
+export const locate = async (program: string, { cwd, env }: Origin): Promise<string | null> => {
+  const folders = program.includes(path.sep) ? [''] : (env.PATH ?? '').split(path.delimiter)
+  for (const file of folders.map((folder) => path.resolve(cwd, folder, program)))
+    if ((await access(file, constants.X_OK).catch(() => 'no')) !== 'no') return file
+  return null
+}
+
+export const toStored = async (id: string, job: Job): Promise<Omit<StoredJob, 'owner'>> => {
+  const { cwd, startedAt, given, workers, current } = job
+  const commands = workers.map(async ({ program, args, run, route, session, ...times }) => ({
+    program: (await locate(program, job)) ?? program,
+    args: session === null ? args : run.resumeArgs(session),
+    account: route.account,
+    session,
+    launchedAt: times.launchedAt,
+    endedAt: times.endedAt,
+  }))
+  const stored = { commands: await Promise.all(commands), current: workers.indexOf(current) }
+  return { id, cwd, startedAt, given, ...stored }
+}
+
+/** To the engine, each command is a model that the job can change to. */
+export const modelsOf = (job: Job, store: Store): ModelHost => ({
+  store,
+  current: () => ({ name: job.current.name, effort: '' }),
+  // A brief fits any model.
+  catalogue: () => ({
+    models: job.workers.map(({ name, route }) => ({ name, route, contextWindow: Infinity })),
+    tokens: 0,
+  }),
+  switchTo: (_, name) => {
+    job.current = job.workers.find((each) => each.name === name) ?? job.current
+    return Promise.resolve()
+  },
+})
