@@ -1,5 +1,6 @@
 import { expect, test } from 'vitest'
-import { choiceProblem, handoverProblem, handoverTargets } from '../../core/index.ts'
+import { draftFormat } from '../../core/host.ts'
+import { choiceProblem, handoverProblem, handoverTargets, withFacts } from '../../core/index.ts'
 
 const named = (...ids) => ids.map((id) => ({ id, label: id.toUpperCase() }))
 const model = (id, rest) => ({ id, isDefault: false, exhausted: false, efforts: [], ...rest })
@@ -102,4 +103,50 @@ test.for([
   [{ kind: 'unknown', error: 'timed out' }, /may have started.*: timed out$/],
 ])('the user is told why %j is no success', ([result, words]) => {
   expect(handoverProblem(result)).toMatch(words)
+})
+
+const HOUR = 3_600_000
+const on = (model) => ({ account: 'me', provider: 'target', model })
+const limited = (window = null, resetAt = 9 * HOUR) => ({
+  ...{ kind: 'limited', route: on('Opus-5'), at: 2 * HOUR, window },
+  reset: { at: resetAt, source: 'text', precision: 'coarse' },
+})
+const refused = (at) => ({ kind: 'refused', route: on('Opus-5'), at, since: at, retryAt: null })
+const served = (model, at) => ({ kind: 'served', route: on(model), at })
+const BOTH = ['Opus-5', 'Haiku-5']
+
+test.for([
+  ['a limit', 'claude', [limited()], BOTH],
+  ['a 5-hour limit', 'codex', [limited('5-hour')], BOTH],
+  ['one model’s limit', 'claude', [limited('weekly Opus')], ['Opus-5']],
+  ['a limit where models share nothing', 'gemini', [limited()], ['Opus-5']],
+  ['a limit that has renewed', 'claude', [limited(null, 6 * HOUR)], []],
+  ['a limit that has lifted', 'claude', [limited(), served('Opus-5', 3 * HOUR)], []],
+  ['the other model’s later reply', 'claude', [limited(), served('Haiku-5', 3 * HOUR)], ['Opus-5']],
+  ['its earlier reply', 'claude', [limited(), served('Haiku-5', 2 * HOUR)], BOTH],
+  ['a limit with no time', 'claude', [refused(2 * HOUR)], BOTH],
+  ['the same where models share nothing', 'gemini', [refused(2 * HOUR)], ['Opus-5']],
+  ['the same, five hours ago', 'claude', [refused(HOUR)], []],
+])('the models marked after %s', ([, family, facts, marked]) => {
+  const offered = offer('target', { family, account: 'me', models: BOTH.map((id) => model(id)) })
+  const known = { ledger: withFacts({}, facts), now: 6 * HOUR }
+  const [{ models, outOfCredit }] = handoverTargets(claudeIn('plan'), [offered], known)
+  expect(models.filter(({ exhausted }) => exhausted).map(({ id }) => id)).toEqual(marked)
+  expect(outOfCredit).toBe(false)
+})
+
+test.for([
+  [16_000, null],
+  [16_001, 'The brief is too long. Cut 1 of its characters.'],
+])('a brief of %i characters', ([length, problem]) => {
+  const choice = { provider: 'pi', model: 'm', mode: null, effort: null, confirmed: true }
+  const targets = handoverTargets(claudeIn('plan'), [offer('pi')])
+  expect(choiceProblem(targets, { ...choice, brief: 'x'.repeat(length) })).toBe(problem)
+})
+
+test('a draft of version 1 opens, and a misshapen one does not', () => {
+  const value = { provider: 'codex', model: 'm', mode: 'auto', effort: null, brief: 'Go on' }
+  const read = (stored) => draftFormat.read(JSON.stringify({ version: 1, value: stored }))
+  expect(read(value)).toMatchObject({ right: value })
+  expect(read({ ...value, brief: 7 })).toMatchObject({ left: 'it is damaged' })
 })

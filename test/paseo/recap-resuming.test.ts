@@ -86,3 +86,28 @@ test('the Recap pill gives way while its agent is stopped', async () => {
   await exchange(agent)
   expect(app.recapPill(agent).label).toBe('Recap')
 })
+
+test('the away note and the count of turns outlive a reload', async () => {
+  const { daemon, limited, exchange, until } = await scene({
+    ...AUTOMATIC,
+    recap: { startAfter: 1, everyTurns: 2 },
+  })
+  const reload = () => daemon.disable().then(daemon.enable)
+  const agent = await limited()
+  await until(DUE + MINUTE)
+  await reload()
+  agent.finish(says('Fixed'))
+  await daemon.pass(MINUTE)
+  await daemon.socket.rpc('recap.generate', { agentId: agent.id })
+  await daemon.pass(MINUTE)
+  expect(agent.recaps()[0]).toContain('While you were away')
+
+  const { length } = agent.recaps()
+  await exchange(agent)
+  await daemon.pass(MINUTE)
+  await reload()
+  expect(agent.recaps()).toHaveLength(length)
+  await exchange(agent)
+  await daemon.pass(MINUTE)
+  expect(agent.recaps()).toHaveLength(length + 1)
+})
