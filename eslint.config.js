@@ -21,7 +21,7 @@ const HOSTS = 'adapters/{pi,paseo,terminal}'
  * Adapters get only public entries, so that an outsider can build whatever we can.
  */
 const imports = {
-  core: [LOCAL, FP, 'date-fns(-tz)?/'],
+  core: [LOCAL, FP],
   ports: [
     LOCAL,
     FP,

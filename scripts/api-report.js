@@ -3,7 +3,7 @@ import { mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs'
 import { tmpdir } from 'node:os'
 import path from 'node:path'
 import { Extractor, ExtractorConfig } from '@microsoft/api-extractor'
-import { root } from './project.js'
+import { entryPoints, root } from './project.js'
 
 const manifest = path.join(root, 'package.json')
 const target = path.join(root, 'api-report.md')
@@ -52,8 +52,8 @@ const EXPORTED = /^export (?:type|interface) (\w+)/gm
 const UNDOCUMENTED = /^\/\/ @public \(undocumented\)\nexport \w+ (\w+)/gm
 const TAGS = /^ *\/\/ (@public|\(undocumented\))\n/gm
 
-const { name, exports } = JSON.parse(readFileSync(manifest, 'utf8'))
-const entries = Object.entries(exports).map(([subpath, { types }]) => ({
+const { name } = JSON.parse(readFileSync(manifest, 'utf8'))
+const entries = entryPoints().map(([subpath, { types }]) => ({
   entry: path.posix.join(name, subpath),
   ...reportOn(types),
 }))

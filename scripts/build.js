@@ -1,8 +1,8 @@
-import { existsSync, readFileSync, rmSync } from 'node:fs'
+import { existsSync, rmSync } from 'node:fs'
 import path from 'node:path'
 import { pathToFileURL } from 'node:url'
 import { bundle } from './bundle.js'
-import { compiler, inAdapters, root, tsc } from './project.js'
+import { compiler, entryPoints, inAdapters, root, tsc } from './project.js'
 
 // pi and Paseo install from git without dev packages, and need only the bundles.
 if (existsSync(compiler)) {
@@ -10,10 +10,10 @@ if (existsSync(compiler)) {
   tsc()
   // Node takes several times longer over a hundred small modules and fp-ts than over a bundle.
   // Bundlers get the modules, through the `module` condition, as those shake down further.
-  const { exports } = JSON.parse(readFileSync(path.join(root, 'package.json'), 'utf8'))
+
   await bundle({
     absWorkingDir: root,
-    entryPoints: Object.values(exports).map((entry) => ({
+    entryPoints: entryPoints().map(([, entry]) => ({
       in: entry.module,
       out: path.basename(entry.default, '.js'),
     })),

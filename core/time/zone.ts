@@ -1,4 +1,3 @@
-import { fromZonedTime } from 'date-fns-tz/fromZonedTime'
 import * as O from 'fp-ts/lib/Option.js'
 import { DAY, HOUR, SECOND } from './units.ts'
 
@@ -58,17 +57,6 @@ export const toWall = (at: number, zone: Zone): number => {
   return Date.UTC(year, month - 1, day, hour, minute, second) + (at % SECOND)
 }
 
-/**
- * Where a change of clocks skips or repeats a wall time, date-fns-tz may pick either side. We take
- * the later, so that a retry is never early.
- */
-const nearChange = (wall: number, zone: string, change: number): number => {
-  // Given a Date in place of a string, it would read the wall time in the process's zone.
-  const at = fromZonedTime(new Date(wall).toISOString().replace('Z', ''), zone).getTime()
-  const isEarly = toWall(at, zone) < wall || toWall(at + change, zone) === wall
-  return isEarly ? at + change : at
-}
-
 /** No change of clocks moves them further. */
 const NEAR = 3 * HOUR
 
@@ -80,5 +68,8 @@ export const fromWall = (wall: number, zone: Zone): number => {
   const after = offsetAt(wall - before + NEAR)
   // In all but a few hours of the year a subtraction will do, at a fraction of the cost.
   if (after === before || offsetAt(wall - after - NEAR) === after) return wall - after
-  return Number.isNaN(after - before) ? NaN : nearChange(wall, zone, Math.abs(after - before))
+  // Of a wall time that is skipped or repeated we take the later sense, so a retry is never early.
+  const senses = [wall - before, wall - after]
+  const shown = senses.filter((at) => toWall(at, zone) === wall)
+  return Math.max(...(shown.length > 0 ? shown : senses))
 }

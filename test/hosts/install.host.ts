@@ -75,6 +75,12 @@ test.for(['tarball', 'git URL'])('the library and the command install from a %s'
     console.log(at, ...[cliCompletion, fileStore, createResumer, fakeClock].map(({ name }) => name))`
   await expectToRun(project, code, '7200000 cliCompletion fileStore createResumer fakeClock')
 
+  const required = `[require('turnkeeper/ports').createTurnkeeper.name, require('turnkeeper/package.json').name].join()`
+  for (const node of NODES)
+    expect(await run(project, node, '--input-type=commonjs', '-p', required)).toBe(
+      'createTurnkeeper,turnkeeper',
+    )
+
   fs.writeFileSync(path.join(project, 'error.txt'), LIMIT)
   for (const node of NODES) {
     const json = await run(
@@ -88,7 +94,9 @@ test.for(['tarball', 'git URL'])('the library and the command install from a %s'
     expect(JSON.parse(json)).toMatchObject({ kind: 'stopped', stop: { kind: 'limit' } })
   }
   const installed = fs.readdirSync(path.join(project, 'node_modules'))
-  expect(installed.filter((name) => /esbuild|react|earendil|zod|typescript/.test(name))).toEqual([])
+  expect(
+    installed.filter((name) => /esbuild|date-fns|react|earendil|zod|typescript/.test(name)),
+  ).toEqual([])
 })
 
 test.for([
