@@ -18,7 +18,11 @@ export type { Lines } from './transcripts/records.ts'
 export { cliUsage } from './usage/index.ts'
 export { usageInRateLimits } from './codex/usage.ts'
 export { piItems, piTurn } from './pi-agent/index.ts'
-export { isModelReply as isPiModelReply, Message as PiMessage, PI_MARKS } from './pi-agent/messages.ts'
+export {
+  isModelReply as isPiModelReply,
+  Message as PiMessage,
+  PI_MARKS,
+} from './pi-agent/messages.ts'
 export { messageIn as piMessageIn, textOf as piText } from './pi-agent/messages.ts'
 export { headerOf as sessionHeader, listSessions, sessionFolders } from './sessions/files.ts'
 export type { SessionFilter, StoredSession } from './sessions/files.ts'
@@ -27,3 +31,4 @@ export { presenceOf, type Presence, type Sought } from './sessions/live.ts'
 export { sessionLines, withOpening } from './sessions/read.ts'
 export type { SessionHistory, StepGate, StepListener } from './headless/driver.ts'
 export { planWindows } from './claude/usage.ts'
+export { interactiveCommand } from './sessions/open.ts'

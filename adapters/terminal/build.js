@@ -2,7 +2,8 @@ import { fileURLToPath } from 'node:url'
 import { bundle } from '../../scripts/bundle.js'
 
 /** What main.ts loads on demand. Each is a bundle of its own, which no other has to parse. */
-const PARTS = ['explain/command', 'recap/command', 'run/command', 'setup/command', 'complaint']
+const COMMANDS = 'brief cancel explain notify recap resume run setup status'.split(' ')
+const PARTS = [...COMMANDS.map((name) => `${name}/command`), 'complaint']
 
 const onDemand = {
   name: 'on-demand',

@@ -7,7 +7,9 @@ export interface Terminal {
   readonly env: Readonly<Record<string, string | undefined>>
   readonly stdin: () => AsyncIterable<Buffer> & { readonly isTTY?: boolean }
   /** For bytes that are not ours, and for a line that is redrawn. */
-  readonly stream: (name: 'stdout' | 'stderr') => Writable & { readonly isTTY?: boolean }
+  readonly stream: (
+    name: 'stdout' | 'stderr',
+  ) => Writable & { readonly isTTY?: boolean; readonly columns?: number; readonly rows?: number }
   /** Writes a line to standard output. */
   readonly print: (text: string) => void
   /** Writes a line to standard error. */

@@ -4,6 +4,21 @@ import manifest from './package.json' with { type: 'json' }
 /** Each is loaded only when it runs, because loading core starts Intl, which is slow. */
 const COMMANDS: readonly { name: string; summary: string; load: () => Promise<Command> }[] = [
   {
+    name: 'status',
+    summary: 'List every agent: what needs you, what waits, what finished (the default)',
+    load: async () => (await import('./status/command.ts')).status,
+  },
+  {
+    name: 'resume',
+    summary: 'Continue a stopped agent now',
+    load: async () => (await import('./resume/command.ts')).resume,
+  },
+  {
+    name: 'cancel',
+    summary: "Drop an agent's wait",
+    load: async () => (await import('./cancel/command.ts')).cancel,
+  },
+  {
     name: 'explain',
     summary: "Say how an agent's last turn ended, and when it can go on",
     load: async () => (await import('./explain/command.ts')).explain,
@@ -19,6 +34,16 @@ const COMMANDS: readonly { name: string; summary: string; load: () => Promise<Co
     load: async () => (await import('./recap/command.ts')).recap,
   },
   {
+    name: 'brief',
+    summary: 'Print what another agent needs to take over a session',
+    load: async () => (await import('./brief/command.ts')).brief,
+  },
+  {
+    name: 'notify',
+    summary: 'Send a test notification',
+    load: async () => (await import('./notify/command.ts')).notify,
+  },
+  {
     name: 'setup',
     summary: "Install turnkeeper in an agent's own interface",
     load: async () => (await import('./setup/command.ts')).setup,
@@ -27,7 +52,7 @@ const COMMANDS: readonly { name: string; summary: string; load: () => Promise<Co
 
 const HELP = `Works out why a coding agent stopped, resumes it, and says where it stands.
 
-Usage: turnkeeper COMMAND [OPTIONS]
+Usage: turnkeeper [COMMAND] [OPTIONS]
 
 Commands:
 ${COMMANDS.map(({ name, summary }) => `  ${name.padEnd(15)}${summary}`).join('\n')}
@@ -48,12 +73,14 @@ const ANSWERS = new Map([
 const wantsHelp = (args: readonly string[]): boolean =>
   /^-(h|-help)$/.test(args.find((arg) => ['-h', '--help', '--'].includes(arg)) ?? '')
 
-const dispatch = async ([name = '', ...args]: readonly string[], terminal: Terminal) => {
+const dispatch = async (argv: readonly string[], terminal: Terminal) => {
+  const bare = argv.length === 0 || /^--(json|watch|since)\b/.test(argv[0] ?? '')
+  const [name = '', ...args] = bare ? ['status', ...argv] : argv
   const command = await COMMANDS.find((each) => each.name === name)?.load()
   if (command && !wantsHelp(args)) return command.run(args, terminal)
 
   const answer = command?.help ?? ANSWERS.get(name)
-  if (!answer) throw new UsageError(name ? `unknown command '${name}'` : 'no command given')
+  if (!answer) throw new UsageError(`unknown command '${name}'`)
   terminal.print(answer)
   return 0
 }

@@ -24,22 +24,42 @@ export const presentOf = (
   return { ending: running ? { kind: 'running' } : ending, presence }
 }
 
-/** The last exchanges of a session, with its first request and how it stands. */
-export const conversationIn = async (
+/** How much of a session to read. */
+export type Extent = Omit<TranscriptOptions, 'zone' | 'writtenAt'>
+
+/** The last exchanges of a session, with its first request, and how it stands. */
+export interface Standing {
+  readonly transcript: Transcript
+  readonly ending: Present
+  readonly presence: Presence
+}
+
+/** Null if the input holds no turn. */
+export const standingIn = async (
   input: Input,
   { clock, env }: Terminal,
-  extent: Omit<TranscriptOptions, 'zone' | 'writtenAt'>,
-): Promise<{ transcript: Transcript; conversation: Conversation }> => {
+  extent: Extent,
+): Promise<Standing | null> => {
   const options = { ...extent, zone: clock.zone(), writtenAt: input.writtenAt ?? clock.now() }
   const tail = await readTranscript(input.lines, options)
-  if (!tail) throw new Error('is not a session of Claude Code, Codex, OpenCode or pi')
-
+  if (!tail) return null
   const transcript = input.file ? await withOpening(tail, input.file, options) : tail
+  return { transcript, ...presentOf(transcript, input, env) }
+}
+
+/** The same, as a recap or a brief needs it. */
+export const conversationIn = async (
+  input: Input,
+  terminal: Terminal,
+  extent: Extent,
+): Promise<Conversation> => {
+  const standing = await standingIn(input, terminal, extent)
+  if (!standing) throw new Error('is not a session of Claude Code, Codex, OpenCode or pi')
+  const { transcript, ending } = standing
   const { cli, model, cwd, title, turn, conversation: items } = transcript
-  const { ending } = presentOf(transcript, input, env)
   const state =
     ending.kind === 'running'
       ? { running: true }
       : { ending: { ...ending, at: turn.endedAt }, awaitingUser: ending.kind === 'awaiting-user' }
-  return { transcript, conversation: { provider: cli, model, cwd, title, items, ...state } }
+  return { provider: cli, model, cwd, title, items, ...state }
 }

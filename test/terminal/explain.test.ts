@@ -205,7 +205,6 @@ test('a folder gets one line', async () => {
 })
 
 test.for<[string[], string]>([
-  [[], 'no command'],
   [['constructor'], 'unknown command'],
   [['explain', '--jsno'], "'--jsno'"],
   [['explain', 'a', 'b'], 'one file'],

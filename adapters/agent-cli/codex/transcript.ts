@@ -16,6 +16,12 @@ const Settings = tagged('thread_settings_applied', {
 
 const Context = t.type({ model: maybe(t.string), cwd: maybe(t.string) })
 
+const Meta = t.type({
+  model_provider: maybe(t.string),
+  cwd: maybe(t.string),
+  runtime_workspace_roots: maybe(t.array(t.string)),
+})
+
 const Reply = tagged('message', {
   role: t.literal('assistant'),
   content: t.unknown,
@@ -82,7 +88,10 @@ const PAYLOADS = new Map<string, Translate>([
   ],
   [
     'session_meta',
-    when(t.type({ model_provider: t.string }), (meta) => noted('provider', meta.model_provider)),
+    when(Meta, ({ model_provider, runtime_workspace_roots: roots, cwd = roots?.[0] }) => [
+      ...noted('provider', model_provider),
+      ...noted('cwd', cwd),
+    ]),
   ],
 ])
 

@@ -1,8 +1,8 @@
 import type { Conversation } from '../../../core/public.ts'
-import { reachesOwnEndpoint, type TranscriptOptions } from '../../agent-cli/index.ts'
+import { reachesOwnEndpoint } from '../../agent-cli/index.ts'
 import type { Terminal } from '../command.ts'
 import type { Input } from '../input.ts'
-import { conversationIn } from '../present.ts'
+import { conversationIn, type Extent } from '../present.ts'
 
 /** Who is to write the recap. */
 export interface Choice {
@@ -25,9 +25,9 @@ export const sessionIn = async (
   input: Input,
   terminal: Terminal,
   choice: Choice,
-  extent: Pick<TranscriptOptions, 'exchanges' | 'templates'>,
+  extent: Extent,
 ): Promise<Session> => {
-  const { conversation } = await conversationIn(input, terminal, extent)
+  const conversation = await conversationIn(input, terminal, extent)
   if (choice.with !== undefined) return { conversation, rerouted: false }
 
   const { provider, model } = conversation

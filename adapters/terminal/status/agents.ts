@@ -1,0 +1,172 @@
+// Every agent, each once: those that a host has summed up, and those known only from their files.
+import * as core from '../../../core/public.ts'
+import type { AgentSummary, QuotaFact, Templates } from '../../../core/public.ts'
+import { plainLine } from '../../../ports/host.ts'
+import { listAgents, type SharedFolder } from '../../../ports/public.ts'
+import { findSessions, listSessions, sessionHeader, sessionLines } from '../../agent-cli/index.ts'
+import type { Lines, StoredSession, Transcript } from '../../agent-cli/index.ts'
+import { machineFolder, sharedFolder } from '../../node/index.ts'
+import { UsageError, type Terminal } from '../command.ts'
+import { standingIn, type Standing } from '../present.ts'
+import { settingsOn } from '../settings.ts'
+import { theOnly } from '../wording.ts'
+
+/** An agent's summary, and what its CLI's own record adds. */
+export interface Agent extends AgentSummary {
+  readonly stored?: StoredSession | undefined
+  /** A process that does not use turnkeeper has it open. */
+  readonly openElsewhere?: boolean
+  readonly usage?: QuotaFact
+}
+
+const MB = 2 ** 20
+/** Enough to name the task. */
+const EXTENT = { exchanges: 4, longestSearch: MB }
+/** A file with no turn this near its end is given up. */
+const LONGEST_LOOK = 64 * MB
+/** A CLI may write its last record a little after its host has heard of the turn's end. */
+const SLACK_MS = 5000
+
+export const sharedOn = ({ env }: Terminal): SharedFolder =>
+  sharedFolder(machineFolder('state', env))
+
+async function* bounded(lines: Lines): AsyncGenerator<string, void> {
+  let length = 0
+  for await (const line of lines) {
+    if ((length += line.length + 1) > LONGEST_LOOK) throw new Error('its end holds no turn')
+    yield line
+  }
+}
+
+const stateOf = ({ transcript, ending, presence }: Standing) => {
+  if (ending.kind === 'running') return core.agentStateOf({ kind: 'running' })
+  const question = core.questionOf(transcript.conversation)
+  const ended = core.agentStateOf({ kind: 'ended', ending, question })
+  // The CLI said that it would go on by itself.
+  if (ending.kind !== 'stopped' || ending.retryAt === undefined) return ended
+  const state = presence === 'gone' ? 'stranded' : 'waiting'
+  return { ...ended, state, resumeAt: ending.retryAt } as const
+}
+
+const usageIn = ({ cli, usage, paid, turn }: Transcript): QuotaFact => ({
+  kind: 'usage',
+  route: { account: '', provider: cli, model: '' },
+  at: turn.endedAt,
+  windows: usage,
+  paid,
+})
+
+const fromSession = async (
+  stored: StoredSession,
+  terminal: Terminal,
+  templates: Templates,
+): Promise<Agent | null> => {
+  const lines = bounded(await sessionLines(stored, terminal.env, process.cwd()))
+  const standing = await standingIn({ ...stored, lines }, terminal, { ...EXTENT, templates })
+  if (!standing) return null
+  const { cli, cwd = '', title, provider = cli, model = '', ...transcript } = standing.transcript
+  return {
+    ...{ id: stored.id, host: cli, cwd, provider, model, account: '', session: null, owner: null },
+    ...stateOf(standing),
+    task: core.taskOf({ title, items: transcript.conversation }),
+    at: transcript.turn.endedAt,
+    stored,
+    openElsewhere: standing.presence !== 'gone',
+    usage: usageIn(standing.transcript),
+  }
+}
+
+const sessionOf = ({ id, session }: AgentSummary): string => session ?? id
+
+/** Of two hosts that have had one session, the one that has it open knows, or else the later. */
+const bySession = (summaries: readonly AgentSummary[]): ReadonlyMap<string, AgentSummary> => {
+  const isOpen = ({ owner }: AgentSummary) => Number(owner !== null)
+  const bestLast = summaries.toSorted((a, b) => isOpen(a) - isOpen(b) || a.at - b.at)
+  return new Map(bestLast.map((summary) => [sessionOf(summary), summary]))
+}
+
+/** A summary stands unless its process is gone and the session has gone on without it. */
+const joined = (summary: AgentSummary | undefined, read: Agent | null): Agent | null => {
+  if (!summary || !read) return summary ?? read
+  if (summary.owner === null && read.at > summary.at + SLACK_MS) return read
+  return { ...read, ...summary, task: summary.task || read.task }
+}
+
+const merged = async (
+  summaries: readonly AgentSummary[],
+  sessions: readonly StoredSession[],
+  terminal: Terminal,
+): Promise<readonly Agent[]> => {
+  const { templates } = settingsOn(terminal).resume
+  const unjoined = new Map(bySession(summaries))
+  const agents: (Agent | null)[] = []
+  for (const session of sessions) {
+    const read = await fromSession(session, terminal, templates).catch((error: unknown) => {
+      const why = error instanceof Error ? error.message : String(error)
+      terminal.warn(plainLine(`turnkeeper: ${session.file ?? session.id} cannot be read: ${why}`))
+      return null
+    })
+    agents.push(joined(unjoined.get(session.id), read))
+    unjoined.delete(session.id)
+  }
+  return [...agents.filter((agent) => agent !== null), ...unjoined.values()].sort(core.byUrgency)
+}
+
+/** The agents that were active since a time or have a wait, and the ids of all the others too. */
+export const agentsSince = async (
+  since: number,
+  terminal: Terminal,
+): Promise<{ agents: readonly Agent[]; ids: readonly string[] }> => {
+  const all = await listAgents(sharedOn(terminal))
+  const summaries = all.filter(
+    ({ at, state, owner }) =>
+      at >= since || state === 'stranded' || (owner !== null && state !== 'finished'),
+  )
+  const named = new Set(summaries.map(sessionOf))
+  const sessions = listSessions(terminal.env)
+  const recent = sessions.filter(
+    ({ id, cli, file, writtenAt }) =>
+      named.has(id) ||
+      (writtenAt >= since && !(cli === 'codex' && file && sessionHeader(file).subagent)),
+  )
+  const agents = await merged(summaries, recent, terminal)
+  return {
+    // An old wait whose session has since gone on is history.
+    agents: agents.filter(
+      ({ stored, resumeAt, owner, at }) =>
+        Math.max(at, stored?.writtenAt ?? 0) >= since || resumeAt !== null || owner !== null,
+    ),
+    ids: [...all, ...sessions].map(({ id }) => id),
+  }
+}
+
+/** The one agent, of any age, whose id or whose session's id starts so. */
+export const agentNamed = async (
+  prefix: string,
+  terminal: Terminal,
+): Promise<Agent | undefined> => {
+  const starts = (id: string) => id.toLowerCase().startsWith(prefix.toLowerCase())
+  const summaries = (await listAgents(sharedOn(terminal))).filter(
+    (summary) => starts(summary.id) || starts(sessionOf(summary)),
+  )
+  const find = (id: string) => findSessions(id, terminal.env, process.cwd())
+  const ids = new Set([...bySession(summaries).keys(), ...(await find(prefix)).map(({ id }) => id)])
+  const only = theOnly(
+    [...ids].map((id) => ({ id })),
+    prefix,
+  )
+  if (!only) return undefined
+  const own = summaries.filter((summary) => sessionOf(summary) === only.id)
+  const sessions = (await find(only.id)).filter(({ id }) => id === only.id)
+  return (await merged(own, sessions, terminal))[0]
+}
+
+/** The agent that a command's one argument names. */
+export const agentIn = async (operands: readonly string[], terminal: Terminal): Promise<Agent> => {
+  const [prefix, ...more] = operands
+  if (!prefix || more.length > 0)
+    throw new UsageError('give one id, as `turnkeeper status` shows it')
+  const agent = await agentNamed(prefix, terminal)
+  if (!agent) throw new Error(`no agent's id starts with '${prefix}'; see \`turnkeeper status\``)
+  return agent
+}
