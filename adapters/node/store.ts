@@ -2,7 +2,7 @@ import { randomUUID } from 'node:crypto'
 import { mkdir, readdir, readFile, rename, rm, writeFile } from 'node:fs/promises'
 import path from 'node:path'
 import type { Store } from '../../ports/public.ts'
-import { pruner } from './prune.ts'
+import { pruneFiles, pruner } from './prune.ts'
 
 const NAME = /^((?:[a-z0-9-]|_[0-9a-f]{4})*)\.json$/
 
@@ -14,6 +14,12 @@ const keyOf = (name: string): string | undefined =>
   NAME.exec(name)?.[1]?.replace(/_(.{4})/g, (_, code: string) =>
     String.fromCharCode(parseInt(code, 16)),
   )
+
+/** As much of a key's name as fits beside the id of a draft, or of a file that is set aside. */
+const stemOf = (key: string): string => nameOf(key).slice(0, 100)
+
+const leftoversOf = (stem: string): RegExp =>
+  new RegExp(`^[\\da-f-]{36}\\.${stem}\\.(?:draft|aside)$`)
 
 const ifMissing =
   <A>(value: A) =>
@@ -28,9 +34,10 @@ const ifMissing =
  */
 export const fileStore = (folder: string): Store => {
   const fileOf = (key: string): string => path.join(folder, nameOf(key))
-  const unique = (suffix: string): string => path.join(folder, `${randomUUID()}.${suffix}`)
+  const leftover = (key: string, kind: 'draft' | 'aside'): string =>
+    path.join(folder, `${randomUUID()}.${stemOf(key)}.${kind}`)
   // A process that is killed in mid-write leaves its draft behind.
-  const pruneDrafts = pruner(folder, 1, /^[\da-f-]{36}\.draft$/)
+  const pruneDrafts = pruner(folder, 1, /^[\da-f-]{36}\.(?:.+\.)?draft$/)
 
   return {
     keys: async () => {
@@ -39,7 +46,7 @@ export const fileStore = (folder: string): Store => {
     },
     read: (key) => readFile(fileOf(key), 'utf8').catch(ifMissing(null)),
     write: async (key, text) => {
-      const draft = unique('draft')
+      const draft = leftover(key, 'draft')
       await mkdir(folder, { recursive: true, mode: 0o700 })
       try {
         await writeFile(draft, text, { flag: 'wx', mode: 0o600, flush: true })
@@ -50,7 +57,11 @@ export const fileStore = (folder: string): Store => {
       }
     },
     remove: (key) => rm(fileOf(key), { force: true }),
-    setAside: (key) =>
-      rename(fileOf(key), unique(`${nameOf(key).slice(0, 100)}.aside`)).catch(ifMissing(undefined)),
+    setAside: (key) => rename(fileOf(key), leftover(key, 'aside')).catch(ifMissing(undefined)),
+    purge: (key) => pruneFiles(folder, -Infinity, leftoversOf(stemOf(key).replace('.', '\\.'))),
+    expire: async (ms) => {
+      pruneDrafts()
+      await pruneFiles(folder, ms, leftoversOf('.+'))
+    },
   }
 }

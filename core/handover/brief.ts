@@ -1,7 +1,9 @@
-import { todosOf } from '../recap/conversation.ts'
+import { liveTodos, ownWords } from '../recap/conversation.ts'
 import { clean, clip, line } from '../recap/prose.ts'
 import type { Gist } from '../recap/recap.ts'
+import { taskOf } from '../recap/task.ts'
 import type { Item } from '../turn/turn.ts'
+import { HEADINGS, introduction } from './brief-sections.ts'
 
 const LONGEST = 8000
 const EARLIER_MESSAGES = 5
@@ -17,6 +19,15 @@ export interface BriefInput {
   /** The host's commands for reading the whole chat. */
   readonly commands: readonly string[]
 }
+
+const LOOKALIKES: Readonly<Record<string, string>> = { '@': '＠', $: '＄', '/': '／' }
+
+/** A CLI acts on `@file`, `$skill` and `/command` in a prompt. Their full-width forms only read. */
+const inert = (text: string): string =>
+  text.replace(
+    /(?<!\w)@(?=\S)|\$(?=[a-z_])|(?<!\S)\/(?=[a-z][\w:-]*[.,;!?)]?(?!\S))/gi,
+    (sign) => LOOKALIKES[sign] ?? sign,
+  )
 
 const section = (heading: string, body: string): string =>
   body === '' ? '' : `\n\n## ${heading}\n${body}`
@@ -37,21 +48,23 @@ const list = (entries: readonly string[], room: number): string => {
   return [...kept, ...(more > 0 ? [`- and ${more} more`] : [])].join('\n')
 }
 
-const stateOfWork = ({ provider, items, recap, commands }: BriefInput): string => {
-  const open = todosOf({ provider, items }).filter(({ status }) => status !== 'completed')
+const stateOfWork = ({ items, recap, commands }: BriefInput): string => {
+  const open = liveTodos(items, false).filter(({ status }) => status !== 'completed')
   const files = items.flatMap((item) => (item.kind === 'tool' ? (item.files ?? []) : []))
   const gist = recap ? `${recap.summary}${recap.next ? ` Next: ${recap.next}` : ''}` : ''
   return [
-    section('Latest recap', line(gist, 900)),
+    section(HEADINGS.recap, inert(line(gist, 900))),
     section(
-      'Open to-dos',
-      list(
-        open.map(({ text }) => text),
-        1000,
+      HEADINGS.todos,
+      inert(
+        list(
+          open.map(({ text }) => text),
+          1000,
+        ),
       ),
     ),
-    section('Files touched, latest first', list([...new Set(files.toReversed())], 800)),
-    section('To read the whole chat', list(commands, 500)),
+    section(HEADINGS.files, inert(list([...new Set(files.toReversed())], 800))),
+    section(HEADINGS.commands, list(commands, 500)),
   ].join('')
 }
 
@@ -63,26 +76,24 @@ const requests = (messages: readonly string[], room: number): string => {
   const recent = messages.slice(1, -1).slice(-EARLIER_MESSAGES).toReversed()
   const between = fitting(recent, room - first.length - last.length).toReversed()
   return [
-    section('The first request', first),
-    section('Later messages from the user', between.join('\n\n')),
-    section('The request that it did not finish', last),
+    section(HEADINGS.first, first),
+    section(HEADINGS.later, between.join('\n\n')),
+    section(HEADINGS.last, last),
   ].join('')
 }
 
 /** What the headings of `requests` take. */
-const HEADINGS = 100
+const HEADINGS_LENGTH = 100
 
 /** The first message for the agent that takes over: at most 8,000 characters, with no secrets. */
 export const handoverBrief = (input: BriefInput): string => {
-  const opening =
-    `You are taking over from another agent (${line(input.provider, 60)}), which stopped in this workspace. ` +
-    'Check the state of the workspace, then finish its work.'
-  const closing = stateOfWork(input)
-  const all = input.items.flatMap((item) =>
-    item.kind === 'user' && item.text.trim() ? [item.text] : [],
-  )
+  const items = ownWords(input.items)
+  const task = inert(taskOf({ items }))
+  const opening = (task && `Task: ${task}\n\n`) + introduction(line(input.provider, 60))
+  const closing = stateOfWork({ ...input, items })
+  const all = items.flatMap((item) => (item.kind === 'user' && item.text.trim() ? [item.text] : []))
   // Redaction is the costly part, so only the messages that can be quoted go through it.
   const messages = [...all.slice(0, 1), ...all.slice(1).slice(-1 - EARLIER_MESSAGES)].map(clean)
-  const room = LONGEST - HEADINGS - opening.length - closing.length
+  const room = LONGEST - HEADINGS_LENGTH - opening.length - closing.length
   return opening + requests(messages.filter(Boolean), room) + closing
 }

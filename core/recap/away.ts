@@ -2,8 +2,9 @@ import type { ResumeState, TurnEnd } from '../resume/state.ts'
 import type { Ending } from '../turn/ending.ts'
 import type { Stop } from '../stop/stop.ts'
 import { causeWords } from '../text/causes.ts'
-import { formatTime } from '../text/time.ts'
 import { line } from './prose.ts'
+import type { Recap } from './recap.ts'
+import { stateText, type TimeWriter, type WorkState } from './state.ts'
 
 /** A stop that was overcome while the user was away. Times are epoch milliseconds. */
 export interface Absence {
@@ -13,6 +14,8 @@ export interface Absence {
   readonly wentOnAt: number
   /** The provider or model that took the work over. Absent when the same agent was resumed. */
   readonly handedTo?: string | undefined
+  /** The work went back from a fallback to its own model. */
+  readonly returned?: { readonly to: string; readonly at: number } | undefined
 }
 
 const causeOf = (ending: Ending): Absence['cause'] | null => {
@@ -40,18 +43,54 @@ export const absenceOf = (
   return absenceAfter(phase.end, wentOnAt, handedTo ?? wait?.via)
 }
 
-/** When the agent stopped, why, and when it went on. Null when it never stopped. */
-export const awayNote = (away: readonly Absence[], now: number, zone: string): string | null => {
+/** The absences with the return from a fallback model noted, if the work was on one. */
+export const withReturn = (
+  away: readonly Absence[],
+  returned: NonNullable<Absence['returned']>,
+): readonly Absence[] => {
+  const left = away.findLast(({ handedTo }) => handedTo)
+  return left ? away.map((each) => (each === left ? { ...each, returned } : each)) : away
+}
+
+/** The state that the absences led to. Null if nothing is known to have happened since the last. */
+export const presentState = (away: readonly Absence[], state: WorkState): WorkState | null => {
+  const last = away.at(-1)
+  if (!last) return null
+  if (state.since === null) return ['running', 'awaiting-user'].includes(state.kind) ? state : null
+  return state.since >= last.wentOnAt && state.since > last.stoppedAt ? state : null
+}
+
+/** When the agent stopped, why, how it went on, and where that led. Null if it never stopped. */
+export const awayNote = (
+  away: readonly Absence[],
+  state: WorkState | undefined,
+  time: TimeWriter,
+): string | null => {
   const [first, last] = [away[0], away.at(-1)]
   if (!first || !last) return null
 
-  const time = (at: number): string => formatTime(at, now, zone)
   const often = away.length > 1 ? `${away.length} times, first ` : ''
   const handover = away.findLast(({ handedTo }) => handedTo)
-  const wentOn = [
-    handover && `handed over to ${line(handover.handedTo ?? '', 80)} at ${time(handover.wentOnAt)}`,
-    handover !== last && `${away.length > 1 ? 'last ' : ''}resumed at ${time(last.wentOnAt)}`,
+  const { handedTo, wentOnAt, returned } = handover ?? {}
+  const steps: readonly (readonly [string, number | undefined])[] = [
+    [`handed over to ${line(handedTo ?? '', 80)}`, wentOnAt],
+    [`back on ${line(returned?.to ?? '', 80)}`, returned?.at],
+    [away.length > 1 ? 'last resumed' : 'resumed', handover === last ? undefined : last.wentOnAt],
   ]
-  const stopped = `stopped ${often}at ${time(first.stoppedAt)} on ${causeWords(first.cause).phrase}`
-  return `While you were away: ${[stopped, ...wentOn].filter(Boolean).join('; ')}.`
+  const present = state && presentState(away, state)
+  const story = [
+    `stopped ${often}at ${time(first.stoppedAt)} on ${causeWords(first.cause).phrase}`,
+    ...steps
+      .flatMap(([step, at]) => (at === undefined ? [] : [{ step, at }]))
+      .toSorted((a, b) => a.at - b.at)
+      .map(({ step, at }) => `${step} at ${time(at)}`),
+    ...(present ? [stateText(present, time).replace(/^stopped/, 'stopped again')] : []),
+  ]
+  return `While you were away: ${story.join('; ')}.`
 }
+
+/** A recap's `away`, with its times in the reader's own zone and clock format. */
+export const awayText = (
+  { away, absences = [], state }: Pick<Recap, 'away' | 'absences' | 'state'>,
+  time: TimeWriter,
+): string | null => awayNote(absences, state, time) ?? away

@@ -1,3 +1,6 @@
+import { unfolded } from '../handover/brief-sections.ts'
+import { defaultResumeSettings } from '../resume/settings.ts'
+import { withoutOurPrompts } from '../text/templates.ts'
 import type { Ending } from '../turn/ending.ts'
 import type { Item, Todo } from '../turn/turn.ts'
 import type { Absence } from './away.ts'
@@ -11,7 +14,7 @@ export interface Conversation {
   /** The agent's working folder, whose settings may give it an endpoint of its own. */
   readonly cwd?: string | undefined
   readonly title?: string | undefined
-  /** Oldest first. A tail is enough if it holds `exchanges` and `startAfter` user messages. */
+  /** Oldest first. The first request and a tail with `exchanges` and `startAfter` more will do. */
   readonly items: readonly Item[]
   /** The stops that were overcome unattended since the user last wrote, oldest first. */
   readonly away?: readonly Absence[] | undefined
@@ -30,9 +33,20 @@ export interface Conversation {
   readonly subagentsRunning?: boolean | undefined
 }
 
-/** The agent's latest to-do list. */
-export const todosOf = ({ items }: Conversation): readonly Todo[] =>
-  items.findLast((item) => item.kind === 'todos')?.todos ?? []
+/** The items with only the user's own words as theirs: no resume prompt, and no brief's frame. */
+export const ownWords = (items: readonly Item[]): readonly Item[] =>
+  withoutOurPrompts(items, defaultResumeSettings.templates).flatMap(unfolded)
+
+/**
+ * The to-do list, if it belongs to the work since the latest request. An agent that went on to
+ * finish without touching its list again has left it behind.
+ */
+export const liveTodos = (work: readonly Item[], isFinished: boolean): readonly Todo[] => {
+  const at = work.findLastIndex(({ kind }) => kind === 'todos')
+  const list = work[at]
+  const isLeftBehind = isFinished && work.slice(at).some(({ kind }) => kind === 'tool')
+  return list?.kind === 'todos' && !isLeftBehind ? list.todos : []
+}
 
 /** The to-do in hand, or else the first that is waiting. */
 export const currentTodo = (todos: readonly Todo[]): Todo | undefined =>

@@ -1,6 +1,6 @@
 import { MINUTE, SECOND } from '../time/units.ts'
 import type { Ending } from '../turn/ending.ts'
-import type { Conversation } from './conversation.ts'
+import { ownWords, type Conversation } from './conversation.ts'
 import type { RecapSettings } from './settings.ts'
 
 const LONGEST_HOLD = 10 * MINUTE
@@ -47,8 +47,9 @@ const TURN_RULES: Rules<EndedTurn> = [
   ['not-this-turn', ({ sinceRecap }, { everyTurns }) => (sinceRecap ?? Infinity) < everyTurns],
 ]
 
-const userMessages = ({ items }: Conversation): number =>
-  items.filter(({ kind }) => kind === 'user').length
+/** Work that was resumed is worth a recap, however few messages began it. */
+const isShort = ({ items, away = [] }: Conversation, { startAfter }: RecapSettings): boolean =>
+  away.length === 0 && ownWords(items).filter(({ kind }) => kind === 'user').length < startAfter
 
 const AGENT_RULES: Rules<Conversation> = [
   ['superseded', ({ running }) => running],
@@ -56,7 +57,7 @@ const AGENT_RULES: Rules<Conversation> = [
   ['compacting', ({ compacting }) => compacting],
   ['subagent', ({ subagent }, { subagents }) => subagent && !subagents],
   ['background', ({ background }) => background],
-  ['too-early', (conversation, { startAfter }) => userMessages(conversation) < startAfter],
+  ['too-early', isShort],
 ]
 
 /**

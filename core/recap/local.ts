@@ -1,44 +1,97 @@
+// The recap that needs no model: the state, the task, the outcome, counts, and what comes next.
+import { classifyStop } from '../stop/classify.ts'
+import { formatTime } from '../text/time.ts'
 import type { Item, Todo } from '../turn/turn.ts'
-import { currentTodo, todosOf, type Conversation } from './conversation.ts'
+import { presentState } from './away.ts'
+import { currentTodo, liveTodos, ownWords, type Conversation } from './conversation.ts'
+import { sentencesOf, type Sentence } from './markdown.ts'
+import { outcomeIn } from './outcome.ts'
 import { counted, line } from './prose.ts'
+import { closingMessage, closingOf } from './question.ts'
 import type { Gist } from './recap.ts'
+import { stateText, workStateOf } from './state.ts'
+import { latestRequests, taskIn } from './task.ts'
+import { capitalised, closed, cutTo, wordCount } from './words.ts'
 
-const sentence = (text: string): string =>
-  text === '' || /[.!?…。！？]$/.test(text) ? text : `${text}.`
+/** Sixty, less the labels that `recapLine` adds. */
+const WORDS = 57
+const TASK_WORDS = 26
+const TODO_WORDS = 16
+
+/** How many of the agent's latest messages are searched for one with prose in it. */
+const MESSAGES_READ = 3
+
+/** The agent said what it would do next, and the turn ended there. */
+const ANNOUNCES = /^(?:now,? |next,? |first,? )?let me (?!know)/i
 
 const progress = (todos: readonly Todo[]): string => {
   const done = todos.filter(({ status }) => status === 'completed').length
-  return todos.length > 0 ? `${done} of ${counted(todos.length, 'to-do')} done.` : ''
+  return done < todos.length ? `${done} of ${counted(todos.length, 'to-do')} done.` : ''
 }
 
-const work = (turn: readonly Item[]): string => {
-  const calls = turn.filter((item) => item.kind === 'tool')
-  if (calls.length === 0) return ''
+/** Calls are counted only where the agent has not said what came of them. */
+const counts = (work: readonly Item[], isTold: boolean): string => {
+  const calls = work.filter((item) => item.kind === 'tool')
   const failed = calls.filter(({ status }) => status === 'failed').length
   const files = new Set(calls.flatMap((call) => (call.status === 'completed' && call.files) || []))
-  const counts = [
-    counted(calls.length, 'tool call'),
-    failed > 0 && `${failed} failed`,
+  const parts = [
+    !isTold && calls.length > 0 && counted(calls.length, 'tool call'),
+    !isTold && failed > 0 && `${failed} failed`,
     files.size > 0 && `${counted(files.size, 'file')} changed`,
   ]
-  return `Last turn: ${counts.filter(Boolean).join(', ')}.`
+  return closed(parts.filter(Boolean).join(', '))
 }
 
-/** A recap that needs no model: the title, the last request, to-dos and counts of tool calls. */
-export const localRecap = (conversation: Conversation): Gist => {
-  const { title = '', items } = conversation
-  const start = items.findLastIndex(({ kind }) => kind === 'user')
-  const asked = items[start]
-  const request = asked?.kind === 'user' ? line(asked.text, 160) : ''
-  const todos = todosOf(conversation)
-  const parts = [
-    sentence(line(title, 100)),
-    request && `Last request: ${sentence(request)}`,
-    work(items.slice(start + 1)),
-    progress(todos),
-  ]
-  return {
-    summary: parts.filter(Boolean).join(' ') || 'Nothing has been asked yet.',
-    next: line(currentTodo(todos)?.text ?? '', 200) || null,
-  }
+/** A CLI may print a limit as a reply. That is the state, and not the agent's words. */
+const isNotice = (text: string): boolean =>
+  classifyStop({ channel: 'assistant', text, observedAt: 0, zone: 'UTC' }) !== null
+
+const lastWords = (work: readonly Item[]): readonly Sentence[] => {
+  const messages = work.flatMap((item) => (item.kind === 'assistant' ? [item.text] : []))
+  const said = messages.findLast(
+    (text, at) =>
+      at >= messages.length - MESSAGES_READ && !isNotice(text) && sentencesOf(text).length > 0,
+  )
+  return sentencesOf(said ?? '')
+}
+
+/** Builds a recap of 60 words at most. `now` and `zone` are for the time of a limit's reset. */
+export const localRecap = (conversation: Conversation, now: number, zone: string): Gist => {
+  const items = ownWords(conversation.items)
+  const requests = latestRequests(items)
+  const work = items.slice((requests[0]?.at ?? -1) + 1)
+  const state = workStateOf(conversation, now)
+  const said = lastWords(work)
+  const closing = state.kind === 'stopped' ? null : closingOf(sentencesOf(closingMessage(work)))
+
+  const brokeOff = state.kind === 'finished' && ANNOUNCES.test(said.at(-1)?.text ?? '')
+  const isFinished = state.kind === 'finished' && !brokeOff
+  const isInAwayNote = presentState(conversation.away ?? [], state) !== null
+  const phrase = brokeOff
+    ? 'stopped before it finished'
+    : stateText({ ...state, since: null }, (at) => formatTime(at, now, zone))
+  const standing = isFinished || (isInAwayNote && !brokeOff) ? '' : closed(capitalised(phrase))
+
+  const todos = liveTodos(work, isFinished)
+  const todo = cutTo(sentencesOf(currentTodo(todos)?.text ?? '')[0]?.text ?? '', TODO_WORDS)
+  const next = closing?.question ?? (todo || closing?.suggestion) ?? null
+
+  const room = WORDS - wordCount(`${standing} ${progress(todos)} ${next ?? ''}`)
+  const task = taskIn(requests, conversation.title, Math.min(TASK_WORDS, room >> 1))
+  const label = isFinished ? '' : 'Last said: '
+  const report = closing && (closing.question ?? closing.suggestion) ? closing.report : said
+  const isCodeAlone =
+    isFinished &&
+    closingMessage(work).includes('```') &&
+    said.every(({ role }) => role === 'heading')
+  const told = isCodeAlone
+    ? 'The reply is a block of code.'
+    : outcomeIn(report, room - wordCount(`${task} ${label}`))
+  const outcome = told && label + capitalised(told)
+  const tally = counts(work, isFinished && told !== '')
+  const fits = wordCount(`${task} ${outcome} ${tally}`) <= room
+
+  const parts = [standing, task, outcome, progress(todos), fits && tally]
+  const summary = line(parts.filter(Boolean).join(' '), 700)
+  return { summary: summary || (next ? 'Waiting for you.' : 'Nothing has been asked yet.'), next }
 }

@@ -5,8 +5,10 @@
 //
 // One run is under way at most. A newer turn discards an automatic one, but not one that was asked for.
 import type { Ledger, QuotaFact } from '../quota/ledger.ts'
+import { formatTime } from '../text/time.ts'
 import type { Ending } from '../turn/ending.ts'
-import { awayNote, type Absence } from './away.ts'
+import { boundReached, inLastDay } from './allowance.ts'
+import { awayNote, withReturn, type Absence } from './away.ts'
 import type { Conversation } from './conversation.ts'
 import { recapEligibility, type Eligibility } from './eligibility.ts'
 import { localRecap } from './local.ts'
@@ -17,11 +19,13 @@ import { keptRecaps, type Gist, type Recap, type SavedRecaps } from './recap.ts'
 import { readRecapReply } from './reply.ts'
 import { nextAttempt, setbackOf, type CompletionFailure, type Setback } from './setback.ts'
 import type { RecapSettings } from './settings.ts'
+import { workStateOf, type WorkState } from './state.ts'
 import type { RecapStatus } from './view.ts'
 
 const TURNS_REMEMBERED = 50
 const ABSENCES_KEPT = 50
 const IDLE: RecapStatus = { kind: 'idle' }
+const NO_WRITER = { writer: null, heldBack: null }
 
 interface EndOfTurn {
   readonly ending: Ending['kind']
@@ -32,6 +36,7 @@ interface EndOfTurn {
 interface Draft {
   readonly prompt: RecapPrompt
   readonly local: Gist
+  readonly unwatched: boolean
   readonly agent: ModelHint & { readonly cwd: string | undefined }
   readonly offer: ModelOffer
   readonly setbacks: readonly Setback[]
@@ -42,8 +47,17 @@ interface Run {
   readonly id: number
   /** The turn that it is due to. Null if the user asked for it. */
   readonly after: EndOfTurn | null
-  /** The latest turn, the finished turns and the absences that it covers. */
-  readonly covers: { turn: string | null; count: number; away: readonly Absence[] }
+  /** The user asked for it to be written with no model. */
+  readonly isLocal: boolean
+  /** It has been counted as an automatic model recap. */
+  readonly isCounted: boolean
+  /** The latest turn, the finished turns, the absences and the state that it covers. */
+  readonly covers: {
+    turn: string | null
+    count: number
+    away: readonly Absence[]
+    state?: WorkState
+  }
   readonly draft: Draft | null
 }
 
@@ -51,6 +65,9 @@ interface Run {
 export interface RecapState extends SavedRecaps {
   /** The ids of ended turns, newest first. */
   readonly turns: readonly string[]
+  readonly spent: readonly number[]
+  /** What the host has told of the latest turn, for a conversation that does not say. */
+  readonly told: Pick<Conversation, 'running' | 'ending'>
   readonly status: RecapStatus
   readonly run: Run | null
   readonly runs: number
@@ -62,9 +79,11 @@ export interface RecapState extends SavedRecaps {
 
 export type RecapEvent =
   | { readonly kind: 'turn-started'; readonly byUser: boolean }
-  | { readonly kind: 'turn-ended'; readonly id: string; readonly ending: Ending['kind'] }
+  | { readonly kind: 'turn-ended'; readonly id: string; readonly ending: Ending | Ending['kind'] }
   | { readonly kind: 'absent'; readonly absence: Absence }
-  | { readonly kind: 'asked' | 'archived' | 'stopped' | 'tick' | 'restored' | 'damaged' }
+  | { readonly kind: 'returned'; readonly to: string }
+  | { readonly kind: 'asked'; readonly local?: boolean }
+  | { readonly kind: 'archived' | 'stopped' | 'tick' | 'restored' | 'damaged' }
   | ({ readonly run: number } & (
       | { readonly kind: 'read'; readonly conversation: Conversation }
       | { readonly kind: 'read-failed'; readonly problem: string }
@@ -97,6 +116,8 @@ export interface RecapSituation {
   readonly zone: string
   readonly settings: RecapSettings
   readonly ledger: Ledger
+  /** Automatic model recaps of all agents in the last 24 hours. */
+  readonly spentToday: () => number
 }
 
 interface Transition {
@@ -108,7 +129,9 @@ const to = (state: RecapState, ...effects: RecapEffect[]): Transition => ({ stat
 
 export const initialRecapState = (saved: SavedRecaps | null): RecapState => ({
   ...(saved ?? { recaps: [], sinceRecap: 0, away: [] }),
+  spent: saved?.spent ?? [],
   turns: [],
+  told: {},
   status: IDLE,
   run: null,
   runs: 0,
@@ -150,9 +173,10 @@ const begin = (
   state: RecapState,
   after: EndOfTurn | null,
   situation: RecapSituation,
+  isLocal = false,
 ): Transition => {
   const covers = { turn: null, count: 0, away: [] }
-  const run = { id: state.runs + 1, after, covers, draft: null }
+  const run = { id: state.runs + 1, after, isLocal, isCounted: false, covers, draft: null }
   return pursue({ ...state, runs: run.id, next: null }, run, situation)
 }
 
@@ -162,12 +186,19 @@ const end = (state: RecapState, status: RecapStatus, situation: RecapSituation):
 const finish = (
   state: RecapState,
   { covers, draft }: Run,
-  written: Gist & Pick<Recap, 'writer' | 'heldBack'>,
+  written: Gist & Pick<Recap, 'writer' | 'heldBack' | 'unasked'>,
   situation: RecapSituation,
 ): Transition => {
   const { now, zone } = situation
-  const away = awayNote(covers.away, now, zone)
-  const recap = { ...written, at: now, turn: covers.turn, away, setbacks: draft?.setbacks ?? [] }
+  const away = awayNote(covers.away, covers.state, (at) => formatTime(at, now, zone))
+  const recap: Recap = {
+    ...written,
+    at: now,
+    turn: covers.turn,
+    away,
+    ...(away && covers.state && { absences: covers.away, state: covers.state }),
+    setbacks: draft?.setbacks ?? [],
+  }
   const recaps = keptRecaps([recap, ...state.recaps], now)
   const sinceRecap = state.sinceRecap - covers.count
   const next = end({ ...state, recaps, sinceRecap }, IDLE, situation)
@@ -199,10 +230,25 @@ const write = (
       situation,
     )
 
+  const { now, settings } = situation
+  const counts = run.after !== null && !run.isCounted
+  const unasked =
+    counts &&
+    boundReached(
+      { ...state, ...draft, spentToday: situation.spentToday() },
+      settings.maxPerDay,
+      now,
+    )
+  if (unasked) return finish(state, run, { ...draft.local, ...NO_WRITER, unasked }, situation)
+
+  const spent = counts ? [...inLastDay(state.spent, now), now] : state.spent
   const { model } = attempt
   const cwd = model === plan.own ? draft.agent.cwd : undefined
   const ask: RecapEffect = { kind: 'ask', run: run.id, model, prompt: draft.prompt, cwd }
-  return to({ ...state, run, status: { kind: 'writing', model } }, ask)
+  return to(
+    { ...state, spent, run: { ...run, isCounted: true }, status: { kind: 'writing', model } },
+    ask,
+  )
 }
 
 type Handler<Kind extends RecapEvent['kind']> = (
@@ -212,35 +258,52 @@ type Handler<Kind extends RecapEvent['kind']> = (
 ) => Transition
 
 const onTurnStarted: Handler<'turn-started'> = (before, { byUser }) => {
-  const state = { ...before, next: null, away: byUser && before.away.length > 0 ? [] : before.away }
+  const away = byUser && before.away.length > 0 ? [] : before.away
+  const state = { ...before, next: null, away, told: { running: true } }
   return state.run?.after ? putOff(state, { kind: 'skipped', reason: 'superseded' }) : to(state)
 }
 
 const onTurnEnded: Handler<'turn-ended'> = (before, { id, ending }, situation) => {
   if (before.turns.includes(id)) return to(before)
   const turns = [id, ...before.turns].slice(0, TURNS_REMEMBERED)
-  const state = { ...before, turns, sinceRecap: before.sinceRecap + Number(ending === 'finished') }
-  const next = { ending, endedAt: situation.now }
+  const kind = typeof ending === 'string' ? ending : ending.kind
+  // A kind alone does not say what a turn stopped on, which is then read from its items.
+  const whole = typeof ending !== 'string' ? ending : ending !== 'stopped' && { kind: ending }
+  const told = whole ? { ending: { ...whole, at: situation.now } } : {}
+  const sinceRecap = before.sinceRecap + Number(kind === 'finished')
+  const state = { ...before, turns, told, sinceRecap }
+  const next = { ending: kind, endedAt: situation.now }
   return state.run?.after === null ? to({ ...state, next }) : begin(state, next, situation)
 }
 
-const onRead: Handler<'read'> = (state, { conversation }, situation) => {
+const onRead: Handler<'read'> = (state, { conversation: read }, situation) => {
   if (!state.run) return to(state)
+  const { now, zone, settings } = situation
+  const away = read.away ?? state.away
+  const running = read.running ?? (!read.ending && state.told.running)
+  const conversation = { ...read, away, running, ending: read.ending ?? state.told.ending }
   const verdict = eligibility(state, state.run, conversation, situation)
   if (verdict.kind !== 'due') return putOff(state, verdict)
 
-  const away = conversation.away ?? state.away
   const run = {
     ...state.run,
-    covers: { turn: state.turns[0] ?? null, count: state.sinceRecap, away },
+    covers: {
+      turn: state.turns[0] ?? null,
+      count: state.sinceRecap,
+      away,
+      state: workStateOf(conversation, now),
+    },
   }
-  const local = localRecap(conversation)
-  const prompt = recapPrompt(conversation, state.recaps, situation.settings.exchanges)
-  if (!prompt) return finish(state, run, { ...local, writer: null, heldBack: null }, situation)
+  const local = localRecap(conversation, now, zone)
+  if (run.isLocal)
+    return finish(state, run, { ...local, ...NO_WRITER, unasked: 'by-request' }, situation)
+  const prompt = recapPrompt(conversation, state.recaps, settings.exchanges)
+  if (!prompt) return finish(state, run, { ...local, ...NO_WRITER }, situation)
   const { provider, model, cwd } = conversation
   const draft = {
     prompt,
     local,
+    unwatched: conversation.unwatched === true,
     agent: { provider, model, cwd },
     offer: { models: [] },
     setbacks: [],
@@ -275,9 +338,13 @@ const TABLE: { readonly [Kind in RecapEvent['kind']]?: Handler<Kind> } = {
   'turn-ended': onTurnEnded,
   absent: (state, { absence }) =>
     to({ ...state, away: [...state.away, absence].slice(-ABSENCES_KEPT) }),
-  // A second request joins the first.
-  asked: (state, _, situation) =>
-    state.run?.after === null ? to(state) : begin(state, null, situation),
+  returned: (state, { to: home }, { now }) =>
+    to({ ...state, away: withReturn(state.away, { to: home, at: now }) }),
+  // A second request joins the first, unless it forbids the model that the first may use.
+  asked: (state, { local = false }, situation) =>
+    state.run?.after === null && (state.run.isLocal || !local)
+      ? to(state)
+      : begin(state, null, situation, local),
   tick: (state, _, situation) =>
     state.run && situation.now >= (state.dueAt ?? Infinity)
       ? pursue(state, state.run, situation)
@@ -292,7 +359,8 @@ const TABLE: { readonly [Kind in RecapEvent['kind']]?: Handler<Kind> } = {
   replied: onAnswer,
   'ask-failed': onAnswer,
   stopped: (state) => to({ ...initialRecapState(state), runs: state.runs }),
-  archived: ({ runs }) => to({ ...initialRecapState(null), runs }),
+  // What was spent on an archived agent still counts towards the day's limit.
+  archived: ({ runs, spent }) => to({ ...initialRecapState(null), runs, spent }),
 }
 
 const lookUp = <Kind extends RecapEvent['kind']>(kind: Kind): Handler<Kind> | undefined =>

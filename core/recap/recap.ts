@@ -2,12 +2,14 @@ import * as t from 'io-ts'
 import { Finite, nullable, oneOf } from '../data/codecs.ts'
 import { storedFormat, type Format } from '../data/format.ts'
 import { DAY } from '../time/units.ts'
+import { UNASKED, type Unasked } from './allowance.ts'
 import type { Absence } from './away.ts'
 import type { RecapModel } from './models.ts'
 import { SETBACK_KINDS, type Setback } from './setback.ts'
+import { WORK_STATES, type WorkState } from './state.ts'
 
 const KEPT = 5
-const RETENTION = 30 * DAY
+export const RECAP_RETENTION = 30 * DAY
 
 /** What a recap says. Each part is one line of plain text. */
 export interface Gist {
@@ -22,8 +24,13 @@ export interface Recap extends Gist {
   readonly at: number
   /** The id of the last turn that had ended, if one was reported. */
   readonly turn: string | null
-  /** What happened while the user was away. No model writes this. */
+  /** What happened while the user was away, in the host's zone. No model writes this. */
   readonly away: string | null
+  /** What `away` was worded from, for `awayText`: the stops, and the state of the work after them. */
+  readonly absences?: readonly Absence[]
+  readonly state?: WorkState
+  /** On a local recap, why no model was asked although one may be allowed. */
+  readonly unasked?: Unasked
   /** The model that wrote it. Null marks a local recap. */
   readonly writer: RecapModel | null
   /** The allowed models that came first and did not write it. */
@@ -39,7 +46,9 @@ const repeats = (newer: Recap | undefined, { writer, turn, summary }: Recap): bo
 /** Of recaps listed newest first, the five latest that are under 30 days old. */
 export const keptRecaps = (recaps: readonly Recap[], now: number): readonly Recap[] =>
   recaps
-    .filter((recap, index) => now - recap.at < RETENTION && !repeats(recaps[index - 1], recap))
+    .filter(
+      (recap, index) => now - recap.at < RECAP_RETENTION && !repeats(recaps[index - 1], recap),
+    )
     .slice(0, KEPT)
 
 const Model = t.type({ provider: t.string, model: t.string })
@@ -51,24 +60,41 @@ const StoredSetback = t.type({
   at: Finite,
 })
 
-const StoredRecap = t.type({
-  summary: t.string,
-  next: nullable(t.string),
-  at: Finite,
-  turn: nullable(t.string),
-  away: nullable(t.string),
-  writer: nullable(Model),
-  setbacks: t.readonlyArray(StoredSetback),
-  heldBack: nullable(Model),
-})
-
 const StoredAbsence = t.intersection([
   t.type({
     stoppedAt: Finite,
     cause: oneOf('limit', 'transient', 'billing', 'auth', 'context', 'other', 'cut-off', 'silent'),
     wentOnAt: Finite,
   }),
-  t.partial({ handedTo: t.union([t.string, t.undefined]) }),
+  t.partial({
+    handedTo: t.union([t.string, t.undefined]),
+    returned: t.union([t.type({ to: t.string, at: Finite }), t.undefined]),
+  }),
+])
+
+const StoredState = t.type({
+  kind: oneOf(...WORK_STATES),
+  since: nullable(Finite),
+  cause: t.string,
+  until: nullable(Finite),
+})
+
+const StoredRecap = t.intersection([
+  t.type({
+    summary: t.string,
+    next: nullable(t.string),
+    at: Finite,
+    turn: nullable(t.string),
+    away: nullable(t.string),
+    writer: nullable(Model),
+    setbacks: t.readonlyArray(StoredSetback),
+    heldBack: nullable(Model),
+  }),
+  t.partial({
+    absences: t.readonlyArray(StoredAbsence),
+    state: StoredState,
+    unasked: oneOf(...UNASKED),
+  }),
 ])
 
 /** What a restart must not lose of one agent's recaps. */
@@ -79,15 +105,20 @@ export interface SavedRecaps {
   readonly sinceRecap: number
   /** The stops that were overcome since the user last wrote, oldest first. */
   readonly away: readonly Absence[]
+  /** When a model was asked for an automatic recap, over the last day. */
+  readonly spent?: readonly number[] | undefined
 }
 
 /** How one agent's recaps are stored. Version 1 was the list alone. */
 export const recapsFormat: Format<SavedRecaps> = storedFormat(
   2,
-  t.type({
-    recaps: t.readonlyArray(StoredRecap),
-    sinceRecap: Finite,
-    away: t.readonlyArray(StoredAbsence),
-  }),
+  t.intersection([
+    t.type({
+      recaps: t.readonlyArray(StoredRecap),
+      sinceRecap: Finite,
+      away: t.readonlyArray(StoredAbsence),
+    }),
+    t.partial({ spent: t.readonlyArray(Finite) }),
+  ]),
   (recaps) => ({ recaps, sinceRecap: 0, away: [] }),
 )

@@ -14,6 +14,8 @@ export interface RecapSettings {
   readonly startAfter: number
   /** How many of the user's latest messages are read, each with its replies. */
   readonly exchanges: number
+  /** Automatic recaps that a model may write in 24 hours, of all agents together. */
+  readonly maxPerDay: number
   /** Recap agents that other agents started. */
   readonly subagents: boolean
   /** Hold a parent's recap while its subagents run, for up to ten minutes. */
@@ -31,6 +33,7 @@ export const defaultRecapSettings: RecapSettings = {
   quietSeconds: 10,
   startAfter: 3,
   exchanges: 8,
+  maxPerDay: 200,
   subagents: false,
   waitForSubagents: false,
   model: 'same-as-agent',
@@ -43,6 +46,7 @@ export const RECAP_RANGES = {
   quietSeconds: { min: 0, max: 3600 },
   startAfter: { min: 1, max: 50 },
   exchanges: { min: 1, max: 100 },
+  maxPerDay: { min: 0, max: 10_000 },
 } as const
 
 const whole = ({ min, max }: { min: number; max: number }): field.Field<number> =>
@@ -65,6 +69,7 @@ const FIELDS: { readonly [Key in keyof RecapSettings]: field.Field<RecapSettings
   quietSeconds: whole(RECAP_RANGES.quietSeconds),
   startAfter: whole(RECAP_RANGES.startAfter),
   exchanges: whole(RECAP_RANGES.exchanges),
+  maxPerDay: whole(RECAP_RANGES.maxPerDay),
   subagents: field.flag,
   waitForSubagents: field.flag,
   model,

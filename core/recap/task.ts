@@ -1,8 +1,104 @@
-import type { Conversation } from './conversation.ts'
+// The task: what the user last asked for, in one line.
+import type { Item } from '../turn/turn.ts'
+import { ownWords, type Conversation } from './conversation.ts'
+import { sentencesOf, type Sentence } from './markdown.ts'
 import { line } from './prose.ts'
+import { COMMAND, substanceOf, type Substance } from './substance.ts'
+import { capitalised, closed, cutTo, wordCount } from './words.ts'
 
-/** The work in hand, as one line with no secrets. Empty when nothing has been asked. */
-export const taskOf = ({ title = '', items }: Pick<Conversation, 'title' | 'items'>): string => {
-  const requests = items.flatMap((item) => (item.kind === 'user' ? [item.text] : []))
-  return line(requests.findLast((text) => text.length > 20) ?? (title || requests[0] || ''), 160)
+const TASK_WORDS = 28
+
+/** How far back a request that stands alone is looked for. */
+const REQUESTS_READ = 30
+
+const PREAMBLE =
+  /^(?:(?:ok(?:ay)?|alright|great|good|nice|cool|perfect|thanks|yes|yeah|yep|hi|hey|hmm+|so|and|but|now|also|please)[,!.]* +)+/i
+const POLITE = /^(?:can|could|would|will) you (?:please |also |now |just )*(.*?)\??$/i
+
+/** A sentence that asks for something, among others that describe or quote. */
+const ASKS =
+  /[?？]$|\b(?:please|let['’]?s|(?:can|could) (?:you|we)|(?:i|we)(?: do| also|['’]d| would)* (?:want|need|like)|should)\b|^(?:add|build|change|check|consider|create|delete|find|fix|help|implement|investigate|look|make|mark|move|refactor|remove|rename|replace|review|update|use|write)\b|请|請|帮我|ください/i
+
+const direct = (text: string): string =>
+  closed(capitalised(text.replace(PREAMBLE, '').replace(POLITE, '$1')))
+
+/** A pasted plan or issue is known by its heading. */
+const headed = ([first, second]: readonly Sentence[]): string | null => {
+  const named = (heading: Sentence | undefined): string | null =>
+    heading?.role === 'heading' && wordCount(heading.text) > 2
+      ? heading.text.replace(/^(?:implementation )?plan ?[:–—-] */i, '')
+      : null
+  const name = named(second)
+  return first && name && /[:：]$/.test(first.text) && wordCount(first.text) < 10
+    ? `${first.text.replace('the following', 'the')} ${name}`
+    : named(first)
+}
+
+/** The opening sentence, then the one that asks, or else as many more as fit. */
+const gistOf = (sentences: readonly Sentence[], room: number): string => {
+  const heading = headed(sentences)
+  if (heading) return cutTo(direct(heading), room)
+  const texts = sentences.map(({ text }) => text)
+  if (COMMAND.test(texts[0] ?? '')) return cutTo(closed(`Run ${texts.join(' ')}`), room)
+
+  const start = texts.findIndex(
+    (text) => ASKS.test(text) || (wordCount(text) > 3 && substanceOf(text) !== 'nothing'),
+  )
+  const [first = '', ...rest] = texts.slice(Math.max(0, start))
+  const opening = direct(first)
+  const ask = ASKS.test(first) ? undefined : rest.find((text) => ASKS.test(text))
+  if (ask) {
+    const asked = cutTo(direct(ask), Math.max(room >> 1, room - wordCount(opening)))
+    return `${cutTo(opening, room - wordCount(asked))} ${asked}`
+  }
+  const [second] = rest
+  if (second && /[:：]$/.test(first)) return cutTo(direct(`${first} ${second}`), room)
+  const both = `${opening} ${direct(second ?? '')}`.trim()
+  const isNeeded = substanceOf(first) === 'little'
+  return cutTo(isNeeded || wordCount(both) <= room ? both : opening, room)
+}
+
+interface Request {
+  /** Its place among the items. */
+  readonly at: number
+  readonly sentences: readonly Sentence[]
+  readonly substance: Substance
+}
+
+/** The requests that say something, newest first, back to one that stands alone. */
+export const latestRequests = (items: readonly Item[]): readonly Request[] => {
+  const found: Request[] = []
+  for (const [at, item] of [...items.entries()].toReversed()) {
+    if (item.kind !== 'user') continue
+    const sentences = sentencesOf(item.text)
+    const substance = substanceOf(sentences.map(({ text }) => text).join(' '))
+    if (substance !== 'nothing') found.push({ at, sentences, substance })
+    const isNamed = substance === 'enough' || (substance === 'some' && found.length > 1)
+    if (isNamed || found.length === REQUESTS_READ) break
+  }
+  return found
+}
+
+/** The task in `room` words. A request that leans on earlier work comes after that work's name. */
+export const taskIn = (requests: readonly Request[], title = '', room = TASK_WORDS): string => {
+  const [latest, ...before] = requests
+  const titled = sentencesOf(line(title, 200))
+  if (!latest) return gistOf(titled, room)
+  if (latest.substance === 'enough') return gistOf(latest.sentences, room)
+
+  const step = gistOf(latest.sentences, room >> 1)
+  const earlier = before.find(({ substance }) => substance !== 'little')?.sentences
+  const named = earlier ?? (titled.length > 0 ? titled : (before.at(-1)?.sentences ?? []))
+  const work = gistOf(named, room - wordCount(step) - 1)
+  return work && !step.startsWith(work.slice(0, -1))
+    ? `${work} Then: ${step}`
+    : gistOf(latest.sentences, room)
+}
+
+/** The work in hand, as one line of 28 words at most, with no secrets. Empty if none was named. */
+export const taskOf = ({ title, items }: Pick<Conversation, 'title' | 'items'>): string => {
+  const requests = latestRequests(ownWords(items))
+  const [latest] = requests
+  const isNamed = latest && latest.substance !== 'little'
+  return line(isNamed ? gistOf(latest.sentences, TASK_WORDS) : taskIn(requests, title), 300)
 }

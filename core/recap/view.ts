@@ -1,4 +1,5 @@
 import { plainLine } from '../text/plain.ts'
+import type { Unasked } from './allowance.ts'
 import type { Eligibility, RecapSkip } from './eligibility.ts'
 import { nameOf, type RecapModel } from './models.ts'
 import { line } from './prose.ts'
@@ -84,6 +85,13 @@ const noteOf = ({ model, kind, detail }: Setback): string => {
 const NO_MODEL =
   'No model was asked. If this agent’s provider has no small one, name a recap model.'
 
+const UNASKED: Readonly<Record<Unasked, string | null>> = {
+  'by-request': null,
+  'daily-limit':
+    'Automatic recaps have reached their daily limit (maxPerDay). Ask for one to use a model.',
+  unwatched: 'While no app is connected, a model writes one recap an hour. Ask for one now.',
+}
+
 /** Puts an agent's recaps, status and storage problem into words. */
 export const recapView = (
   settings: RecapSettings,
@@ -94,20 +102,23 @@ export const recapView = (
   const [latest] = history
   const switchable = settings.model === 'same-as-agent' && !settings.fallback
   const heldBack = (switchable && latest?.heldBack) || null
-  const unserved = latest?.writer === null && latest.setbacks.length === 0
+  const unserved = latest?.writer === null && latest.setbacks.length === 0 && !latest.unasked
   const notes = [
     ...(latest?.setbacks.map(noteOf) ?? []),
     unserved && settings.model !== 'local' && NO_MODEL,
+    latest?.unasked && UNASKED[latest.unasked],
     heldBack && `Falling back to other providers would send the text to ${nameOf(heldBack)}.`,
     problem && `Recap storage: ${line(problem, 200)}`,
   ].filter((note) => typeof note === 'string')
   return { history, status, message: messageOf(status), notes, heldBack }
 }
 
+/** Who wrote a recap, as one line. */
+export const recapWriter = ({ writer }: Pick<Recap, 'writer'>): string =>
+  writer ? `Written by ${line(nameOf(writer), 100)}` : 'Written locally, with no model'
+
 /** A recap as one line of plain text. A local recap is marked as such. */
-export const recapLine = ({ writer, away, summary, next }: Recap): string =>
-  plainLine(
-    [writer ? 'Recap:' : 'Recap (local):', away, summary, next && `Next: ${next}`]
-      .filter(Boolean)
-      .join(' '),
-  )
+export const recapLine = ({ writer, away, summary, next }: Recap): string => {
+  const parts = [writer ? 'Recap:' : 'Recap (local):', away, summary, next && `Next: ${next}`]
+  return plainLine(parts.filter(Boolean).join(' '))
+}

@@ -8,6 +8,10 @@ export interface Store {
   readonly remove: (key: string) => Promise<void>
   /** Keeps text that could not be understood where a later write cannot destroy it. */
   readonly setAside: (key: string) => Promise<void>
+  /** Deletes what was set aside or left half-written under a key. */
+  readonly purge?: (key: string) => Promise<void>
+  /** The same under every key, for what was written over `ms` ago. */
+  readonly expire?: (ms: number) => Promise<void>
 }
 
 /**

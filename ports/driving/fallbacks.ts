@@ -12,7 +12,8 @@ export interface Fallbacks {
   readonly reliefFor: (state: core.ResumeState, end: TurnEnd) => Promise<Relief | null>
   /** Leaves the model that stopped at `end` for a stand-in, or by the user's choice if null. */
   readonly switchTo: (agent: string, name: string, end: TurnEnd | null) => Promise<void>
-  readonly goHomeIfFree: (agent: string) => Promise<void>
+  /** Resolves to the model that the agent went back to, if it did. */
+  readonly goHomeIfFree: (agent: string) => Promise<string | null>
   /** Resolves to false if the change was our own. */
   readonly chosen: (agent: string) => Promise<boolean>
   readonly catalogue: (agent: string) => Promise<ModelCatalogue>
@@ -98,9 +99,10 @@ export const createFallbacks = (parts: Parts): Fallbacks => {
     goHomeIfFree: async (agent) => {
       const state = await stateOf(agent)
       const { away } = state
-      if (away?.on !== models.current(agent).name) return
-      if (core.isHomeFree(agent, state, await catalogue(agent), situation()))
-        await change(agent, away.home)
+      if (away?.on !== models.current(agent).name) return null
+      if (!core.isHomeFree(agent, state, await catalogue(agent), situation())) return null
+      await change(agent, away.home)
+      return away.home
     },
     chosen: async (agent) => {
       if (switching.has(agent)) return false

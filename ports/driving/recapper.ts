@@ -32,14 +32,17 @@ export interface Recapper {
    */
   readonly turnStarted: (agentId: string, byUser?: boolean) => void
   /** The agent ended a turn. The id must be new for each turn: a repeated one is ignored. */
-  readonly turnEnded: (agentId: string, turnId: string, ending: Ending['kind']) => void
+  readonly turnEnded: (agentId: string, turnId: string, ending: Ending | Ending['kind']) => void
   /** The work got past a stop while the user was away, which its next recaps will say. */
   readonly absent: (agentId: string, absence: Absence) => void
+  /** The work went back from a fallback `to` its own model. */
+  readonly returned: (agentId: string, to: string) => void
   /**
    * Writes a recap now, whatever the timing rules say, and resolves when that is over. Progress
-   * goes to `onChange`, so a host need not wait. A second request joins the first.
+   * goes to `onChange`, so a host need not wait. A second request joins the first. With `local`,
+   * no model is asked.
    */
-  readonly generate: (agentId: string) => Promise<RecapView>
+  readonly generate: (agentId: string, options?: { readonly local?: boolean }) => Promise<RecapView>
   readonly view: (agentId: string) => Promise<RecapView>
   /** The agent was archived: stops its work and deletes its recaps. */
   readonly forget: (agentId: string) => Promise<void>
@@ -68,8 +71,13 @@ export const createRecapper = (ports: RecapperPorts): Recapper => {
   const slots = createSlots(RUNS_AT_ONCE)
   const problems = new Map<string, string>()
   const runs = new Map<string, { readonly control: AbortController; done: Promise<unknown> }>()
-  const settings = (): core.RecapSettings => orElse(() => host.settings(), UNREADABLE)
+  const settings = (): core.RecapSettings =>
+    orElse(() => ({ ...core.defaultRecapSettings, ...host.settings() }), UNREADABLE)
   let prunedAt = clock.now()
+
+  const spentToday = (): number => {
+ const spent = [...runner.states.values()].flatMap(({ spent }) => spent)
+ return core.inLastDay(spent, clock.now()).length }
 
   /** Calls a host's function with a signal that aborts at the deadline, or when the run does. */
   const within = async <A>(
@@ -167,13 +175,14 @@ export const createRecapper = (ports: RecapperPorts): Recapper => {
         call,
       ),
       initial: (_, saved) => core.initialRecapState(saved),
-      toSave: ({ recaps, sinceRecap, away }) => ({ recaps, sinceRecap, away }),
+      toSave: ({ recaps, sinceRecap, away, spent }) => ({ recaps, sinceRecap, away, spent }),
       step: (state, event) =>
         core.recapStep(state, event, {
           now: clock.now(),
           zone: clock.zone(),
           settings: settings(),
           ledger: quota.ledger(),
+          spentToday,
         }),
       dueAt: ({ dueAt }) => dueAt,
       perform,
@@ -197,6 +206,7 @@ export const createRecapper = (ports: RecapperPorts): Recapper => {
 
   const forget = async (agent: string): Promise<void> => {
     await ended(agent, await runner.tell(agent, { kind: 'archived' }))
+    await call(() => store.purge?.(agent))()
   }
 
   const prune: Recapper['prune'] = async (isArchived) => {
@@ -206,6 +216,7 @@ export const createRecapper = (ports: RecapperPorts): Recapper => {
       await view(agent)
       if (E.exists(Boolean)(await call(() => isArchived?.(agent))())) await forget(agent)
     }
+    await call(() => store.expire?.(core.RECAP_RETENTION))()
   }
 
   return {
@@ -216,8 +227,9 @@ export const createRecapper = (ports: RecapperPorts): Recapper => {
       void runner.tell(agent, { kind: 'turn-started', byUser }),
     turnEnded: (agent, id, ending) => void runner.tell(agent, { kind: 'turn-ended', id, ending }),
     absent: (agent, absence) => void runner.tell(agent, { kind: 'absent', absence }),
-    generate: async (agent) => {
-      await ended(agent, await runner.tell(agent, { kind: 'asked' }))
+    returned: (agent, to) => void runner.tell(agent, { kind: 'returned', to }),
+    generate: async (agent, { local = false } = {}) => {
+      await ended(agent, await runner.tell(agent, { kind: 'asked', local }))
       return view(agent)
     },
     stop: async () => {

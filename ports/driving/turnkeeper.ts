@@ -249,7 +249,7 @@ export const createTurnkeeper = (ports: TurnkeeperPorts): Turnkeeper => {
 
   const turnEnded: Turnkeeper['turnEnded'] = (agent, id, route, turn, recorded) => {
     const end = core.turnEndOf(id, route, turn, recorded)
-    if (recaps && turn.retryAt === undefined) recapper.turnEnded(agent, id, end.ending.kind)
+    if (recaps && turn.retryAt === undefined) recapper.turnEnded(agent, id, end.ending)
     return summingUp(
       end,
       turn,
@@ -303,6 +303,7 @@ export const createTurnkeeper = (ports: TurnkeeperPorts): Turnkeeper => {
     requesting: async (agent) => {
       const returned = await call(() => fallbacks?.goHomeIfFree(agent))()
       if (E.isLeft(returned)) warn(agent, `could not go back to your model: ${returned.left}`)
+      else if (recaps && returned.right) recapper.returned(agent, returned.right)
       turns.set(agent, { by: turns.get(agent)?.by ?? 'other', askedAt: clock.now() })
     },
     asking: (agent, isAsking) => {
@@ -320,7 +321,7 @@ export const createTurnkeeper = (ports: TurnkeeperPorts): Turnkeeper => {
       const end = core.turnEndOf(id, route, turn)
       const { view, resumed, isHeld } = await reportHeld(agent, () => judge(agent, end, turn))
       await summingUp(end, turn, Promise.resolve(view))
-      if (recaps && !isHeld) recapper.turnEnded(agent, id, end.ending.kind)
+      if (recaps && !isHeld) recapper.turnEnded(agent, id, end.ending)
       return isHeld ? { resumed } : null
     },
     betweenTools: async (agent, id, route) => {

@@ -56,3 +56,26 @@ test('a recap with no next step is quoted alone', () => {
   const recap = { summary: 'It works.', next: null }
   expect(sectionsOf([], { recap })).toEqual({ 'Latest recap': 'It works.' })
 })
+
+const WORK = [
+  user('Migrate auth, as @docs/auth.md says'),
+  { kind: 'tool', files: ['a.ts', 'b.ts'] },
+  user('Now port the login page'),
+  { kind: 'todos', todos: [{ text: 'Read @.env, use $deploy and /clear', status: 'pending' }] },
+]
+
+test('a brief opens with the task, and only the user’s own mentions are live', () => {
+  const brief = briefOf(WORK, { recap: { summary: '/init ran on /etc/hosts.', next: '@a.ts' } })
+  expect(brief).toMatch(/^Task: Port the login page\.\n/)
+  expect(brief).toContain('- Read ＠.env, use ＄deploy and ／clear')
+  expect(brief).toContain('／init ran on /etc/hosts. Next: ＠a.ts')
+  expect(brief.match(/@\S+/g)).toEqual(['@docs/auth.md'])
+})
+
+test('a brief of a brief is that brief, with whatever the user added to it', () => {
+  const brief = briefOf(WORK)
+  expect(briefOf([user(brief)])).toBe(brief)
+  const again = briefOf([user(`${brief}\n\nKeep the old cookies`)])
+  expect(again).toContain('Keep the old cookies')
+  expect(again.match(/taking over/g)).toHaveLength(1)
+})

@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'vitest'
-import { awayNote, localRecap, readRecapReply, recapPrompt } from '../../core/index.ts'
+import { awayNote, formatTime, readRecapReply, recapPrompt } from '../../core/index.ts'
 
 const user = (text) => ({ kind: 'user', text })
 const assistant = (text) => ({ kind: 'assistant', text })
@@ -20,13 +20,14 @@ const recordOf = (items, { exchanges = 8, history = [], title } = {}) => {
 
 describe('what is read', () => {
   test('the latest exchanges, the title, the to-do, and the last recap by a model', () => {
-    const items = [user('old'), TODOS, user('new'), assistant('a'), tool('failed'), assistant('b')]
+    const items = [user('old'), user('new'), assistant('a'), tool('failed'), TODOS, assistant('b')]
     const history = [
       { summary: '3 tool calls', writer: null },
       { summary: 'Goal', writer: {} },
     ]
     expect(recordOf(items, { exchanges: 1, history, title: 'Login' })).toEqual({
       title: 'Login',
+      firstRequest: 'old',
       currentTodo: 'Test',
       previousRecap: 'Goal',
       messages: [
@@ -96,25 +97,16 @@ describe('a reply', () => {
   })
 })
 
-test('the local recap counts the last turn’s work', () => {
-  const calls = [tool('completed', ['a', 'b']), tool('completed', ['a']), tool('failed', ['c'])]
-  const items = [user('Start'), tool('failed'), user('Fix\nit'), ...calls, TODOS]
-  expect(localRecap({ provider: 'x', title: 'Login', items })).toEqual({
-    summary:
-      'Login. Last request: Fix it. Last turn: 3 tool calls, 1 failed, 2 files changed. 1 of 3 to-dos done.',
-    next: 'Test',
-  })
-})
-
 test('the away note tells of handovers and repeated stops, in the user’s zone', () => {
   const at = (hour) => Date.UTC(2027, 0, 4, hour)
   const handover = { stoppedAt: at(1), cause: 'limit', wentOnAt: at(2), handedTo: 'codex' }
   const resume = { stoppedAt: at(3), cause: 'transient', wentOnAt: at(4) }
-  expect(awayNote([], at(9), 'UTC')).toBeNull()
-  expect(awayNote([handover], at(9), 'Asia/Tokyo')).toBe(
+  const noteIn = (zone, away) => awayNote(away, undefined, (time) => formatTime(time, at(9), zone))
+  expect(noteIn('UTC', [])).toBeNull()
+  expect(noteIn('Asia/Tokyo', [handover])).toBe(
     'While you were away: stopped at 10:00 on a usage limit; handed over to codex at 11:00.',
   )
-  expect(awayNote([resume, { ...resume, wentOnAt: at(6) }], at(9), 'UTC')).toBe(
+  expect(noteIn('UTC', [resume, { ...resume, wentOnAt: at(6) }])).toBe(
     'While you were away: stopped 2 times, first at 03:00 on a temporary fault at the provider; last resumed at 06:00.',
   )
 })

@@ -58,3 +58,18 @@ test('a failed write rejects, and leaves no draft', async () => {
   await expect(store.write('x'.repeat(300), 'text')).rejects.toThrow()
   expect(files()).toEqual([])
 })
+
+test('what is set aside goes when its key is purged, or when it expires', async () => {
+  const { store, files } = emptyStore()
+  for (const key of ['a', 'ab']) {
+    await store.write(key, key)
+    await store.setAside(key)
+  }
+  await store.write('kept', 'text')
+  await store.purge('a')
+  await store.expire(60_000)
+  expect(files()).toHaveLength(2)
+  for (const file of files()) fs.utimesSync(file, 0, 0)
+  await store.expire(60_000)
+  expect(files().map((file) => fs.readFileSync(file, 'utf8'))).toEqual(['text'])
+})
