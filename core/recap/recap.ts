@@ -106,7 +106,7 @@ export interface SavedRecaps {
   /** The stops that were overcome since the user last wrote, oldest first. */
   readonly away: readonly Absence[]
   /** When a model was asked for an automatic recap, over the last day. */
-  readonly spent?: readonly number[] | undefined
+  readonly spent?: readonly number[]
 }
 
 /** How one agent's recaps are stored. Version 1 was the list alone. */

@@ -76,8 +76,9 @@ export const createRecapper = (ports: RecapperPorts): Recapper => {
   let prunedAt = clock.now()
 
   const spentToday = (): number => {
- const spent = [...runner.states.values()].flatMap(({ spent }) => spent)
- return core.inLastDay(spent, clock.now()).length }
+    const spent = [...runner.states.values()].flatMap(({ spent }) => spent)
+    return core.inLastDay(spent, clock.now()).length
+  }
 
   /** Calls a host's function with a signal that aborts at the deadline, or when the run does. */
   const within = async <A>(

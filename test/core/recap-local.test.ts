@@ -1,5 +1,11 @@
 import { describe, expect, test } from 'vitest'
-import { defaultResumeSettings, localRecap, questionOf, recapLine, taskOf } from '../../core/index.ts'
+import {
+  defaultResumeSettings,
+  localRecap,
+  questionOf,
+  recapLine,
+  taskOf,
+} from '../../core/index.ts'
 
 const NOW = Date.UTC(2027, 0, 4, 12)
 const user = (text) => ({ kind: 'user', text })
@@ -16,18 +22,32 @@ const recapOf = (items, rest) => localRecap({ provider: 'claude', items, ...rest
 describe('the task', () => {
   test.for([
     ['ok, can you update the Go version?', 'Update the Go version.'],
-    ['Implement the following plan:\n\n# Plan: Chain git hooks\n\nText', 'Implement the plan: Chain git hooks.'],
+    [
+      'Implement the following plan:\n\n# Plan: Chain git hooks\n\nText',
+      'Implement the plan: Chain git hooks.',
+    ],
     ['# Chain the git hooks\n\nText', 'Chain the git hooks.'],
     ['/review-pr 12', 'Run /review-pr 12.'],
     ['<ide_selection>x = 1</ide_selection>\nRename the `a_b_c` helper', 'Rename the a_b_c helper.'],
-    ['The cache grows for ever. It is a map. Please bound its size.', 'The cache grows for ever. Bound its size.'],
+    [
+      'The cache grows for ever. It is a map. Please bound its size.',
+      'The cache grows for ever. Bound its size.',
+    ],
     ['Explain the crash\n```\npanic: nil\n```', 'Explain the crash.'],
     ['修复登录页面的错误。', '修复登录页面的错误。'],
   ])('of %j', ([text, task]) => expect(taskOf({ items: [user(text)] })).toBe(task))
 
-  test.for(['yes', 'Yes, please go ahead!', '2', '/compact', '继续', 'はい、お願いします', 'да', OURS.text])(
-    'outlasts nine of %j',
-    (text) => expect(taskOf({ items: [ASK, ...Array(9).fill(user(text))] })).toBe(`${ASK.text}.`),
+  test.for([
+    'yes',
+    'Yes, please go ahead!',
+    '2',
+    '/compact',
+    '继续',
+    'はい、お願いします',
+    'да',
+    OURS.text,
+  ])('outlasts nine of %j', (text) =>
+    expect(taskOf({ items: [ASK, ...Array(9).fill(user(text))] })).toBe(`${ASK.text}.`),
   )
 
   test('names the work that a follow-up leans on, or else the title', () => {
@@ -61,11 +81,19 @@ describe('the local recap', () => {
   test.for([
     ['Perfect! It works.\n```js\ncode\n```', 'It works.', null],
     ['Done.', 'Done.', null],
-    ["Here's a summary:\n## Changes\n- One\n- Two\n- Three\n- Four", 'One; Two; Three; and 1 more.', null],
+    [
+      "Here's a summary:\n## Changes\n- One\n- Two\n- Three\n- Four",
+      'One; Two; Three; and 1 more.',
+      null,
+    ],
     ['I added:\n- a [link](http://x)\n- *tests*\n\nPush?', 'I added: a link; tests.', 'Push?'],
     ['```\ncode\n```', 'The reply is a block of code.', null],
     ['Moved.\n## Next steps\n1. Set the key', 'Moved.', 'Set the key.'],
-    [`${'So '.repeat(24)}on. More here. All tests pass.`, `${'So '.repeat(24)}on. All tests pass.`, null],
+    [
+      `${'So '.repeat(24)}on. More here. All tests pass.`,
+      `${'So '.repeat(24)}on. All tests pass.`,
+      null,
+    ],
   ])('of the reply %j', ([text, outcome, next]) => {
     expect(recapOf([ASK, agent(text)])).toEqual({ summary: `${ASK.text}. ${outcome}`, next })
   })

@@ -100,7 +100,7 @@ test.for([
   ['cut-off', 'a turn that was cut off'],
   ['silent', 'a turn with no reply'],
 ])('the away note calls %s %s', ([cause, words]) => {
-  expect(awayNote([{ stoppedAt: 0, cause, wentOnAt: 60_000 }], undefined, (at) => `00:0${at / 60_000}`)).toBe(
-    `While you were away: stopped at 00:00 on ${words}; resumed at 00:01.`,
-  )
+  expect(
+    awayNote([{ stoppedAt: 0, cause, wentOnAt: 60_000 }], undefined, (at) => `00:0${at / 60_000}`),
+  ).toBe(`While you were away: stopped at 00:00 on ${words}; resumed at 00:01.`)
 })

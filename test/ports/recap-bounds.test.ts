@@ -45,7 +45,8 @@ test('one resumed message gets a recap, whose away note runs to the present', as
   recapper.absent('a', { stoppedAt: start, cause: 'limit', wentOnAt: start, handedTo: 'spare' })
   await clock.advance(HOUR)
   recapper.returned('a', 'large')
-  const story = 'While you were away: stopped at +0 on a usage limit; handed over to spare at +0; back on large at +60'
+  const story =
+    'While you were away: stopped at +0 on a usage limit; handed over to spare at +0; back on large at +60'
   expect(awayText((await world.turn()).history[0], minutes)).toBe(`${story}; finished at +60.`)
 
   const stop = { kind: 'limit', window: 'weekly', reset: { at: start + 2 * HOUR } }
@@ -53,5 +54,7 @@ test('one resumed message gets a recap, whose away note runs to the present', as
   await recapper.generate('a')
   await recapper.stop()
   const [stored] = (await recapWorld({}, world).recapper.view('a')).history
-  expect(awayText(stored, minutes)).toBe(`${story}; stopped again at +60 on the weekly limit until +120.`)
+  expect(awayText(stored, minutes)).toBe(
+    `${story}; stopped again at +60 on the weekly limit until +120.`,
+  )
 })
