@@ -18,7 +18,7 @@ for (const exchanges of [8, 80]) {
   const conversation = conversationOf(exchanges)
   const { prompt, local, copy } = await medians({
     prompt: () => recapPrompt(conversation, [], exchanges),
-    local: () => localRecap(conversation),
+    local: () => localRecap(conversation, 0, 'UTC'),
     copy: () => JSON.parse(JSON.stringify(conversation)),
   })
   report(`prompt from ${exchanges} exchanges / their JSON round trip`, prompt, copy)
@@ -36,7 +36,12 @@ AWKWARD.push(
   '<think>',
 )
 
-for (const [name, read] of Object.entries({ redact, readRecapReply })) {
+AWKWARD.push('`', '[', '*a ', '<a-b>', '- a\n', 'You? ')
+
+const recapOf = (text) =>
+  localRecap({ items: ['user', 'assistant'].map((kind) => ({ kind, text })) }, 0, 'UTC')
+
+for (const [name, read] of Object.entries({ redact, readRecapReply, localRecap: recapOf })) {
   const growth = async (unit) => {
     const [small, large] = [1e5, 1e6].map((size) => unit.repeat(Math.ceil(size / unit.length)))
     return medians({ small: () => read(small), large: () => read(large) }, 5)

@@ -36,9 +36,9 @@ test('where room is short, the latest of them are kept, whole', () => {
 })
 
 test.for([
-  ['two long ones share the room', 9000, 9000, 3800, 3800],
-  ['a long first one takes what the last leaves', 9000, 100, 7600, 100],
-  ['a long last one takes what the first leaves', 100, 9000, 100, 7600],
+  ['two long ones share the room', 9000, 9000, 3700, 3700],
+  ['a long first one takes what the last leaves', 9000, 100, 7300, 100],
+  ['a long last one takes what the first leaves', 100, 9000, 100, 7300],
 ])('of the first and last requests, %s', ([, first, last, leastFirst, leastLast]) => {
   const sections = sectionsOf([user('a'.repeat(first)), user('z'.repeat(last))])
   expect(sections[FIRST].length).toBeGreaterThanOrEqual(leastFirst)

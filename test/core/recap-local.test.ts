@@ -98,7 +98,7 @@ describe('the local recap', () => {
     expect(recapOf([ASK, agent(text)])).toEqual({ summary: `${ASK.text}. ${outcome}`, next })
   })
 
-  const stop = { kind: 'limit', window: 'weekly', reset: { at: NOW + 3_600_000 } }
+  const stop = { kind: 'limit', rule: 'usage', window: 'weekly', reset: { at: NOW + 3_600_000 } }
   test.for([
     [{ ending: { kind: 'stopped', stop, at: NOW } }, 'Stopped on the weekly limit until 13:00'],
     [{ ending: { kind: 'interrupted', at: NOW } }, 'Interrupted before it finished'],
@@ -131,7 +131,7 @@ describe('the local recap', () => {
 
   test.for([
     ['word ', (line) => line.split(' ').length, 60],
-    ['修复', (line) => line.length, 160],
+    ['修复', (line) => line.match(/\p{sc=Han}/gu).length, 120],
   ])('of endless %j stays short', ([word, size, most]) => {
     const long = word.repeat(300)
     const items = [user(long), todos('pending'), agent(`${long}\n\nDo you want ${long}?`)]

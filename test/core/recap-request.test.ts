@@ -26,7 +26,7 @@ test('each exchange is read once, with its last three errors, even if its reques
   expect(messages.map(({ from, text }) => `${from} ${text}`).join(', ')).toBe(
     'assistant a, user b, error x, error y, error z, user c',
   )
-  expect(context).toEqual({})
+  expect(context).toEqual({ lastTurn: 'stopped with no reply' })
 })
 
 test('a message of 1,200 words is read whole', () => {

@@ -49,7 +49,7 @@ test('one resumed message gets a recap, whose away note runs to the present', as
     'While you were away: stopped at +0 on a usage limit; handed over to spare at +0; back on large at +60'
   expect(awayText((await world.turn()).history[0], minutes)).toBe(`${story}; finished at +60.`)
 
-  const stop = { kind: 'limit', window: 'weekly', reset: { at: start + 2 * HOUR } }
+  const stop = { kind: 'limit', rule: 'usage', window: 'weekly', reset: { at: start + 2 * HOUR } }
   await world.turn('a', { kind: 'stopped', stop })
   await recapper.generate('a')
   await recapper.stop()

@@ -10,7 +10,7 @@ test('a failure ends in the local recap, and names the model that is held back',
   world.answer = async () => ({ kind: 'not-installed' })
   const view = await world.turn()
   expect(providers(world)).toEqual(['claude'])
-  expect(recapLine(view.history[0])).toBe('Recap (local): Last request: request 3.')
+  expect(recapLine(view.history[0])).toBe('Recap (local): Request 1. Then: Request 3. Answer 3.')
   expect(view.heldBack).toEqual(LUNA)
   expect(view.notes).toEqual([
     'claude/haiku is not installed. Install its CLI on the PATH, or choose another model.',
@@ -91,7 +91,7 @@ test('the away note leads the line, and is not sent', async () => {
   const now = world.clock.now()
   world.agent.away = [{ stoppedAt: now - 120 * MINUTE, cause: 'limit', wentOnAt: now - MINUTE }]
   expect(recapLine((await world.turn()).history[0])).toBe(
-    'Recap: While you were away: stopped at 10:00 on a usage limit; resumed at 11:59. Recap 1.',
+    'Recap: While you were away: stopped at 10:00 on a usage limit; resumed at 11:59; finished at 12:00. Recap 1.',
   )
   expect(world.requests[0].prompt).not.toContain('away')
 })
