@@ -69,7 +69,7 @@ test.for([
     await pi.command('/recap')
     await pi.noticed(note)
     expect(pi.notices()[0]).toBe(
-      'Recap (local): Last request: write a. Last turn: 1 tool call, 1 file changed.',
+      'Recap (local): Write a. Done. 1 file changed.',
     )
     expect(box.requests.filter(isRecap)).toHaveLength(asked)
   },
