@@ -30,7 +30,7 @@ const MARKUP: readonly (readonly [RegExp, string])[] = [
   [/\[(?:Image|Pasted text) #\d+[^[\]]*\]|<\/?(?:br|b|i|p|details|summary|kbd) ?\/?>/g, ' '],
   [/\*\*|~~/g, ''],
   [/(?<![\w*])([*_])(?=[^\s*_])([^*_]*[^\s*_])\1(?![\w*])/g, '$2'],
-  [/[\p{Emoji_Presentation}✓✔✗⚠\uFE0F]/gu, ' '],
+  [/[\p{Emoji_Presentation}✓✔✗⚠]|\uFE0F/gu, ' '],
 ]
 
 const LONGEST_CODE = 60

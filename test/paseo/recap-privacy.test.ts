@@ -2,9 +2,7 @@
 import { expect, test } from 'vitest'
 import { DAY, NOON, QUIET, RECAP, scene, SECOND } from './scene.ts'
 
-const LOCAL = [
-  expect.stringMatching(/^Recap \(local\): .*Request 3/),
-]
+const LOCAL = [expect.stringMatching(/^Recap \(local\): .*Request 3/)]
 
 /** One agent's third turn and its recap, on a daemon that `arrange` has set up. */
 async function story(provider, arrange = () => {}, recap = {}) {

@@ -9,7 +9,8 @@ test('the recap after an unattended resume says what happened, until the user wr
   const agent = await limited()
   await until(DUE + MINUTE)
   agent.finish(says('Fixed'))
-  await daemon.pass(QUIET)
+  // With no app connected, the next recap by a model is an hour away.
+  await daemon.pass(QUIET + 60 * MINUTE)
   await exchange(agent)
   await daemon.pass(QUIET)
   const away = /^Recap: While you were away: stopped at .+ on a usage limit; resumed at .+\. The/
@@ -17,13 +18,16 @@ test('the recap after an unattended resume says what happened, until the user wr
   expect(daemon.programs.asked[0].prompt.match(/"from":"user"/g)).toHaveLength(1)
 })
 
-test('our prompt does not count as a message from the user', async () => {
+test('work that began with one message gets a recap once it has been resumed', async () => {
   const { daemon, limited, until } = await scene({ ...AUTOMATIC, recap: { startAfter: 2 } })
   const agent = await limited()
   await until(DUE + MINUTE)
   agent.finish(says('Fixed'))
   await daemon.pass(QUIET)
-  expect([agent.received.length, agent.recaps()]).toEqual([1, []])
+  expect([agent.received.length, agent.recaps()]).toEqual([
+    1,
+    [expect.stringContaining('While you were away')],
+  ])
 })
 
 test('the brief carries the latest recap, and the heir’s recap tells of the handover', async () => {

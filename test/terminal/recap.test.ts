@@ -17,7 +17,7 @@ const GATEWAY = { ANTHROPIC_BASE_URL: 'http://gateway.invalid' }
 test('the local recap runs nothing', async () => {
   const user = userWith(answers('Fixed.'))
   const { out, err, code } = await invoke(user, ['recap', '--with', 'local'], routed('anthropic'))
-  expect(out).toMatch(/^Recap \(local\): Fix the login bug\. Goa/)
+  expect(out).toMatch(/^Recap \(local\): Fix the login bug\. .*tests pass\./)
   expect({ err, code, calls: user.lines('calls') }).toEqual({ err: '', code: 0, calls: [] })
 })
 

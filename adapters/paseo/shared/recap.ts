@@ -81,6 +81,7 @@ export const recapSettings = defineSettings({
     quietSeconds: whole('quietSeconds'),
     startAfter: whole('startAfter'),
     exchanges: whole('exchanges'),
+    maxPerDay: whole('maxPerDay'),
     subagents: z.boolean().default(defaultRecapSettings.subagents),
     waitForSubagents: z.boolean().default(defaultRecapSettings.waitForSubagents),
     model: z.string().default(defaultRecapSettings.model),

@@ -68,9 +68,7 @@ test.for([
     await pi.prompt('write a')
     await pi.command('/recap')
     await pi.noticed(note)
-    expect(pi.notices()[0]).toBe(
-      'Recap (local): Write a. Done. 1 file changed.',
-    )
+    expect(pi.notices()[0]).toBe('Recap (local): Write a. Done. 1 file changed.')
     expect(box.requests.filter(isRecap)).toHaveLength(asked)
   },
 )
