@@ -1,0 +1,143 @@
+import { setTimeout as sleep } from 'node:timers/promises'
+import { expect, test } from 'vitest'
+import { using } from '../cli/support/plan.js'
+import { hangs, limited, runs, says } from '../cli/support/provider.js'
+import { eventually, promptsIn, userOfCodex } from './terminal.js'
+
+const RESUMING = '▶ resuming after limit reset'
+const LINE = /limit hit · resume \d\d:\d\d .* to cancel: turnkeeper cancel ([\da-f-]{36})/
+
+/** A limit that resets on a whole second, this long after it is first met. */
+function limitOf(seconds) {
+  const limit = (...call) =>
+    limited((limit.at ??= Math.ceil(Date.now() / 1000 + seconds) * 1000))(...call)
+  limit.passed = (by = 0) => sleep(Math.max(0, limit.at + by - Date.now()))
+  return limit
+}
+
+/** Starts some work, and waits for Codex to stop on the limit. */
+async function stopped(user, args = [], prompt = 'work') {
+  const codex = await user.open(...args)
+  await codex.enter(prompt)
+  await codex.shows(LINE)
+  await codex.keepModel()
+  return Object.assign(codex, { id: LINE.exec(await codex.screen())[1] })
+}
+
+/** The delay is printed, and asserted only loosely, as the machine may be busy. */
+function expectResumedAt({ at }, limit, what) {
+  console.log(`${what}: resumed ${at - limit.at} ms after the reset`)
+  expect(at).toBeGreaterThanOrEqual(limit.at)
+  expect(at).toBeLessThan(limit.at + 25_000)
+}
+
+const MODES = [
+  ['with its daemon', []],
+  ['without its daemon', ['--no-daemon']],
+]
+
+test.each(MODES)('%s, a limit is resumed once, and the draft is kept', async (mode, args) => {
+  const limit = limitOf(8)
+  const user = await userOfCodex([limit, says('All done.')])
+  const codex = await stopped(user, args)
+  await codex.type('half a thought')
+  await codex.shows('All done.')
+  await sleep(2000)
+
+  expect(user.requests.map(promptsIn)).toEqual([['work'], ['work', RESUMING]])
+  expect(user.requests[1].text).not.toMatch(/autoresume|turnkeeper cancel/)
+  expect(await codex.screen()).toContain('half a thought')
+  expectResumedAt(user.requests[1], limit, mode)
+})
+
+test('a wait outlives a restart of the daemon', async () => {
+  const limit = limitOf(15)
+  const user = await userOfCodex([limit, says('All done.')])
+  const codex = await stopped(user)
+  await user.run('codex', 'app-server', 'daemon', 'restart')
+  await codex.shows('All done.')
+
+  expect(user.requests.map(promptsIn)).toEqual([['work'], ['work', RESUMING]])
+  expectResumedAt(user.requests[1], limit, 'across a restart')
+})
+
+test.each(MODES)('%s, a goal goes on', async (mode, args) => {
+  const limit = limitOf(6)
+  const slowly = (...call) => setTimeout(says('A step.'), 3000, ...call)
+  const user = await userOfCodex([limit, slowly, hangs()])
+  await stopped(user, args, '/goal tidy the garden')
+
+  // Only an active goal starts the third turn.
+  await eventually(() => user.requests.length).toBe(3)
+  expect(promptsIn(user.requests[2])).toEqual(args.length > 0 ? [RESUMING] : [])
+  expectResumedAt(user.requests[1], limit, `a goal, ${mode}`)
+})
+
+test('a message from the user cancels the wait', async () => {
+  const limit = limitOf(12)
+  const user = await userOfCodex([limit, says('As you wish.')])
+  const codex = await stopped(user)
+  await codex.enter('never mind')
+  await codex.shows('wait cancelled · you sent a message')
+  await limit.passed(4000)
+
+  expect(user.requests.map(promptsIn)).toEqual([['work'], ['work', 'never mind']])
+  expect(user.requests[1].text).not.toContain('wait cancelled')
+})
+
+test.each(MODES)('%s, quitting leaves nothing to fire at the next opening', async (_, args) => {
+  const limit = limitOf(10)
+  const user = await userOfCodex([limit, says('Hello again.')])
+  const codex = await stopped(user, args)
+  await codex.quit()
+  await limit.passed(3000)
+
+  const again = await user.open(...args, 'resume', codex.id)
+  await again.enter('hello')
+  await again.shows('Hello again.')
+  await sleep(2000)
+  expect(user.requests.map(promptsIn)).toEqual([['work'], ['work', 'hello']])
+})
+
+test('it shares one queue with `turnkeeper run`, and stays out of that run', async () => {
+  const limit = limitOf(15)
+  const untilReset = (...call) =>
+    (Date.now() < (limit.at ?? Infinity) ? limit : says('Done.'))(...call)
+  const user = await userOfCodex([untilReset])
+  const codex = await stopped(user)
+  await user.turnkeeper('run', '--', 'codex', 'exec', '--skip-git-repo-check', 'chores')
+  await codex.shows('Done.')
+
+  const resumes = user.requests.filter((request) => promptsIn(request).includes(RESUMING))
+  expect(resumes.map((request) => promptsIn(request)[0]).toSorted()).toEqual(['chores', 'work'])
+  expect(resumes[1].at - resumes[0].at).toBeGreaterThan(3000)
+  expect(await user.watchers()).toHaveLength(1)
+})
+
+test('unattended work pauses at the reserve, and goes on at the reset', async () => {
+  const limit = limitOf(3)
+  const nearlyFull = (...call) => {
+    nearlyFull.at = Math.ceil(Date.now() / 1000 + 10) * 1000
+    using({ percent: 96, resetsAt: nearlyFull.at }, runs('sleep 1; touch made'))(...call)
+  }
+  const untilReset = (...call) =>
+    (Date.now() < nearlyFull.at ? hangs() : says('All done.'))(...call)
+  const settings = JSON.stringify({ autoresume: { reserve: 10 } })
+  const user = await userOfCodex([limit, nearlyFull, untilReset], (box) =>
+    box.write({ '.config/turnkeeper/settings.json': settings }),
+  )
+  const codex = await stopped(user)
+  await codex.shows('All done.')
+
+  expect(await codex.screen()).toMatch(/paused · the last 10% of the allowance is kept/)
+  expect(promptsIn(user.requests.at(-1))).toEqual(['work', RESUMING, RESUMING])
+})
+
+test('a wait comes forward once the same login is served again', async () => {
+  const user = await userOfCodex([limitOf(3600), says('Chores done.'), says('All done.')])
+  const codex = await stopped(user)
+  await user.turnkeeper('run', '--', 'codex', 'exec', '--skip-git-repo-check', 'chores')
+  await codex.shows('All done.')
+
+  expect(user.requests.map(promptsIn)).toEqual([['work'], ['chores'], ['work', RESUMING]])
+})
