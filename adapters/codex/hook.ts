@@ -1,14 +1,15 @@
 // Codex runs this at each prompt and after each request, and waits for it. It hands the event to the
 // thread's watcher and shows the answer. Whatever goes wrong, it ends soon and with code 0.
-import { mkdirSync, readFileSync, writeSync } from 'node:fs'
-import { connect } from 'node:net'
+import { existsSync, mkdirSync, readFileSync, writeSync } from 'node:fs'
 
 const PATIENCE_MS = 8000
 const RETRY_MS = 15
 
 /** Null if no watcher listens. */
-const tell = (socket: string, message: string): Promise<string | null> =>
-  new Promise((resolve) => {
+const tell = async (socket: string, message: string): Promise<string | null> => {
+  if (!existsSync(socket)) return null
+  const { connect } = await import('node:net')
+  return new Promise((resolve) => {
     let answer = ''
     connect(socket)
       .on('data', (chunk) => (answer += chunk.toString()))
@@ -17,6 +18,7 @@ const tell = (socket: string, message: string): Promise<string | null> =>
       .setEncoding('utf8')
       .end(message)
   })
+}
 
 const relay = async (): Promise<void> => {
   const json: unknown = JSON.parse(readFileSync(0, 'utf8'))

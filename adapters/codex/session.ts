@@ -56,8 +56,8 @@ export const openSession = async (codex: Codex, first: HookEvent): Promise<Sessi
   /** Lines for the next hook to show. */
   const unshown = [...readSettings(id).problems]
   let [latest, route] = [first, await routeFor(codex, first)]
-  /** The time of the last reply and of the last end that the engine was told of. */
-  const told = { reply: clock.now(), end: clock.now() }
+  /** What the engine was last told of: the times of a reply and of an end, and the usage. */
+  const told = { reply: clock.now(), end: clock.now(), usage: '' }
   let doing: 'running' | 'asking' | 'paused' | 'ended' = 'ended'
   let request = ''
   let resumed = 0
@@ -123,8 +123,10 @@ export const openSession = async (codex: Codex, first: HookEvent): Promise<Sessi
     const { turn, usage: windows, paid, repliedAt = 0 } = transcript
     const progressed = repliedAt > told.reply
     told.reply = Math.max(told.reply, repliedAt)
-    if (windows.length > 0 && (progressed || turn.outcome.kind !== 'cancelled'))
+    const usage = JSON.stringify([windows, paid, repliedAt])
+    if (windows.length > 0 && usage !== told.usage)
       await engine.quota.learn([{ kind: 'usage', route, at: turn.endedAt, windows, paid }])
+    told.usage = usage
 
     if (turn.outcome.kind === 'open' || turn.outcome.kind === 'unknown') {
       if (doing === 'paused' && told.end < pausedAt) return

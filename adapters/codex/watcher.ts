@@ -41,6 +41,8 @@ const answer = async (message: string): Promise<string> => {
   const event = jsonIn(message)
   if (!HookEvent.is(event)) return ''
   const { codex, transcript_path: rollout } = event
+  // A daemon that is being replaced must not be taken for a new host of the thread.
+  if (event.hook_event_name === 'SessionEnd' && codex !== current?.codex) return ''
   const session = await sessionFor(event)
   if (rollout !== current?.rollout) {
     if (current) unwatchFile(current.rollout)

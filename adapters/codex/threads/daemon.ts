@@ -57,6 +57,7 @@ export const daemonThread = (threadId: string): Thread => {
   /** Those that were open when the user last wrote. One of them shows this thread. */
   let terminals: readonly string[] = []
   let leftAt = 0
+  let hasQuit = false
   let missingSince: number | undefined
   let isGoalPaused = false
 
@@ -65,11 +66,11 @@ export const daemonThread = (threadId: string): Thread => {
     const status = Read.is(answer) ? answer.thread.status : null
     const now = Date.now()
     const open = terminals.filter(isProcessAlive)
+    if (open.length < terminals.length) [leftAt, hasQuit] = [now, open.length === 0]
+    terminals = open
     // A turn runs on after the user quits, and is followed to its end.
     if (status?.type === 'active') return status.activeFlags?.length ? 'asking' : 'running'
-    if (terminals.length > 0 && open.length === 0) return 'closed'
-    if (open.length < terminals.length) leftAt = now
-    terminals = open
+    if (hasQuit) return 'closed'
 
     const isLoaded = status !== null && /^(idle|systemError)$/.test(status.type)
     const isMissing = status ? !isLoaded : open.length === 0
@@ -82,9 +83,11 @@ export const daemonThread = (threadId: string): Thread => {
     presence,
     // The daemon also reports the end of a session when it restarts.
     heard: async (event) => {
-      if (event === 'end' || (event === 'failure' && terminals.length > 0)) return
+      if (event === 'end' || (event === 'failure' && terminals.some(isProcessAlive))) return
+      const hadLeft = event === 'failure' && (hasQuit || terminals.length > 0)
       terminals = await codexTerminals()
-      leftAt = terminals.length > 0 ? 0 : Date.now()
+      hasQuit = hadLeft && terminals.length === 0
+      leftAt = hadLeft || terminals.length === 0 ? Date.now() : 0
     },
     resume: async (text) => {
       const stopped = isGoalPaused ? 'paused' : 'usageLimited'

@@ -68,6 +68,7 @@ export const install = whenUsable(async (target, survey) => {
 export const remove: Action = async (target) => {
   const { installs } = await target.host.survey(target.user)
   const ran = await take(target, installs.flatMap(target.host.remove))
+  await target.host.tidy?.(target.user)
   return { ok: true, lines: [ran.length > 0 ? 'removed' : 'not installed', ...ran] }
 }
 

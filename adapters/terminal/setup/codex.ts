@@ -3,21 +3,42 @@ import * as t from 'io-ts'
 import { parse } from 'smol-toml'
 import { jsonIn } from '../../../ports/host.ts'
 import manifest from '../package.json' with { type: 'json' }
-import { commandsIn, textAt, valuesOf } from './files.ts'
-import type { Host } from './host.ts'
+import { commandsIn, removeCopies, textAt, valuesOf } from './files.ts'
+import type { Host, User } from './host.ts'
 
 const ID = 'turnkeeper@turnkeeper'
 
 const Plugins = t.type({ plugins: t.record(t.string, t.partial({ enabled: t.boolean })) })
 const Added = t.type({ marketplaces: t.type({ turnkeeper: t.type({ source: t.string }) }) })
 
-const configIn = (file: string, text: string): unknown => {
+const Trusted = t.type({ hooks: t.type({ state: t.UnknownRecord }) })
+
+const configOf = async ({ env, home }: User) => {
+  const folder = env.CODEX_HOME || path.join(home, '.codex')
+  const file = path.join(folder, 'config.toml')
   try {
-    return parse(text)
+    const config: unknown = parse(await textAt(file))
+    return { folder, file, config }
   } catch {
     // The parser's message quotes the file, which may hold a key.
     throw new Error(`${file} is not valid TOML`)
   }
+}
+
+/** No command withdraws the trust in a hook, so Codex's server is asked to edit its own config. */
+const distrust = async (user: User, config: unknown): Promise<void> => {
+  const edits = Object.keys(Trusted.is(config) ? config.hooks.state : {})
+    .filter((hook) => hook.startsWith(`${ID}:`))
+    .map((hook) => ({ keyPath: `hooks.state."${hook}"`, value: null, mergeStrategy: 'replace' }))
+  if (edits.length === 0) return
+  const requests = [
+    { id: 1, method: 'initialize', params: { clientInfo: { name: 'turnkeeper', version: '1' } } },
+    { id: 2, method: 'config/batchWrite', params: { edits } },
+  ]
+  const input = requests.map((request) => `${JSON.stringify(request)}\n`).join('')
+  const answer = await user.ask(['app-server'], { input, until: (text) => /"id":2\b/.test(text) })
+  if (!answer.includes('"id":2,"result"'))
+    throw new Error('removed, but its hooks are still trusted')
 }
 
 export const codex: Host = {
@@ -27,10 +48,8 @@ export const codex: Host = {
   source: 'adapters/codex/dist/marketplace',
   plugin: 'adapters/codex/dist/marketplace/turnkeeper',
   // `codex plugin list` fails once a marketplace's folder is gone, which is when we must mend it.
-  survey: async ({ env, home }) => {
-    const folder = env.CODEX_HOME || path.join(home, '.codex')
-    const file = path.join(folder, 'config.toml')
-    const config = configIn(file, await textAt(file))
+  survey: async (user) => {
+    const { folder, file, config } = await configOf(user)
     const plugins = Plugins.is(config) ? config.plugins : {}
     const enabled = Object.keys(plugins).filter((id) => plugins[id]?.enabled !== false)
     const state = enabled.includes(ID) ? 'enabled' : ID in plugins ? 'disabled' : 'offered'
@@ -46,7 +65,10 @@ export const codex: Host = {
       ],
       obstacles: ['hooks', 'plugins']
         .filter((feature) => valuesOf(feature, valuesOf('features', config)).includes(false))
-        .map((off) => `${file} turns ${off} off. Run \`codex features enable ${off}\``),
+        .map((off) => `${file} turns ${off} off. Run \`codex features enable ${off}\``)
+        .concat(
+          process.platform === 'win32' ? ['The plugin does not run on Windows. Use WSL'] : [],
+        ),
     }
   },
   install: (source) => [
@@ -57,6 +79,11 @@ export const codex: Host = {
     ['plugin', 'remove', ID],
     ['plugin', 'marketplace', 'remove', 'turnkeeper'],
   ],
+  tidy: async (user) => {
+    const { folder, config } = await configOf(user)
+    await removeCopies(folder)
+    await distrust(user, config)
+  },
   expect:
     'At its next start Codex says "Hooks need review". Nothing is resumed until you trust them.',
 }

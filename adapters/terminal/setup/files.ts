@@ -1,4 +1,5 @@
-import { readFile } from 'node:fs/promises'
+import { readFile, rm } from 'node:fs/promises'
+import path from 'node:path'
 import * as t from 'io-ts'
 
 /** A host's settings file. The host itself reports one that is damaged. */
@@ -7,6 +8,12 @@ export const textAt = (file: string): Promise<string> =>
     (bytes) => new TextDecoder().decode(bytes),
     () => '',
   )
+
+/** Claude Code and Codex both keep a plugin's copies and data in these folders. */
+export const removeCopies = async (folder: string): Promise<void> => {
+  for (const name of ['plugins/cache/turnkeeper', 'plugins/data/turnkeeper-turnkeeper'])
+    await rm(path.join(folder, name), { recursive: true, force: true })
+}
 
 /** Every value under a key of this name, at any depth. */
 export const valuesOf = (key: string, json: unknown): readonly unknown[] =>

@@ -1,4 +1,5 @@
 import type { Env } from '../../agent-cli/index.ts'
+import type { ProcessOptions } from '../../node/index.ts'
 
 /** The arguments of one run of a host's program. */
 export type Step = readonly string[]
@@ -7,7 +8,7 @@ export interface User {
   readonly home: string
   readonly env: Env
   /** Runs the host's program, and resolves to what it printed. Rejects if it fails. */
-  readonly ask: (step: Step) => Promise<string>
+  readonly ask: (step: Step, talk?: Pick<ProcessOptions, 'input' | 'until'>) => Promise<string>
 }
 
 /** A copy of turnkeeper that a host knows of. */
@@ -43,6 +44,8 @@ export interface Host {
   /** The steps that install from `source`, or bring up to date what was installed from there. */
   readonly install: (source: string, present: Install | undefined) => readonly Step[]
   readonly remove: (install: Install) => readonly Step[]
+  /** Deletes what the host keeps of a plugin that it has removed. */
+  readonly tidy?: (user: User) => Promise<void>
   /** What the user will see next. */
   readonly expect: string
 }

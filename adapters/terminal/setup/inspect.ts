@@ -5,7 +5,7 @@ import path from 'node:path'
 import type { Env } from '../../agent-cli/index.ts'
 import { captureProcess } from '../../node/index.ts'
 import { quote } from '../wording.ts'
-import type { Host, Install, Step, Survey, User } from './host.ts'
+import type { Host, Install, Survey, User } from './host.ts'
 
 const PATIENCE_MS = 120_000
 
@@ -14,11 +14,11 @@ const RIVALS = /[\w-]*(unsnooze|auto-?(resume|retry|continue)|keep-going)[\w-]*/
 
 export const userFor = (host: Host, env: Env): User => {
   const home = env.HOME || homedir()
-  const ask = async (step: Step): Promise<string> => {
+  const ask: User['ask'] = async (step, talk) => {
     const command = [host.name, ...step].join(' ')
     const signal = AbortSignal.timeout(PATIENCE_MS)
     // From home, so that no project's settings stand in for the user's.
-    const ran = await captureProcess(host.name, step, { env, cwd: home, signal }).catch(
+    const ran = await captureProcess(host.name, step, { ...talk, env, cwd: home, signal }).catch(
       (error: unknown) => {
         throw signal.aborted ? new Error(`\`${command}\` did not finish in two minutes`) : error
       },
