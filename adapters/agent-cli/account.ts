@@ -31,9 +31,11 @@ export const cliAccount = async (
     const settings = JSON.stringify([await account.settings(user), project, chosen])
     // Settings may name the variable that holds the key.
     const named = new Set(settings.match(/\b[A-Z]\w+/g))
-    const variables = Object.entries(env).flatMap(([name, value]) =>
-      value && (account.variables.test(name) || named.has(name)) ? [`${name}=${value}`] : [],
-    )
+    // One that they set is counted already, and the CLI's own children have it in their environment.
+    const set = new Set(settings.match(/\b[A-Z]\w+(?=\\*"\s*:)/g))
+    const variables = Object.entries(env)
+      .filter(([name]) => !set.has(name) && (account.variables.test(name) || named.has(name)))
+      .flatMap(([name, value]) => (value ? [`${name}=${value}`] : []))
     return accountId(cli, settings, ...variables.toSorted())
   } catch {
     return ''

@@ -43,3 +43,10 @@ test("Claude Code's account follows its login and its project's endpoint", async
   expect(await after(login('b'))).not.toBe(first)
   expect(await after('{')).toBe('')
 })
+
+test("Claude Code's children, which inherit its settings' variables, name the same account", async () => {
+  const env = { ANTHROPIC_BASE_URL: 'http://127.0.0.1:1', EDITOR: 'vi' }
+  const HOME = scratch({ '.claude/settings.json': JSON.stringify({ env }) })
+  const outside = await cliAccount('claude', { HOME }, HOME)
+  expect(await cliAccount('claude', { HOME, ...env }, HOME)).toBe(outside)
+})

@@ -1,0 +1,36 @@
+// The session's account and model, named as `turnkeeper run` names them, so that both share a queue.
+import type { Route, Usage } from '../../../core/public.ts'
+import { cliRoute, planWindows } from '../../agent-cli/index.ts'
+import { captureProcess, systemClock as clock } from '../../node/index.ts'
+import type { RateLimit, Snapshot } from '../link.ts'
+
+/** A mod is not shown Claude Code's options, which may choose the model or the login. */
+const parentArguments = async (): Promise<readonly string[]> => {
+  const words = ['-ww', '-o', 'args=', '-p', String(process.ppid)]
+  const listed = await captureProcess('ps', words, { env: process.env }).catch(() => null)
+  return listed?.stdout.trim().split(' ').slice(1) ?? []
+}
+
+/** Each call reads the login afresh, as `/login` can change it. */
+export const createRouter = (): ((session: Snapshot) => Promise<Route>) => {
+  const args = parentArguments()
+  let firstChoice: string | undefined
+  return async ({ cwd, model, firstModel }) => {
+    const { env } = process
+    const context = { program: 'claude', env, cwd, zone: clock.zone(), startedAt: clock.now() }
+    const route = await cliRoute(await args, context)
+    // `/model` in any session rewrites the setting, which then says nothing of this one.
+    if (model === firstModel) return { ...route, model: (firstChoice ??= route.model) }
+    return model.includes(route.model) ? route : { ...route, model }
+  }
+}
+
+/** What a request showed of the account. Null after a fault, whose figures are an earlier reply's. */
+export const usageIn = (limits: readonly RateLimit[], replied: boolean): Usage | null => {
+  const windows = planWindows(
+    limits.map(({ kind, percentUsed, resetsAt }) => ({ id: kind, usedPct: percentUsed, resetsAt })),
+  )
+  const isFull = windows.some(({ usedPercent }) => usedPercent >= 100)
+  // A mod is not told of paid extra usage, but only that gets a reply past a full window.
+  return windows.length > 0 && (replied || isFull) ? { windows, paid: replied && isFull } : null
+}

@@ -1,0 +1,181 @@
+// Tells the engine what the mod hears, and keeps clear of Claude Code's own wait.
+import { turnEndOf, type Item, type Look, type Turn, type TurnEnd } from '../../../core/public.ts'
+import { autoresumeReply, createKeyQueue } from '../../../ports/host.ts'
+import { systemClock as clock } from '../../node/index.ts'
+import type { Helper, Mod, Snapshot } from '../link.ts'
+import { openEngine } from './engine.ts'
+import { createRouter, usageIn } from './route.ts'
+import { endOfTurn, lastTurn, polled } from './transcript.ts'
+
+/** A limit's menu that opens this soon after the stop was opened by Claude Code, not by the user. */
+const MENU_MS = 2000
+
+/** How many of the latest requests and notices are remembered. */
+const KEPT = 20
+
+const STATUS = { busy: 'running', waiting: 'awaiting-user', idle: 'idle' } as const
+
+const LEFT_TO_CLAUDE = 'autoresume · Claude Code is waiting by itself · Escape cancels that'
+const OTHER_CHOICES = '/autoresume cancel ends the wait · /rate-limit-options shows other choices'
+
+/** What is known of the latest turn. A new turn replaces it, which ends any work on the old. */
+interface Current {
+  readonly startedAt: number
+  notices: readonly string[]
+  isRunning?: boolean
+  /** A guard ended it between tool calls. */
+  isPaused?: boolean
+  /** Claude Code is waiting to continue it. */
+  isLeftToClaude?: boolean
+  /** Until when a menu is ours to replace. */
+  menuUntil?: number
+  /** The number of prompts at its end. */
+  prompts?: number
+}
+
+export interface Session extends Helper {
+  /** Gives up any wait, so that other processes stop counting on it. */
+  readonly close: () => Promise<void>
+}
+
+export const openSession = async (mod: Mod): Promise<Session> => {
+  let latest = await mod.snapshot()
+  const agent = latest.id
+  const queue = createKeyQueue()
+  const routeOf = createRouter()
+  let current: Current = { startedAt: 0, notices: [] }
+  let requests: readonly Item[] = []
+  /** When we last sent a prompt. Zero once Claude Code has no earlier wait that could repeat it. */
+  let sentAt = 0
+
+  const look = async (_: string, end: TurnEnd): Promise<Look> => {
+    const last = await lastTurn((await mod.snapshot()).transcript)
+    const { id, status, prompts } = await mod.snapshot()
+    if (id !== agent || !last) return { status: 'archived', since: 'nothing' }
+    const hasMoved = last.turn.endedAt > end.at || prompts < (current.prompts ?? 0)
+    const by = sentAt > end.at ? 'resume' : 'other'
+    return { status: STATUS[status], since: hasMoved ? by : 'nothing' }
+  }
+
+  const send = (text: string): Promise<void> => {
+    sentAt = clock.now()
+    return mod.submit(text)
+  }
+
+  const { engine, settings } = await openEngine(mod, {
+    look,
+    send,
+    describe: () => ({ cwd: latest.cwd, items: requests }),
+  })
+
+  /** Events are taken one at a time, though each may have to read a file. */
+  const inOrder = <A>(job: (session: Snapshot) => Promise<A>): Promise<A> =>
+    queue(agent, async () => job((latest = await mod.snapshot())))
+
+  const report = async (session: Snapshot, turn: Turn): Promise<void> => {
+    current.isLeftToClaude = turn.retryAt !== undefined
+    if (current.isLeftToClaude) sentAt = 0
+    await engine.turnEnded(agent, String(turn.endedAt), await routeOf(session), turn)
+  }
+
+  /** Offers a turn to the user, and arms nothing. */
+  const offer = async (session: Snapshot, turn: Turn): Promise<void> => {
+    const stop = { ...turn, retryAt: undefined }
+    await engine.turnFound(agent, turnEndOf(`found:${turn.endedAt}`, await routeOf(session), stop))
+  }
+
+  const obstacle = async (session: Snapshot): Promise<string | null> => {
+    if (current.isRunning) return 'autoresume · Claude Code is already working'
+    if (current.isLeftToClaude) return 'autoresume · not changed'
+    const last = (await engine.view(agent)).standing ? null : await lastTurn(session.transcript)
+    if (last) await offer(session, last.turn)
+    return (await engine.view(agent)).standing ? null : 'autoresume · nothing to resume'
+  }
+
+  /** The session is busy until the command has returned. */
+  const continueSoon = (): Promise<string> => {
+    void polled(mod.snapshot, ({ status }) => status === 'idle').then(() =>
+      engine.act(agent, 'continue'),
+    )
+    return Promise.resolve('autoresume · continuing')
+  }
+
+  return {
+    userWrote: (text, at) => {
+      sentAt = 0
+      requests = [...requests.slice(-KEPT), { kind: 'user', text }]
+      return inOrder(() => engine.turnStarted(agent, 'user', at))
+    },
+    turnStarted: (at) => {
+      current = { startedAt: at, notices: [], isRunning: true }
+      return inOrder(() => engine.turnStarted(agent, 'other', at))
+    },
+    asking: (isAsking) => engine.asking(agent, isAsking),
+    mayGoOn: (step) =>
+      inOrder(async (session) => {
+        const hold = await engine.betweenTools(agent, step, await routeOf(session))
+        current.isPaused = hold !== null
+        void hold?.resumed
+          .then((prompt) => (prompt === null ? undefined : send(prompt)))
+          .catch((error: unknown) => mod.log(`■ not resumed · ${String(error)}`))
+        return hold === null
+      }),
+    requestEnded: (replied, limits) =>
+      inOrder(async (session) => {
+        const [route, usage] = [await routeOf(session), usageIn(limits, replied)]
+        if (usage && !current.isPaused)
+          await engine.quota.learn([{ kind: 'usage', route, at: clock.now(), ...usage }])
+        if (replied) await engine.replied(agent, route)
+      }),
+    turnEnded: (reason, at) => {
+      const turn = Object.assign(current, { isRunning: false, menuUntil: at + MENU_MS })
+      return inOrder(async (session) => {
+        turn.prompts = session.prompts
+        if (turn.isPaused) return
+        const ended: Turn | undefined =
+          reason === 'aborted'
+            ? { items: [], outcome: { kind: 'cancelled' }, endedAt: at, zone: clock.zone() }
+            : await endOfTurn(session.transcript, turn, () => turn !== current)
+        if (turn !== current) return
+        if (ended) await report(session, ended)
+        else if (reason === 'error') mod.log('■ not resumed · the transcript lacks this turn')
+      })
+    },
+    noticed: (text) => {
+      current.notices = [...current.notices.slice(-KEPT), text]
+      return inOrder(async (session) => {
+        const last = current.isLeftToClaude && (await lastTurn(session.transcript, current.notices))
+        if (!last || !last.waitCancelled) return
+        current.isLeftToClaude = false
+        await offer(session, last.turn)
+      })
+    },
+    ownWaitFailed: () =>
+      inOrder(async (session) => {
+        const last = current.isLeftToClaude && (await lastTurn(session.transcript, current.notices))
+        if (last && !last.waitCancelled) await report(session, { ...last.turn, retryAt: undefined })
+      }),
+    hasResumed: () => Promise.resolve(sentAt > 0),
+    inPlaceOfMenu: (at) => {
+      const isAutomatic = at < (current.menuUntil ?? 0)
+      current.menuUntil = 0
+      return inOrder(async () =>
+        isAutomatic && (await engine.view(agent)).wait ? OTHER_CHOICES : null,
+      )
+    },
+    autoresume: (typed) =>
+      inOrder(async (session) => {
+        const reply = await autoresumeReply(typed, {
+          ...{ engine, agent, clock, settings: settings(), now: continueSoon },
+          route: () => routeOf(session),
+          obstacle: () => obstacle(session),
+        })
+        return [reply, current.isLeftToClaude && LEFT_TO_CLAUDE].filter(Boolean).join('\n')
+      }),
+    close: async () => {
+      current = { startedAt: 0, notices: [] }
+      await engine.act(agent, 'cancel')
+      await engine.close()
+    },
+  }
+}

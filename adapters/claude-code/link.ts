@@ -1,0 +1,92 @@
+// What the mod and its helper ask of each other, as lines of JSON on the helper's pipes.
+import { createBirpc, type BirpcReturn } from 'birpc'
+
+/** The session in front of the user, as it is now. */
+export interface Snapshot {
+  readonly id: string
+  /** Empty if the session keeps none on this machine. */
+  readonly transcript: string
+  readonly cwd: string
+  readonly model: string
+  /** The model that Claude Code started with. */
+  readonly firstModel: string
+  readonly status: 'busy' | 'waiting' | 'idle'
+  /** How many prompts the conversation holds. A rewind takes some away. */
+  readonly prompts: number
+}
+
+export interface RateLimit {
+  readonly kind: string
+  readonly percentUsed: number
+  readonly resetsAt?: string
+}
+
+/** Each agent's saved state. Claude Code holds it, so it outlasts a helper but not the session. */
+export type Saved = Readonly<Record<string, string>>
+
+/** What the mod does for the helper. */
+export interface Mod {
+  readonly snapshot: () => Promise<Snapshot>
+  readonly submit: (text: string) => Promise<void>
+  readonly log: (text: string) => void
+  readonly status: (text: string | null) => void
+  readonly load: () => Promise<Saved>
+  readonly save: (saved: Saved) => Promise<void>
+}
+
+/** What the mod tells the helper, all of it about the main conversation. Times are epoch ms. */
+export interface Helper {
+  readonly userWrote: (text: string, at: number) => Promise<void>
+  readonly turnStarted: (at: number) => Promise<void>
+  readonly asking: (isAsking: boolean) => void
+  /** Asked between tool calls. False if a guard pauses the turn, which the mod then ends. */
+  readonly mayGoOn: (step: string) => Promise<boolean>
+  readonly requestEnded: (replied: boolean, limits: readonly RateLimit[]) => Promise<void>
+  readonly turnEnded: (reason: string, at: number) => Promise<void>
+  readonly noticed: (text: string) => Promise<void>
+  /** Claude Code's own wait has ended, and it will not continue. */
+  readonly ownWaitFailed: () => Promise<void>
+  /** Whether Claude Code's own continuation would repeat ours. */
+  readonly hasResumed: () => Promise<boolean>
+  /** The line to show in place of the limit's menu, or null to let that open. */
+  readonly inPlaceOfMenu: (at: number) => Promise<string | null>
+  readonly autoresume: (typed: string) => Promise<string>
+}
+
+export interface Link<Remote extends object> {
+  readonly remote: BirpcReturn<Remote>
+  /** Takes what the other side wrote, in pieces of any size. */
+  readonly receive: (text: string) => void
+}
+
+type Method = (...args: readonly unknown[]) => unknown
+
+/** JSON would leave nothing of an error. */
+const withErrors = (_: string, value: unknown): unknown =>
+  value instanceof Error ? value.message : value
+
+export const createLink = <Remote extends object>(
+  local: () => object | Promise<object>,
+  write: (line: string) => unknown,
+): Link<Remote> => {
+  let hear: (line: string) => unknown = () => undefined
+  let partial = ''
+  const remote = createBirpc<Remote>(
+    {},
+    {
+      resolver: async (name) => new Map<string, Method>(Object.entries(await local())).get(name),
+      post: write,
+      on: (listener) => void (hear = listener),
+      serialize: (message) => `${JSON.stringify(message, withErrors)}\n`,
+      deserialize: JSON.parse,
+      // A mod has no `setTimeout`, and the engine gives its own calls deadlines.
+      timeout: -1,
+    },
+  )
+  const receive = (text: string): void => {
+    const lines = (partial + text).split('\n')
+    partial = lines.pop() ?? ''
+    for (const line of lines) hear(line)
+  }
+  return { remote, receive }
+}
