@@ -27,11 +27,20 @@ interface Current {
   isPaused?: boolean
   /** Claude Code is waiting to continue it. */
   isLeftToClaude?: boolean
+  /** The user has cancelled that wait, which counts for ours too. */
+  isCancelled?: boolean
   /** Until when a menu is ours to replace. */
   menuUntil?: number
   /** The number of prompts at its end. */
   prompts?: number
 }
+
+const interrupted = (endedAt: number): Turn => ({
+  items: [],
+  outcome: { kind: 'cancelled' },
+  endedAt,
+  zone: clock.zone(),
+})
 
 export interface Session extends Helper {
   /** Gives up any wait, so that other processes stop counting on it. */
@@ -45,7 +54,7 @@ export const openSession = async (mod: Mod): Promise<Session> => {
   const routeOf = createRouter()
   let current: Current = { startedAt: 0, notices: [] }
   let requests: readonly Item[] = []
-  /** When we last sent a prompt. Zero once Claude Code has no earlier wait that could repeat it. */
+  /** When we last sent a prompt. Zero again once the user writes, or the work stops anew. */
   let sentAt = 0
 
   const look = async (_: string, end: TurnEnd): Promise<Look> => {
@@ -74,7 +83,7 @@ export const openSession = async (mod: Mod): Promise<Session> => {
 
   const report = async (session: Snapshot, turn: Turn): Promise<void> => {
     current.isLeftToClaude = turn.retryAt !== undefined
-    if (current.isLeftToClaude) sentAt = 0
+    if (current.isLeftToClaude || turn.outcome.kind === 'failed') sentAt = 0
     await engine.turnEnded(agent, String(turn.endedAt), await routeOf(session), turn)
   }
 
@@ -131,22 +140,24 @@ export const openSession = async (mod: Mod): Promise<Session> => {
       const turn = Object.assign(current, { isRunning: false, menuUntil: at + MENU_MS })
       return inOrder(async (session) => {
         turn.prompts = session.prompts
-        if (turn.isPaused) return
-        const ended: Turn | undefined =
-          reason === 'aborted'
-            ? { items: [], outcome: { kind: 'cancelled' }, endedAt: at, zone: clock.zone() }
-            : await endOfTurn(session.transcript, turn, () => turn !== current)
+        if (turn.isPaused || turn !== current) return
+        if (reason === 'aborted') return report(session, interrupted(at))
+        const last = await endOfTurn(session.transcript, turn, () => turn !== current)
         if (turn !== current) return
-        if (ended) await report(session, ended)
+        if (last) await (last.waitCancelled ? offer : report)(session, last.turn)
         else if (reason === 'error') mod.log('■ not resumed · the transcript lacks this turn')
       })
     },
     noticed: (text) => {
-      current.notices = [...current.notices.slice(-KEPT), text]
+      const turn = current
+      turn.notices = [...turn.notices.slice(-KEPT), text]
       return inOrder(async (session) => {
-        const last = current.isLeftToClaude && (await lastTurn(session.transcript, current.notices))
-        if (!last || !last.waitCancelled) return
-        current.isLeftToClaude = false
+        const last = turn.isRunning === false && (await lastTurn(session.transcript, turn.notices))
+        if (!last || turn !== current || last.waitCancelled === (turn.isCancelled ?? false)) return
+        turn.isCancelled = last.waitCancelled
+        if (!turn.isCancelled) return
+        turn.isLeftToClaude = false
+        await engine.act(agent, 'cancel')
         await offer(session, last.turn)
       })
     },

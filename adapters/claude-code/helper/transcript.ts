@@ -38,13 +38,13 @@ export const endOfTurn = async (
   file: string,
   known: { readonly startedAt: number; readonly notices: readonly string[] },
   isOvertaken: () => boolean,
-): Promise<Turn | undefined> => {
-  const read = async (): Promise<Turn | undefined> => {
-    const turn = (await lastTurn(file, known.notices))?.turn
-    return turn && turn.endedAt >= known.startedAt ? turn : undefined
+): Promise<Transcript | null> => {
+  const read = async (): Promise<Transcript | null> => {
+    const last = await lastTurn(file, known.notices)
+    return last && last.turn.endedAt >= known.startedAt ? last : null
   }
   const isOver = ({ outcome, retryAt }: Turn): boolean =>
     !['open', 'unknown'].includes(outcome.kind) &&
     (retryAt === undefined || known.notices.some(Boolean))
-  return polled(read, (turn) => isOvertaken() || (turn !== undefined && isOver(turn)))
+  return polled(read, (last) => isOvertaken() || (last !== null && isOver(last.turn)))
 }

@@ -56,7 +56,7 @@ test("an API key's limit and an outage are each resumed once, and a draft is kep
   expectOnTime(me.work[1], limit.resetsAt)
   expect(sent(me.work[1])).not.toMatch(/autoresume|limit hit|⏳|my draft/)
 
-  claude.press('Enter')
+  await claude.press('Enter')
   await claude.shows(/Lexer fixed/)
   await sleep(2000)
   expect(me.work).toHaveLength(4)
@@ -109,7 +109,7 @@ test('a weekly limit waits without its menu, and comes forward when `run` is ser
   expect(claude.screen()).not.toContain('What do you want to do?')
   await claude.enter('/rate-limit-options')
   await claude.shows(/What do you want to do\?/)
-  claude.press('Escape')
+  await claude.press('Escape')
 
   const summary = { host: 'claude', cwd: me.cwd, state: 'waiting', task: 'fix the parser' }
   expect(await listAgents(folderOf(me))).toMatchObject([summary])
@@ -193,6 +193,57 @@ test('headless runs and Paseo’s agents are left alone', async ({ user }) => {
   await sleep(2000)
   expect(helpersOf(me)).toEqual([])
   expect(await listAgents(folderOf(me))).toEqual([])
+})
+
+test('Escape ends Claude Code’s wait and ours, and so does a rewind', async ({ user }) => {
+  const me = await user({ hasPlan: true, settings: { autoresume: { backoff: ['10s'] } } })
+  me.script(
+    planLimit('five_hour', 600),
+    planLimit('seven_day', DAYS_3),
+    says('Ready.'),
+    overloaded(),
+  )
+  const claude = await me.open()
+  await claude.enter('fix the parser')
+  await claude.shows(/continue automatically/)
+  await claude.press('Escape')
+  await claude.shows(/Automatic continue cancelled/)
+  await claude.enter('/autoresume now')
+  await claude.shows(/shows other choices/)
+  expect(claude.screen()).not.toContain('5-hour limit hit')
+
+  await claude.enter('/rate-limit-options')
+  await claude.shows(/2\. Wait here/)
+  claude.type('2')
+  await claude.shows(/esc to cancel[^]*mode on/)
+  await claude.press('Escape')
+  await claude.shows(/turnkeeper: ■ wait cancelled · as you asked/)
+
+  await claude.enter('are you there')
+  await claude.shows(/Ready\./)
+  await claude.enter('fix the lexer')
+  await claude.shows(/⏳/)
+  await claude.enter('/rewind')
+  await claude.shows(/Restore[^]*fix the lexer/)
+  for (const key of ['Up', 'Enter', 'Enter']) await sleep(700).then(() => claude.press(key))
+  await claude.shows(/went on/)
+  expect(me.work).toHaveLength(4)
+})
+
+test('unattended work stops at paid extra usage, and a permission shows in the status', async ({
+  user,
+}) => {
+  const me = await user({ hasPlan: true, settings: { autoresume: { backoff: ['1s'] } } })
+  const spent = { percent: 100, resetsAt: Date.now() + 3_600_000, paid: true }
+  me.script(overloaded(), using(spent, runs('touch made')), says('Done.'))
+  const claude = await me.open(['--permission-mode', 'default'])
+  await claude.enter('fix the parser')
+  await claude.shows(/Do you want to proceed/)
+  await until(async () => (await listAgents(folderOf(me)))[0].state === 'needs-you')
+  await claude.press('Enter')
+  await claude.shows(/paidOverage/)
+  await sleep(1000)
+  expect(me.work).toHaveLength(2)
 })
 
 test('without Node the mod says so, and Claude Code works on', async ({ user }) => {

@@ -108,14 +108,14 @@ export async function createUser({ hasPlan = false, installs = true, settings, c
         ms,
       )
     const type = (text) => tmux('send-keys', '-t', name, '-l', text)
-    const press = (key) => tmux('send-keys', '-t', name, key)
+    // A key that follows Escape at once would be read as Alt and that key.
+    const press = async (key) => {
+      tmux('send-keys', '-t', name, key)
+      if (key === 'Escape') await sleep(1000)
+    }
     const enter = async (text) => {
       type(text)
-      await until(() =>
-        screen()
-          .split('❯')
-          .some((line) => line.trim().startsWith(text)),
-      )
+      await shows(new RegExp(`^❯\\s${text}.*\\n─`, 'm'), 30_000)
       await sleep(300)
       press('Enter')
     }
