@@ -244,3 +244,15 @@ test('a brief of 50,000 characters is refused', async () => {
   expect(form.text()).toContain('The brief is too long. Cut 34000 of its characters.')
   expect(daemon.created).toEqual([])
 })
+
+test('the brief of a second handover does not nest the first', async () => {
+  const { daemon, app, form } = await opened()
+  await form.press('Send')
+  await daemon.pass(SECOND)
+  const [{ agent: heir, prompt }] = daemon.created
+  heir.fail(LIMIT)
+  await daemon.pass(SECOND)
+  const { value } = (await app.popover(heir, 'Handover')).find('Brief')
+  expect(value).toContain('Fix the checkout tests')
+  expect(value.split(prompt.slice(0, 30))).toHaveLength(2)
+})

@@ -136,3 +136,33 @@ test('recaps go when their agent is archived, even unseen, and after 30 days', a
   await daemon.pass(HOUR)
   expect([stored(), app.recapPill(old).label]).toEqual([0, 'Recap'])
 })
+
+test.for([
+  ['no app is connected', {}, false, 1],
+  ['an app is connected', {}, true, 3],
+  ['two a day are allowed', { maxPerDay: 2 }, true, 2],
+])('of three turns in a row when %s, a model recaps some', async ([, recap, hasApp, count]) => {
+  const { daemon, connect, chatted, exchange } = await scene({ recap })
+  if (hasApp) await connect()
+  const agent = await chatted({}, 2)
+  for (let turn = 0; turn < 3; turn++) {
+    await exchange(agent)
+    await daemon.pass(MINUTE)
+  }
+  expect(daemon.programs.asked).toHaveLength(count)
+})
+
+test('the first request reaches the model, however long the chat has grown', async () => {
+  const { daemon, connect, chatted, exchange } = await scene()
+  await connect()
+  const agent = await chatted()
+  await daemon.pass(MINUTE)
+  for (let count = 0; count < 200; count++)
+    agent.write(
+      { type: 'user_message', text: 'Fix the next test' },
+      { type: 'assistant_message', text: 'Fixed.' },
+    )
+  await exchange(agent)
+  await daemon.pass(MINUTE)
+  expect(daemon.programs.asked[1].prompt).toContain('Request 1')
+})

@@ -14,7 +14,7 @@ import { createDaemon } from './daemon/daemon.ts'
 import type { Entry } from './daemon/timeline.ts'
 import { serveHandovers } from './handover/index.ts'
 import type { Plugin } from './plugin.ts'
-import { readConversation } from './recap/conversation.ts'
+import { createConversationReader } from './recap/conversation.ts'
 import { serveRecaps } from './recap/index.ts'
 import { createCompletion } from './recap/writers.ts'
 import { createHost } from './resume/host.ts'
@@ -29,6 +29,7 @@ export const start = (server: Server): (() => Promise<void>) => {
   const isOurs = ({ item, messageId }: Entry): boolean =>
     item.kind === 'user' && engine.isOurPrompt(item.text, messageId)
   const host = createHost(daemon, settings, isOurs)
+  const readConversation = createConversationReader(daemon, isOurs)
   const recapStore = fileStore(daemon.folder('recaps'))
 
   const engine: Turnkeeper = createTurnkeeper({
@@ -44,8 +45,7 @@ export const start = (server: Server): (() => Promise<void>) => {
     notify: createNotifier(),
     recaps: {
       settings: settings.recap,
-      conversation: (id) =>
-        readConversation(daemon, id, settings.recap(), isOurs, recaps.audience(id)),
+      conversation: (id) => readConversation(id, settings.recap(), recaps.audience(id)),
       models: () => recaps.models(),
       complete: createCompletion(daemon.paseo),
       store: recapStore,

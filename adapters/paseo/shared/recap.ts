@@ -4,12 +4,16 @@ import { defaultRecapSettings } from '../../../core/public.ts'
 import { RECAP_RANGES } from '../../../ports/host.ts'
 import { feedOf, wholeNumber } from './schemas.ts'
 
+/** Words, with instants between them, which each device writes in its own zone and format. */
+const Timed = z.array(z.union([z.string(), z.number()])).readonly()
+export type Timed = z.infer<typeof Timed>
+
 /** One recap, as every app shows it. */
 const ShownRecap = z.object({
   at: z.number(),
   /** The model that wrote it. Null marks a local recap. */
   writer: z.string().nullable(),
-  away: z.string().nullable(),
+  away: Timed.nullable(),
   summary: z.string(),
   next: z.string().nullable(),
 })
@@ -66,7 +70,12 @@ export const listModels = defineRpc({
   output: Catalogue,
 })
 
-export const RECAP_ROW = { kind: 'recap', version: 1, schema: z.object({ text: z.string() }) }
+export const RECAP_ROW = {
+  kind: 'recap',
+  version: 1,
+  /** `text` is in the daemon's zone. */
+  schema: z.object({ text: z.string(), timed: Timed.optional() }),
+}
 
 const whole = (key: keyof typeof RECAP_RANGES) =>
   wholeNumber(RECAP_RANGES[key], defaultRecapSettings[key])

@@ -29,11 +29,17 @@ export const LOOKS = ['light', 'dark'].flatMap((scheme) =>
 )
 
 /** Opens an app on one agent's chat. Any error or React warning in the page fails the test. */
-export async function openPage(daemon, agent, scheme = 'light', device = 'desktop') {
+export async function openPage(
+  daemon,
+  agent,
+  scheme = 'light',
+  device = 'desktop',
+  timezoneId = 'UTC',
+) {
   const page = await browser.newPage({
     viewport: VIEWPORTS[device],
     locale: 'en-US',
-    timezoneId: 'UTC',
+    timezoneId,
     offline: true,
   })
   const problems = []

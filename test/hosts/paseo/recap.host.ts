@@ -1,6 +1,16 @@
 import { spawn } from 'node:child_process'
 import { expect, test, vi } from 'vitest'
-import { LIMIT, MINUTE, QUIET, RECAP, scene, SECOND } from '../../paseo/scene.ts'
+import {
+  AUTOMATIC,
+  DUE,
+  LIMIT,
+  MINUTE,
+  QUIET,
+  RECAP,
+  says,
+  scene,
+  SECOND,
+} from '../../paseo/scene.ts'
 import { REPLY, sandbox } from '../cli/support/ask.ts'
 import { rejectsKey } from '../cli/support/provider.js'
 import { LOOKS, openPage } from './browser.ts'
@@ -60,6 +70,19 @@ test('with no CLI installed, the pill says so above the local recap', async () =
   await page.sees('No CLI that can write recaps is installed')
   await page.sees('Local recap · just now')
   await page.look('no-cli')
+})
+
+test('the away note is in the device’s zone and clock format', async () => {
+  const { daemon, limited, until } = await scene({ ...AUTOMATIC, recap: { startAfter: 1 } })
+  const agent = await limited()
+  await until(DUE + MINUTE)
+  agent.finish(says('Fixed'))
+  await daemon.pass(QUIET)
+  const page = await openPage(daemon, agent, 'light', 'phone', 'Asia/Kathmandu')
+  await page.button('Recap · just now').click()
+  const note = page.getByText(/stopped at 5:45\sPM on a usage limit; resumed at 6:47\sPM/)
+  await note.nth(1).waitFor()
+  expect(await note.count()).toBe(2)
 })
 
 test.for(LOOKS)('recaps are read, allowed, listed and set up (%s, %s)', async (look) => {

@@ -3,7 +3,7 @@ import type { Client, HostProps, Remove } from '../api.ts'
 import { isStopped, type Board } from '../resume/board.ts'
 import { Note } from '../ui/controls.tsx'
 import { createPills, type Wanted } from '../ui/pills.ts'
-import { ageText } from '../ui/time.ts'
+import { ageText, timedText } from '../ui/time.ts'
 import { RecapPopover } from './popover.tsx'
 import { isBusy, type Recaps } from './recaps.ts'
 import { RecapSettingsPage } from './settings.tsx'
@@ -42,7 +42,9 @@ export const showRecaps = (client: Client, recaps: Recaps, board: Board): readon
     pills.clear,
     client.addTimelineRenderer({
       ...RECAP_ROW,
-      Component: ({ theme, item }) => <Note theme={theme}>{item.data.text}</Note>,
+      Component: ({ theme, item: { data }, timestamp }) => (
+        <Note theme={theme}>{timedText(data.timed ?? [data.text], timestamp.getTime())}</Note>
+      ),
     }),
     // A command named `recap` would hide Claude's own.
     client.addSlashCommand({

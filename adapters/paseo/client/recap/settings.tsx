@@ -23,6 +23,11 @@ const TIMING: Section<keyof RecapSettings> = {
       hint: 'If you reply sooner, that turn gets none.',
     },
     { key: 'startAfter', label: 'Start after', hint: 'Your messages before the first recap.' },
+    {
+      key: 'maxPerDay',
+      label: 'Most in a day',
+      hint: 'Automatic recaps by a model, of all agents. Any more are local.',
+    },
     { key: 'subagents', label: 'Recap subagents', hint: 'Agents that another agent started.' },
     {
       key: 'waitForSubagents',

@@ -3,7 +3,7 @@ import { View } from 'react-native'
 import type { ShownRecap } from '../../shared/recap.ts'
 import type { Theme } from '../api.ts'
 import { Note } from '../ui/controls.tsx'
-import { ageText } from '../ui/time.ts'
+import { ageText, timedText } from '../ui/time.ts'
 
 /** One recap, above who wrote it and when. */
 export const RecapText: FC<{ theme: Theme; recap: ShownRecap; now: number }> = ({
@@ -12,7 +12,7 @@ export const RecapText: FC<{ theme: Theme; recap: ShownRecap; now: number }> = (
   now,
 }) => (
   <View style={{ gap: 4 }}>
-    {[away, summary, next && `Next: ${next}`].map(
+    {[away && timedText(away, now), summary, next && `Next: ${next}`].map(
       (text, index) =>
         text !== null && (
           <Note key={index} theme={theme} tone="plain">

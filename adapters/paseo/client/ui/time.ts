@@ -16,6 +16,10 @@ export const timeText = (at: number, now: number): string =>
     ? clockText(at)
     : `${dateText(at)}, ${clockText(at)}`
 
+/** Words with instants between them. */
+export const timedText = (parts: readonly (string | number)[], now: number): string =>
+  parts.map((part) => (typeof part === 'number' ? timeText(part, now) : part)).join('')
+
 /** An instant to come, short enough for a pill: its time within a day, else its date. */
 export const shortTimeText = (at: number, now: number): string =>
   at - now < DAY ? clockText(at) : dateText(at)

@@ -1,5 +1,11 @@
 // Shows every agent's recaps on every connected app, and deletes those that have expired.
-import { recapLine, type ModelOffer, type Recap, type RecapView } from '../../../../core/public.ts'
+import {
+  awayText,
+  recapLine,
+  type ModelOffer,
+  type Recap,
+  type RecapView,
+} from '../../../../core/public.ts'
 import { createKeyQueue, recapModelName } from '../../../../ports/host.ts'
 import type { Store } from '../../../../ports/public.ts'
 import { systemClock as clock } from '../../../node/index.ts'
@@ -26,13 +32,26 @@ const NO_CLI =
 /** A daemon can run for months with no new recap, and the old ones must still expire. */
 const PRUNE_EVERY_MS = 60 * 60_000
 
-const shown = ({ at, writer, away, summary, next }: Recap): contract.ShownRecap => ({
-  at,
-  writer: writer && recapModelName(writer),
-  away,
-  summary,
-  next,
-})
+/** A recap's away note, with its times left as instants. */
+const awayOf = (recap: Recap): contract.Timed | null =>
+  // A recap's text has no line breaks of its own.
+  awayText(recap, (at) => `\n${at}\n`)
+    ?.split('\n')
+    .map((part, index) => (index % 2 === 0 ? part : Number(part))) ?? null
+
+const rowOf = (recap: Recap): { text: string; timed: contract.Timed } => {
+  const text = recapLine(recap)
+  const start = recap.away ? text.indexOf(recap.away) : -1
+  const end = start + (recap.away?.length ?? 0)
+  const timed =
+    start < 0 ? [text] : [text.slice(0, start), ...(awayOf(recap) ?? []), text.slice(end)]
+  return { text, timed }
+}
+
+const shown = (recap: Recap): contract.ShownRecap => {
+  const { at, writer, summary, next } = recap
+  return { at, writer: writer && recapModelName(writer), away: awayOf(recap), summary, next }
+}
 
 const cardOf = (
   agent: Agent | undefined,
@@ -100,7 +119,7 @@ export const serveRecaps = (
     if (event.kind === 'recap-changed') show(event.agent, event.view)
     if (event.kind !== 'recap') return
     const { kind, version } = contract.RECAP_ROW
-    daemon.addRow(event.agent, { kind, version, data: { text: recapLine(event.recap) } })
+    daemon.addRow(event.agent, { kind, version, data: rowOf(event.recap) })
     pruneLater()
   })
 
