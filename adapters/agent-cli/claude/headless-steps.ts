@@ -7,22 +7,32 @@ import path from 'node:path'
 import { json } from 'node:stream/consumers'
 import * as t from 'io-ts'
 import type { Usage } from '../../../core/public.ts'
+import { optionIn, type CommandLine } from '../headless/command-line.ts'
 import type { RunContext, StepGate, StepListener } from '../headless/driver.ts'
 import { decoded, maybe } from '../transcripts/decode.ts'
+import { printingEvents, readEvents } from './headless-events.ts'
 import { planWindows } from './usage.ts'
 
 const PAUSE = 'pause'
+const UNFINISHED = 'This subagent was paused to save usage, and its task is not finished.'
 
 /** Claude Code reads the `$` calls from the source. If we cannot be reached, the work goes on. */
 const modFor = (socket: string): string => `
 const socketPath = ${JSON.stringify(socket)}
+let steps = 0
 export function register(on) {
   on('turn.step', async function* ($, e, next) {
-    if (e.index > 0) {
+    if (steps++ > 0) {
       const body = JSON.stringify((await $.session.usage()).rateLimits)
       const asked = $.http.fetch('http://turnkeeper/step', { method: 'POST', body, socketPath })
       const answer = await asked.catch(() => null)
-      if (answer?.text === '${PAUSE}') await $.turn.abort({ turnId: e.turnId })
+      const { turnId, index, agentId } = e
+      // A subagent's turn cannot be aborted, so its step is answered with no request.
+      if (answer?.text === '${PAUSE}' && agentId) {
+        yield { kind: 'text', index: 0, text: '${UNFINISHED}' }
+        return { turnId, index, answer: '${UNFINISHED}', toolUses: [], stopReason: 'end_turn', usage: null }
+      }
+      if (answer?.text === '${PAUSE}') await $.turn.abort({ turnId })
     }
     return yield* next(e)
   })
@@ -53,12 +63,30 @@ const usageIn = (body: unknown): Usage => {
   return { windows, paid: windows.some(({ usedPercent }) => usedPercent >= 100) }
 }
 
-export const gateSteps = async ({ env }: RunContext, listener: StepListener): Promise<StepGate> => {
+export const gateSteps = async (
+  { env }: RunContext,
+  line: CommandLine,
+  listener: StepListener,
+  ifPaid: boolean,
+): Promise<StepGate> => {
+  /** The mod has every reply's windows, but only an event knows whether they are paid for. */
+  let announced: Usage | undefined
+  const events = readEvents(line, (usage) => void listener.replied((announced = usage)))
+  const isStream = optionIn(line, '--output-format')?.value === 'stream-json'
+  const output = isStream
+    ? { args: line.args, onOutput: events.write }
+    : ifPaid
+      ? { args: printingEvents(line), onOutput: events.write, printed: events.printed }
+      : { args: line.args }
+
   const folder = await mkdtemp(path.join(env.TMPDIR || tmpdir(), 'turnkeeper-'))
   const socket = path.join(folder, 's')
   const server = createServer((request, response) => {
     const answer = async (): Promise<string> => {
-      await listener.replied(usageIn(await json(request)))
+      const usage = usageIn(await json(request))
+      await listener.replied(
+        announced?.paid ? announced : { ...usage, paid: usage.paid && !announced },
+      )
       return request.url === '/step' && !(await listener.mayGoOn()) ? PAUSE : ''
     }
     void answer()
@@ -86,5 +114,6 @@ export const gateSteps = async ({ env }: RunContext, listener: StepListener): Pr
     await close()
     throw error
   }
-  return { args: [`--plugin-dir=${plugin}`], ifOrphaned: ['rm', '-rf', '--', folder], close }
+  const args = [`--plugin-dir=${plugin}`, ...output.args]
+  return { ...output, args, ifOrphaned: ['rm', '-rf', '--', folder], close }
 }

@@ -1,5 +1,6 @@
 import { randomUUID } from 'node:crypto'
-import { keptWords, optionIn, type CommandLine, type Syntax } from '../headless/command-line.ts'
+import { keptWords, optionIn, readCommandLine } from '../headless/command-line.ts'
+import type { CommandLine, Syntax } from '../headless/command-line.ts'
 import type { HeadlessDriver } from '../headless/driver.ts'
 import { firstIn, JSON_MODEL } from '../settings.ts'
 import { SESSION_ID } from '../transcripts/entry.ts'
@@ -67,7 +68,7 @@ export const claudeHeadless: HeadlessDriver = {
       session: (opening) => Promise.resolve(known ?? /"session_id":"([\w-]+)"/.exec(opening)?.[1]),
       endOf,
       history,
-      gate: (listener) => gateSteps(context, listener),
+      gate: (args, ...rest) => gateSteps(context, readCommandLine(args, SYNTAX), ...rest),
       ownWait: async (session) => {
         const turn = (await endOf(session))?.turn
         return turn?.retryAt !== undefined && turn.endedAt >= context.startedAt ? turn : undefined

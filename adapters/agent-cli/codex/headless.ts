@@ -1,3 +1,4 @@
+import { watch } from 'node:fs'
 import path from 'node:path'
 import { firstIn, foldersUp, settingsText, userOf } from '../settings.ts'
 import { keptWords, operandsIn, optionIn } from '../headless/command-line.ts'
@@ -55,7 +56,7 @@ export const codexHeadless: HeadlessDriver = {
     '--worktree': 'works in a folder of its own',
     '--cloud --remote': 'runs the session elsewhere',
   },
-  plan: (line, context, { endOf, history }) => {
+  plan: (line, context, { endOf, fileOf, history }) => {
     const [exec, subcommand] = operandsIn(line)
     if (subcommand?.value === 'review') return 'a review cannot be continued'
     const announcedOn = optionIn(line, '--json --experimental-json') ? 'stdout' : 'stderr'
@@ -66,6 +67,10 @@ export const codexHeadless: HeadlessDriver = {
       session: (opening) => Promise.resolve(ANNOUNCEMENTS[announcedOn].exec(opening)?.[1]),
       endOf,
       history,
+      watch: async (session, changed, signal) => {
+        const file = await fileOf(session)
+        if (file) watch(file, { signal }, changed).on('error', changed)
+      },
       boundsLeft: async () =>
         (await settingsTexts(line, context)).some((text) => SETS_BUDGET.test(text))
           ? 'rollout_budget would be granted whole again'

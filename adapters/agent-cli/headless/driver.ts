@@ -38,8 +38,12 @@ export interface StepListener {
 
 /** What makes one launch report to a `StepListener`. */
 export interface StepGate {
-  /** Options to put first. */
+  /** All of the launch's arguments. */
   readonly args: readonly string[]
+  /** Must be given standard output, if it is set. */
+  readonly onOutput?: (chunk: Buffer) => void
+  /** If it is set, it gives the single result that standard output would have been. */
+  readonly printed?: () => string
   /** For `runProcess`. */
   readonly ifOrphaned: readonly string[]
   readonly close: () => Promise<void>
@@ -59,8 +63,14 @@ export interface ResumableRun {
   readonly session: (opening: string) => Promise<string | undefined>
   readonly endOf: (session: string) => Promise<SessionEnd | undefined>
   readonly history?: (session: string, exchanges: number) => Promise<SessionHistory | undefined>
-  /** For a CLI that can be made to ask before each request. */
-  readonly gate?: (listener: StepListener) => Promise<StepGate>
+  /** For a CLI that can be made to ask before each request. `ifPaid`: it must not miss a paid reply. */
+  readonly gate?: (
+    args: readonly string[],
+    listener: StepListener,
+    ifPaid: boolean,
+  ) => Promise<StepGate>
+  /** For one that records its usage instead: calls `changed` at each record, until `signal` aborts. */
+  readonly watch?: (session: string, changed: () => void, signal: AbortSignal) => Promise<void>
   /** While the CLI runs: the failed turn that it is waiting to retry by itself, if any. */
   readonly ownWait?: (session: string) => Promise<Turn | undefined>
   /**

@@ -45,8 +45,7 @@ export const keepRunning = async (
   let result: readonly Buffer[] = []
   /** The last turn, until the engine has been told of it. */
   let unreported: Turn | undefined
-  let isStored = entry !== 'new'
-  let isOver = false
+  const stored = { exists: entry !== 'new', isSpent: false }
 
   const id = (): string => job.first.session ?? ''
   const save = async (): Promise<boolean> => jobs.save(await toStored(id(), job))
@@ -72,7 +71,7 @@ export const keepRunning = async (
     ownWaits.add(clock.now() - since)
     if (stopped()) {
       const signal = String(interrupt.reason)
-      if (isStored && !CANCELS.includes(signal))
+      if (stored.exists && !CANCELS.includes(signal))
         return leave(code, `${signal} left the wait to turnkeeper resume --due`)
       await session.cancel()
       return leave(code, `${signal} ended the wait`)
@@ -80,15 +79,15 @@ export const keepRunning = async (
     if (prompt !== null) return goOn(prompt, giveUp)
     const notice = session.lastNotice()
     const isEnded = notice?.kind === 'cancelled' && notice.why !== 'off'
-    isOver = isEnded && notice.why !== 'asked'
+    stored.isSpent = isEnded && notice.why !== 'asked'
     return leave(isEnded ? code : giveUp, settings.enabled ? '' : 'automatic resume is off')
   }
 
   const wait = async (hold: Hold | null, code: number, giveUp: number): Promise<number> => {
-    const isNews = !isStored
-    if (isStored || hold || giveUp === TRY_LATER) isStored = await save()
+    const isNews = !stored.exists
+    if (stored.exists || hold || giveUp === TRY_LATER) stored.exists = await save()
     const short = id().slice(0, 13)
-    if (isStored && isNews)
+    if (stored.exists && isNews)
       display.say(`job ${id()} · turnkeeper resume ${short}${hold ? `, or cancel ${short}` : ''}`)
     return sitOut(hold, code, giveUp)
   }
@@ -127,7 +126,7 @@ export const keepRunning = async (
     if (ownWaits.tooLong.aborted) return leave(TRY_LATER)
     if (!stopped() && (code === 0 || pause) && outcome !== 'failed') {
       if (recorded) await session.working(recorded)
-      isOver = true
+      stored.isSpent = true
       return 0
     }
     if (job.first.session === null) return leave(code, 'the session could not be identified')
@@ -153,7 +152,7 @@ export const keepRunning = async (
     return await goOn(settings.templates.continuing, 1)
   } finally {
     await session.close(unreported)
-    if (id() && (isOver || !isStored)) await jobs.remove(id())
+    if (id() && (stored.isSpent || !stored.exists)) await jobs.remove(id())
     if (result.length > 0) terminal.stream('stdout').write(Buffer.concat(result))
   }
 }

@@ -1,6 +1,6 @@
 // One launch of a job's current command, followed from its start to its exit.
 import { setTimeout as sleep } from 'node:timers/promises'
-import type { SessionEnd, StepListener } from '../../agent-cli/index.ts'
+import type { SessionEnd, StepGate, StepListener } from '../../agent-cli/index.ts'
 import { runProcess } from '../../node/index.ts'
 import type { Terminal } from '../command.ts'
 import type { RunDisplay } from './display.ts'
@@ -66,6 +66,7 @@ export const launch = (parts: Parts, args: readonly string[], input?: string): P
   const { program, run } = worker
   const launchedAt = (worker.launchedAt = clock.now())
   const [exited, paused] = [new AbortController(), new AbortController()]
+  const isResume = input !== undefined
   const result: Buffer[] = []
   let opening = ''
   let begun: Promise<void> | undefined
@@ -81,19 +82,21 @@ export const launch = (parts: Parts, args: readonly string[], input?: string): P
     return id
   }
 
-  const outputOf = (name: 'stdout' | 'stderr') => {
+  const outputOf = (name: 'stdout' | 'stderr', gate?: StepGate) => {
     const held = name === 'stdout' && run.singleResult
     const announces = name === run.announcedOn
     const onData = (chunk: Buffer): void => {
-      if (held) result.push(chunk)
+      gate?.onOutput?.(chunk)
+      if (held && !gate?.printed) result.push(chunk)
       if (announces && opening.length < OPENING_LENGTH) opening += chunk.toString()
     }
-    return held || announces ? { onData, to: held ? undefined : terminal.stream(name) } : undefined
+    const to = held ? undefined : terminal.stream(name)
+    return held || announces || gate?.onOutput ? { onData, to } : undefined
   }
 
   const listener: StepListener = {
     replied: async (usage) => {
-      if (!isPaused && (await identify())) await session.replied(usage)
+      if (!isPaused && (await identify().catch(() => undefined))) await session.replied(usage)
     },
     mayGoOn: async () => {
       pause = pause.then((held) => held ?? (job.first.session ? session.betweenTools() : null))
@@ -106,8 +109,15 @@ export const launch = (parts: Parts, args: readonly string[], input?: string): P
   const follow = async (signal: AbortSignal): Promise<never> => {
     const most = Math.min(LOOK_MS.most, Math.max((settings.maxHold ?? Infinity) / 4, 2000))
     let gap = run.slowToRead ? LOOK_MS.slow : LOOK_MS.quick
+    let changed = new AbortController()
+    if (isResume && worker.session)
+      await run.watch?.(worker.session, () => changed.abort(), signal).catch(() => undefined)
     for (let lastLook = clock.now(); ; lastLook = clock.now()) {
-      await sleep(Math.min(gap, most), undefined, { signal })
+      const woken = AbortSignal.any([signal, changed.signal])
+      await sleep(Math.min(gap, most), undefined, { signal: woken }).catch(() =>
+        signal.throwIfAborted(),
+      )
+      changed = new AbortController()
       const lookedAt = clock.now()
       const id = await identify().catch(() => undefined)
       const end = id && (await run.endOf(id).catch(() => undefined))
@@ -125,21 +135,22 @@ export const launch = (parts: Parts, args: readonly string[], input?: string): P
   }
 
   const runToExit = async (): Promise<number> => {
-    const gate = await run.gate?.(listener).catch(() => {
+    const gate = await run.gate?.(args, listener, isResume && !settings.paidOverage).catch(() => {
       display.say('no temporary folder, so a guard can only hold the next resume')
       return undefined
     })
     follow(AbortSignal.any([exited.signal, stop])).catch(() => undefined)
     const self = [...process.argv.slice(0, 2), 'run', `--halt-since=${job.startedAt}`]
     try {
-      return await runProcess(program, [...(gate?.args ?? []), ...args], {
-        ...{ input, stdout: outputOf('stdout'), stderr: outputOf('stderr') },
+      return await runProcess(program, gate?.args ?? args, {
+        ...{ input, stdout: outputOf('stdout', gate), stderr: outputOf('stderr') },
         ...{ cwd: job.cwd, env: job.env, spare: worker.service },
         signal: AbortSignal.any([stop, paused.signal]),
         ifOrphaned: run.halt ? [...self, '--', program, ...args] : gate?.ifOrphaned,
       })
     } finally {
       exited.abort()
+      if (gate?.printed) result.push(Buffer.from(gate.printed()))
       await gate?.close()
     }
   }

@@ -70,6 +70,16 @@ export const runs =
     stream(response, anthropicEvents(json.model, block, delta, 'tool_use'))
   }
 
+/** Has Claude Code start a subagent, and wait for it. */
+export const delegates =
+  (prompt) =>
+  (response, { json }) => {
+    const block = { type: 'tool_use', id: `call_${randomUUID()}`, name: 'Agent', input: {} }
+    const input = JSON.stringify({ description: 'Do it', prompt, run_in_background: false })
+    const delta = { type: 'input_json_delta', partial_json: input }
+    stream(response, anthropicEvents(json.model, block, delta, 'tool_use'))
+  }
+
 export const hangs = () => () => {}
 
 export const lacksModel = () => (response) =>
