@@ -14,6 +14,6 @@ export const ENTRY = {
 
 export const SUBCOMMANDS = ['status', 'cancel', 'off', 'on', 'now', 'at', 'handover'] as const
 
-export const RECAP_WORDS = ['history'] as const
+export const RECAP_WORDS = ['local', 'history'] as const
 
 export const nameOf = ({ provider, id }: Model): string => `${provider}/${id}`

@@ -31,7 +31,7 @@ export const recap = async (
 
   display.explain([])
   const done = journal
-    .insist(() => recaps.generate(agent))
+    .insist(() => recaps.generate(agent, { local: word === 'local' }))
     .then(({ status, message, notes }) =>
       display.explain(status.kind === 'failed' && message ? [message] : notes),
     )

@@ -116,6 +116,25 @@ test('the recap after a resume says what happened meanwhile', async ({ sandbox }
   )
 })
 
+test('`local` and a mistyped argument ask no model, and `history` lists each writer', async ({
+  sandbox,
+}) => {
+  const box = await sandbox(script([says('done')]), { settings: { recap: { exchanges: 1 } } })
+  const pi = await box.rpc()
+  expect(await pi.command('/recap history')).toMatch(/^No recaps yet/)
+  for (const message of ['Port the billing service to Rust', 'yes', 'go on', 'ok', 'more'])
+    await pi.prompt(message)
+  expect(await pi.command('/recap locl')).toBe('Usage: /recap [local|history]')
+  await pi.command('/recap  Local ')
+  await pi.noticed(/^Recap \(local\): Port the billing/)
+  expect(box.requests.filter(isRecap)).toEqual([])
+
+  await pi.command('/recap')
+  await pi.noticed(RECAP)
+  expect(box.requests.find(isRecap).text).toContain('Port the billing service to Rust')
+  expect(await pi.command('/recap history')).toMatch(/^.*\(local\).*\n.*by acme\/haiku-4\)$/)
+})
+
 test('a bad recap setting is reported by key', async ({ sandbox }) => {
   const box = await sandbox([], { settings: { recap: { exchanges: 0 } } })
   expect((await box.rpc()).notices()).toEqual([
