@@ -77,7 +77,7 @@ export async function connect($: Claude): Promise<Connection> {
       }
       $.ui.status(undefined)
       $.ui.log(
-        `■ nothing will be resumed · its helper needs Node 20.12 or later on the PATH · ${why}`,
+        `■ nothing will be resumed · its helper needs Node 20.19 or later on the PATH · ${why}`,
       )
     }
     void listen().catch(String).then(ended)

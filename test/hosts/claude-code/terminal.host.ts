@@ -253,7 +253,7 @@ test('without Node the mod says so, and Claude Code works on', async ({ user }) 
   const claude = await me.open([], { PATH: `${me.box.home}/old:${me.box.env.PATH}` })
   await claude.enter('fix the parser')
   await claude.shows(/Done\./)
-  await claude.shows(/needs Node 20.12 or later on the PATH · SyntaxError: too old/)
+  await claude.shows(/needs Node 20.19 or later on the PATH · SyntaxError: too old/)
 })
 
 // Claude Code continues up to 90 s after the reset, so these wait side by side.

@@ -1,6 +1,10 @@
 // `npm run demo`: real pi meets a usage limit on a scripted provider, and turnkeeper resumes it.
+// Two more agents then stop in other ways, for `turnkeeper status` to show.
+import { execFileSync } from 'node:child_process'
 import { readFileSync } from 'node:fs'
 import path from 'node:path'
+import { setTimeout as sleep } from 'node:timers/promises'
+import { root } from '../../../scripts/project.js'
 import { setup } from './install.js'
 import { calls, limited, says } from './provider.js'
 import { createSandbox } from './sandbox.js'
@@ -26,6 +30,8 @@ const box = await createSandbox([
   limited(LIMIT_SECONDS),
   calls('write', { path: 'hello.txt', content: 'Written after the limit.\n' }),
   says('Done: hello.txt is written.'),
+  says('Pagination is in. Drop the old table?'),
+  limited(3 * 3600),
 ])
 try {
   const pi = await box.rpc()
@@ -42,6 +48,13 @@ try {
     `\nResumed ${late.toFixed(1)} s after a ${LIMIT_SECONDS} s limit lifted. hello.txt says:`,
   )
   console.log(readFileSync(path.join(box.cwd, 'hello.txt'), 'utf8'))
+
+  for (const task of ['Add pagination', 'Migrate auth to tokens'])
+    await (await box.rpc()).prompt(task)
+  await sleep(1000)
+  console.log('$ turnkeeper status')
+  const command = path.join(root, 'adapters/terminal/dist/turnkeeper.cjs')
+  execFileSync(process.execPath, [command, 'status'], { env: box.env, stdio: 'inherit' })
 } finally {
   await box.close()
 }
