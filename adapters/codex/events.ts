@@ -17,7 +17,6 @@ export const HookEvent = t.intersection([
     prompt: Text,
     status: Text,
     error: Text,
-    attempt_number: t.union([t.number, t.null]),
   }),
 ])
 

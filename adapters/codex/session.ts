@@ -1,14 +1,12 @@
 // Tells the engine what Codex's hooks and the rollout say of one thread, and does what it asks.
-import type { Route } from '../../core/public.ts'
-import { readAutoresume } from '../../ports/host.ts'
 import { createTurnkeeper, type TurnkeeperPorts } from '../../ports/public.ts'
-import { cliRoute, cliUsage, findTranscript } from '../agent-cli/index.ts'
+import { cliUsage, findTranscript } from '../agent-cli/index.ts'
 import { readTranscript, transcriptLines, type Transcript } from '../agent-cli/index.ts'
-import { createNotifier, readMachineSettings, readWorkspace } from '../node/index.ts'
-import { sharedFolder, systemClock as clock } from '../node/index.ts'
+import { createNotifier, readWorkspace, sharedFolder, systemClock as clock } from '../node/index.ts'
 import type { HookEvent } from './events.ts'
 import { forecast } from './forecast.ts'
 import type { Codex } from './processes.ts'
+import { readSettings, routeFor } from './settings.ts'
 import { daemonThread } from './threads/daemon.ts'
 import { inProcessThread } from './threads/in-process.ts'
 
@@ -31,23 +29,6 @@ const STATUS = {
   closed: 'archived',
 } as const
 
-const readSettings = (id: string) => {
-  const machine = readMachineSettings()
-  const { settings, problems } = readAutoresume(machine.settings)
-  const names = { continue: `turnkeeper resume ${id}` }
-  return {
-    settings: { ...settings, automatic: true, maxHold: null, names },
-    problems: [...machine.problems, ...problems],
-  }
-}
-
-/** A model that nobody chose is named as `turnkeeper run` names it, so that they share a queue. */
-const routeFor = async ({ args }: Codex, { cwd, model }: HookEvent): Promise<Route> => {
-  const context = { program: 'codex', env: process.env, cwd, zone: clock.zone(), startedAt: 0 }
-  const route = await cliRoute(args, context)
-  return model && route.model !== 'default' ? { ...route, model } : route
-}
-
 export const openSession = async (codex: Codex, first: HookEvent): Promise<Session> => {
   const { session_id: id, cwd } = first
   const zone = clock.zone()
@@ -59,9 +40,10 @@ export const openSession = async (codex: Codex, first: HookEvent): Promise<Sessi
   /** What the engine was last told of: the times of a reply and of an end, and the usage. */
   const told = { reply: clock.now(), end: clock.now(), usage: '' }
   let doing: 'running' | 'asking' | 'paused' | 'ended' = 'ended'
-  let request = ''
-  let resumed = 0
-  let pausedAt = 0
+  /** The user's last message, and the last forecast with its turn. */
+  let [request, foretold] = ['', '']
+  /** When we last continued the thread, and last paused it. */
+  let [resumedAt, pausedAt] = [0, 0]
   let sending: Promise<unknown> = Promise.resolve()
 
   const read = (file = latest.transcript_path): Promise<Transcript | null> =>
@@ -76,13 +58,13 @@ export const openSession = async (codex: Codex, first: HookEvent): Promise<Sessi
   const look: TurnkeeperPorts['host']['look'] = async (_, end) => {
     const status = STATUS[await thread.presence()]
     if (status === 'running' && doing === 'paused') return { status, since: 'nothing' }
-    const moved = resumed > end.at ? 'resume' : 'other'
+    const moved = resumedAt > end.at ? 'resume' : 'other'
     return { status, since: doing === 'running' || (await hasMoved()) ? moved : 'nothing' }
   }
 
   const send = (text: string): Promise<void> => {
     const stop = told.end
-    resumed = clock.now()
+    resumedAt = clock.now()
     const sent = thread.resume(text, async () => told.end !== stop || (await hasMoved()))
     sending = sent.catch(() => undefined)
     return sent
@@ -112,9 +94,14 @@ export const openSession = async (codex: Codex, first: HookEvent): Promise<Sessi
     doing = 'paused'
     pausedAt = turn.endedAt
     const held = await engine.betweenTools(id, `step ${turn.endedAt}`, route)
-    if (!held) return void (doing = 'running')
+    if (!held) {
+      doing = 'running'
+      return
+    }
     await thread.pause(latest.turn_id ?? '')
-    held.resumed.then((text) => (text === null ? undefined : send(text))).catch(() => undefined)
+    held.resumed
+      .then((text) => (text === null ? undefined : send(text)))
+      .catch(() => unshown.push('■ not resumed after the pause · Codex did not take the message'))
   }
 
   const follow = async (): Promise<void> => {
@@ -143,7 +130,7 @@ export const openSession = async (codex: Codex, first: HookEvent): Promise<Sessi
   }
 
   const prompted = async (text: string): Promise<void> => {
-    const isOurs = resumed > told.end && engine.isOurPrompt(text)
+    const isOurs = resumedAt > told.end && engine.isOurPrompt(text)
     doing = 'running'
     if (isOurs) return engine.turnStarted(id, 'turnkeeper')
     request = text
@@ -155,7 +142,11 @@ export const openSession = async (codex: Codex, first: HookEvent): Promise<Sessi
     await Promise.all([follow(), thread.heard('failure'), engine.quota.refresh()])
     const [now, ledger] = [clock.now(), engine.quota.ledger()]
     const situation = { now, zone, ledger, settings: settings(), deduplicates: false }
-    return forecast(error, route, (await engine.view(id)).state, situation)
+    const line = forecast(error, route, (await engine.view(id)).state, situation)
+    // Each of Codex's own retries fails by itself.
+    const before = foretold
+    foretold = `${latest.turn_id ?? ''} ${line}`
+    return foretold === before ? '' : line
   }
 
   return {
@@ -165,8 +156,7 @@ export const openSession = async (codex: Codex, first: HookEvent): Promise<Sessi
       if (event.hook_event_name === 'SessionEnd') return thread.heard('end').then(() => [])
       latest = event
       if (event.hook_event_name === 'UserPromptSubmit') await prompted(event.prompt ?? '')
-      const isFirstFailure = event.status === 'failed' && (event.attempt_number ?? 1) === 1
-      const line = isFirstFailure ? await failed(event.error ?? '') : ''
+      const line = event.status === 'failed' ? await failed(event.error ?? '') : ''
       return [...unshown.splice(0), line].filter(Boolean)
     },
     check: async () => {

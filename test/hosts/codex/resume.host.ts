@@ -1,3 +1,4 @@
+import { existsSync, readFileSync } from 'node:fs'
 import { setTimeout as sleep } from 'node:timers/promises'
 import { expect, test } from 'vitest'
 import { using } from '../cli/support/plan.js'
@@ -73,9 +74,10 @@ test.each(MODES)('%s, a goal goes on', async (mode, args) => {
   expectResumedAt(user.requests[1], limit, `a goal, ${mode}`)
 })
 
-test('a message from the user cancels the wait', async () => {
+test('a message from the user cancels the wait, and the next one shows a warning', async () => {
   const limit = limitOf(12)
-  const user = await userOfCodex([limit, says('As you wish.')])
+  const window = { percent: 85, resetsAt: Date.now() + 18_000_000 }
+  const user = await userOfCodex([limit, using(window, says('As you wish.'))])
   const codex = await stopped(user)
   await codex.enter('never mind')
   await codex.shows('wait cancelled · you sent a message')
@@ -83,6 +85,8 @@ test('a message from the user cancels the wait', async () => {
 
   expect(user.requests.map(promptsIn)).toEqual([['work'], ['work', 'never mind']])
   expect(user.requests[1].text).not.toContain('wait cancelled')
+  await codex.enter('one more thing')
+  await codex.shows('85%')
 })
 
 test.each(MODES)('%s, quitting leaves nothing to fire at the next opening', async (_, args) => {
@@ -99,10 +103,42 @@ test.each(MODES)('%s, quitting leaves nothing to fire at the next opening', asyn
   expect(user.requests.map(promptsIn)).toEqual([['work'], ['work', 'hello']])
 })
 
+test('quitting one of two terminals sends nothing, though the daemon still has the thread', async () => {
+  const limit = limitOf(10)
+  const user = await userOfCodex([limit, says('Unwanted.')])
+  await user.open()
+  await (await stopped(user)).quit()
+  await limit.passed(4000)
+  expect(user.requests).toHaveLength(1)
+})
+
+test('a wait is notified of, listed, cancelled and continued from outside, and removed whole', async () => {
+  const notify = { command: ['sh', '-c', 'cat >> "$HOME/notified"'], on: ['waiting'] }
+  const user = await userOfCodex([limitOf(3600), says('All done.')], (box) =>
+    box.write({ '.config/turnkeeper/settings.json': JSON.stringify({ notify }), notified: '' }),
+  )
+  const read = (file) => readFileSync(`${user.box.home}/${file}`, 'utf8')
+  const status = async () => JSON.parse(await user.turnkeeper('status', '--json'))
+  const codex = await stopped(user, [], 'tidy the garden')
+  const listed = { id: codex.id, host: 'codex', task: 'Tidy the garden.' }
+  await eventually(status).toMatchObject([{ ...listed, state: 'waiting' }])
+  await eventually(() => read('notified')).toContain(codex.id)
+
+  await user.turnkeeper('cancel', codex.id)
+  await eventually(status).toMatchObject([{ ...listed, state: 'stopped' }])
+  await user.turnkeeper('resume', codex.id)
+  await codex.shows('All done.')
+
+  await user.turnkeeper('setup', 'codex', '--remove')
+  await eventually(user.watchers).toEqual([])
+  expect(read('.codex/config.toml')).not.toContain('turnkeeper@')
+  expect(existsSync(`${user.box.home}/.codex/plugins/data/turnkeeper-turnkeeper`)).toBe(false)
+})
+
 test('it shares one queue with `turnkeeper run`, and stays out of that run', async () => {
-  const limit = limitOf(15)
-  const untilReset = (...call) =>
-    (Date.now() < (limit.at ?? Infinity) ? limit : says('Done.'))(...call)
+  const limit = limitOf(20)
+  const slowly = (...call) => setTimeout(says('Done.'), 3000, ...call)
+  const untilReset = (...call) => (Date.now() < (limit.at ?? Infinity) ? limit : slowly)(...call)
   const user = await userOfCodex([untilReset])
   const codex = await stopped(user)
   await user.turnkeeper('run', '--', 'codex', 'exec', '--skip-git-repo-check', 'chores')
@@ -110,7 +146,8 @@ test('it shares one queue with `turnkeeper run`, and stays out of that run', asy
 
   const resumes = user.requests.filter((request) => promptsIn(request).includes(RESUMING))
   expect(resumes.map((request) => promptsIn(request)[0]).toSorted()).toEqual(['chores', 'work'])
-  expect(resumes[1].at - resumes[0].at).toBeGreaterThan(3000)
+  // The second goes only once the first has been answered.
+  expect(resumes[1].at - resumes[0].at).toBeGreaterThanOrEqual(3000)
   expect(await user.watchers()).toHaveLength(1)
 })
 
