@@ -79,6 +79,20 @@ describe.concurrent('a job', { timeout: 90_000 }, () => {
     expect(await turnkeeper('resume', id)).toMatchObject({ code: 0, out: 'done\n' })
   })
 
+  test.for([
+    ['resume', 0, 'finished'],
+    ['cancel', 1, 'stopped'],
+  ])('that waits obeys %s from another process', async ([command, code, state], context) => {
+    const { expect, onTestFinished } = context
+    const { id, run, turnkeeper } = machine(onTestFinished)
+    const listed = async () => JSON.parse((await turnkeeper('status', '--json')).out)
+    const { done } = run()
+    await until(async () => (await listed())[0]?.state === 'waiting')
+    expect((await turnkeeper(command, id.slice(0, 4))).code).toBe(0)
+    expect((await done).code).toBe(code)
+    expect(await listed()).toMatchObject([{ id, host: 'run', state }])
+  })
+
   test('that is stranded keeps its guards', async ({ expect, onTestFinished }) => {
     const { home, env, lines, resumeDue, strand } = machine(onTestFinished)
     execFileSync('git', ['init', '-qb', 'main'], { cwd: home, env })
