@@ -111,7 +111,7 @@ test('a weekly limit waits without its menu, and comes forward when `run` is ser
   await claude.shows(/What do you want to do\?/)
   await claude.press('Escape')
 
-  const summary = { host: 'claude', cwd: me.cwd, state: 'waiting', task: 'fix the parser' }
+  const summary = { host: 'claude', cwd: me.cwd, state: 'waiting', task: 'Fix the parser.' }
   expect(await listAgents(folderOf(me))).toMatchObject([summary])
   await me.turnkeeper('run', '--', 'claude', '-p', '--model', 'sonnet', 'hello')
   await claude.shows(/Done\./)
