@@ -7,7 +7,6 @@ const RETRY_MS = 15
 
 /** Null if no watcher listens. */
 const tell = async (socket: string, message: string): Promise<string | null> => {
-  if (!existsSync(socket)) return null
   const { connect } = await import('node:net')
   return new Promise((resolve) => {
     let answer = ''
@@ -28,6 +27,9 @@ const relay = async (): Promise<void> => {
   // Subagents have an id of their own, and hidden threads no rollout.
   if (event.agent_id || !event.transcript_path || !folder) return
   if (typeof thread !== 'string' || !/^[\w-]{1,64}$/.test(thread)) return
+
+  // The watcher learns of a success from the rollout, so it is asked only if it has news to show.
+  if (event.status === 'completed' && !existsSync(`${folder}/${thread}.news`)) return
 
   // A socket's whole path may be no longer than about a hundred bytes.
   mkdirSync(folder, { recursive: true, mode: 0o700 })

@@ -29,7 +29,12 @@ const STATUS = {
   closed: 'archived',
 } as const
 
-export const openSession = async (codex: Codex, first: HookEvent): Promise<Session> => {
+/** `onNews` is called when there is a line for the next hook to show. */
+export const openSession = async (
+  codex: Codex,
+  first: HookEvent,
+  onNews: () => void,
+): Promise<Session> => {
   const { session_id: id, cwd } = first
   const zone = clock.zone()
   const thread = codex.kind === 'daemon' ? daemonThread(id) : inProcessThread(id, codex.identity)
@@ -45,6 +50,11 @@ export const openSession = async (codex: Codex, first: HookEvent): Promise<Sessi
   /** When we last continued the thread, and last paused it. */
   let [resumedAt, pausedAt] = [0, 0]
   let sending: Promise<unknown> = Promise.resolve()
+
+  const show = (line: string): void => {
+    unshown.push(line)
+    onNews()
+  }
 
   const read = (file = latest.transcript_path): Promise<Transcript | null> =>
     readTranscript(transcriptLines(file), { zone, writtenAt: 0 })
@@ -84,7 +94,7 @@ export const openSession = async (codex: Codex, first: HookEvent): Promise<Sessi
     // The forecast has said the rest.
     const isNews =
       event.kind !== 'notice' || doing === 'paused' || event.notice.kind === 'cancelled'
-    if ('text' in event && event.text && isNews) unshown.push(event.text)
+    if ('text' in event && event.text && isNews) show(event.text)
   })
 
   /** Stops unattended work that a guard holds, once its last tool has finished. */
@@ -98,10 +108,10 @@ export const openSession = async (codex: Codex, first: HookEvent): Promise<Sessi
       doing = 'running'
       return
     }
-    await thread.pause(latest.turn_id ?? '')
+    await thread.pause()
     held.resumed
       .then((text) => (text === null ? undefined : send(text)))
-      .catch(() => unshown.push('■ not resumed after the pause · Codex did not take the message'))
+      .catch(() => show('■ not resumed after the pause · Codex did not take the message'))
   }
 
   const follow = async (): Promise<void> => {

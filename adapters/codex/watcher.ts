@@ -1,6 +1,6 @@
 // One detached process for each thread that is working or stopped. Hooks reach it on a socket in
 // its working folder. Its wait is only in memory, so nothing is left to fire once it has gone.
-import { existsSync, rmSync, unwatchFile, watchFile } from 'node:fs'
+import { existsSync, rmSync, unwatchFile, watchFile, writeFile } from 'node:fs'
 import { createServer, type Socket } from 'node:net'
 import path from 'node:path'
 import { setTimeout as sleep } from 'node:timers/promises'
@@ -19,6 +19,8 @@ const IDLE_MS = 5 * 60_000
 const INSTALLED = path.dirname(__dirname)
 
 const SOCKET = `${process.argv[2] ?? ''}.sock`
+/** Exists while there is a line for a hook to show. */
+const NEWS = `${process.argv[2] ?? ''}.news`
 const inOrder = createKeyQueue()
 const ignore = (): void => undefined
 
@@ -34,7 +36,7 @@ const sessionFor = async (event: HookEvent): Promise<Session | null> => {
   const isRestart = codex?.kind === 'daemon' && current?.session?.kind === 'daemon'
   if (isRestart && (await current?.session?.check()) !== 'closed') return current?.session ?? null
   await current?.session?.close()
-  return codex && openSession(codex, event)
+  return codex && openSession(codex, event, () => writeFile(NEWS, '', ignore))
 }
 
 const answer = async (message: string): Promise<string> => {
@@ -49,7 +51,9 @@ const answer = async (message: string): Promise<string> => {
     watchFile(rollout, { interval: FOLLOW_MS }, follow)
   }
   current = { session, codex, rollout }
-  return ((await session?.hear(event)) ?? []).join('\n')
+  const lines = (await session?.hear(event)) ?? []
+  rmSync(NEWS, { force: true })
+  return lines.join('\n')
 }
 
 const serve = (socket: Socket): void => {
@@ -81,6 +85,7 @@ const watch = async (): Promise<void> => {
     await current?.session?.follow().catch(ignore)
     await current?.session?.close()
   })
+  rmSync(NEWS, { force: true })
 }
 
 void watch().finally(() => process.exit())

@@ -30,6 +30,8 @@ const Read = t.type({
   }),
 })
 
+const Turns = t.type({ data: t.array(t.type({ id: t.string })) })
+
 /** Each request has its own connection, as the daemon may restart. None subscribes to the thread. */
 const rpc: Rpc = (method, params) =>
   new Promise<t.TypeOf<typeof Reply> | undefined>((resolve, reject) => {
@@ -95,7 +97,9 @@ export const daemonThread = (threadId: string): Thread => {
       if (await moveGoal(rpc, threadId, stopped, 'active')) return
       await rpc('turn/start', { threadId, input: [{ type: 'text', text }] })
     },
-    pause: async (turnId) => {
+    pause: async () => {
+      const turns = await rpc('thread/turns/list', { threadId, limit: 1 })
+      const turnId = Turns.is(turns) ? turns.data[0]?.id : undefined
       isGoalPaused = await moveGoal(rpc, threadId, 'active', 'paused')
       await rpc('turn/interrupt', { threadId, turnId })
     },

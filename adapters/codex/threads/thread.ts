@@ -11,7 +11,7 @@ export interface Thread {
   /** Continues it, or its goal. `hasMoved` says whether a turn has begun since the stop. */
   readonly resume: (text: string, hasMoved: () => Promise<boolean>) => Promise<void>
   /** Stops its running turn. Absent where that is out of reach. */
-  readonly pause?: (turn: string) => Promise<void>
+  readonly pause?: () => Promise<void>
 }
 
 /** One request to an app server of Codex's. */
