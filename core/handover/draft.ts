@@ -9,6 +9,7 @@ export interface HandoverDraft extends Omit<HandoverChoice, 'brief' | 'confirmed
   readonly brief: string | null
 }
 
+/** How a draft is stored. */
 export const draftFormat: Format<HandoverDraft> = storedFormat(
   1,
   t.type({

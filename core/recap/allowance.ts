@@ -1,10 +1,8 @@
 // The bounds on what automatic recaps spend. Past them, a recap is local.
 import { DAY, HOUR } from '../time/units.ts'
 
-export const UNASKED = ['by-request', 'daily-limit', 'unwatched'] as const
-
 /** Why a recap was written without trying a model. */
-export type Unasked = (typeof UNASKED)[number]
+export type Unasked = 'by-request' | 'daily-limit' | 'unwatched'
 
 /** The instants that fall in the last 24 hours. */
 export const inLastDay = (times: readonly number[], now: number): readonly number[] =>

@@ -2,7 +2,7 @@ import * as t from 'io-ts'
 import { Finite, nullable, oneOf } from '../data/codecs.ts'
 import { storedFormat, type Format } from '../data/format.ts'
 import { DAY } from '../time/units.ts'
-import { UNASKED, type Unasked } from './allowance.ts'
+import type { Unasked } from './allowance.ts'
 import type { Absence } from './away.ts'
 import type { RecapModel } from './models.ts'
 import { SETBACK_KINDS, type Setback } from './setback.ts'
@@ -93,7 +93,7 @@ const StoredRecap = t.intersection([
   t.partial({
     absences: t.readonlyArray(StoredAbsence),
     state: StoredState,
-    unasked: oneOf(...UNASKED),
+    unasked: oneOf('by-request', 'daily-limit', 'unwatched'),
   }),
 ])
 

@@ -6,6 +6,7 @@ import type { Conversation } from './conversation.ts'
 /** Writes an instant, given in epoch milliseconds, as its reader would. */
 export type TimeWriter = (at: number) => string
 
+/** Every kind of `WorkState`. */
 export const WORK_STATES = [
   'running',
   'finished',

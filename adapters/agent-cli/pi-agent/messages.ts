@@ -23,6 +23,7 @@ const Assistant = t.intersection([
   }),
 ])
 
+/** A message as pi stores it. */
 export const Message = t.union([
   Assistant,
   t.type({ role: t.literal('user'), content: Content }),
@@ -38,7 +39,7 @@ const PromptEntry = t.type({
 
 /** `prompt` is the message with which we resumed. */
 export type Message =
-  t.TypeOf<typeof Message> | { readonly role: 'prompt'; readonly content: t.TypeOf<typeof Content> }
+  t.TypeOf<typeof Message> | { readonly role: 'prompt'; readonly content: string | unknown[] }
 
 /** What pi writes for a request that was aborted before any reply. */
 export const isEmptyAbort = (entry: unknown): boolean =>
@@ -59,4 +60,5 @@ const Billed = t.type({ usage: t.type({ output: t.number }) })
 export const isModelReply = (message: unknown): boolean =>
   Billed.is(message) && message.usage.output > 0
 
+/** The text blocks of a message's content, joined. */
 export const textOf = (content: unknown): string => textsOf(content).join('\n')
