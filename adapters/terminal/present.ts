@@ -8,20 +8,26 @@ import type { Input } from './input.ts'
 /** How the last turn ended, unless it is still going on. */
 export type Present = Ending | { readonly kind: 'running' }
 
-export const presentOf = (
+/** Looking at processes is slow, so it is done only when the answer matters. */
+export const presenceIn = (
   { cli, cwd, turn }: Transcript,
-  { id, file }: Input,
+  { id, file }: Pick<Input, 'id' | 'file'>,
   env: Terminal['env'],
-): { ending: Present; presence: Presence } => {
-  const ending = endingOf(turn)
+): Presence => {
+  if (id === undefined) return 'gone'
   const folder = cwd ?? (file ? sessionHeader(file).cwd : undefined)
-  const presence =
-    id === undefined ? 'gone' : presenceOf({ cli, id, cwd: folder, activeAt: turn.endedAt }, env)
+  return presenceOf({ cli, id, cwd: folder, activeAt: turn.endedAt }, env)
+}
+
+export const presentOf = (transcript: Transcript, input: Input, env: Terminal['env']): Present => {
+  const { turn } = transcript
+  const ending = endingOf(turn)
   const unended = turn.outcome.kind === 'open' || turn.outcome.kind === 'unknown'
-  if (!unended || ending.kind === 'awaiting-user') return { ending, presence }
-  if (presence === 'asking') return { ending: { kind: 'awaiting-user' }, presence }
+  if (!unended || ending.kind === 'awaiting-user') return ending
+  const presence = presenceIn(transcript, input, env)
+  if (presence === 'asking') return { kind: 'awaiting-user' }
   const running = presence === 'busy' || (presence === 'open' && ending.kind !== 'finished')
-  return { ending: running ? { kind: 'running' } : ending, presence }
+  return running ? { kind: 'running' } : ending
 }
 
 /** How much of a session to read. */
@@ -31,7 +37,6 @@ export type Extent = Omit<TranscriptOptions, 'zone' | 'writtenAt'>
 export interface Standing {
   readonly transcript: Transcript
   readonly ending: Present
-  readonly presence: Presence
 }
 
 /** Null if the input holds no turn. */
@@ -44,7 +49,7 @@ export const standingIn = async (
   const tail = await readTranscript(input.lines, options)
   if (!tail) return null
   const transcript = input.file ? await withOpening(tail, input.file, options) : tail
-  return { transcript, ...presentOf(transcript, input, env) }
+  return { transcript, ending: presentOf(transcript, input, env) }
 }
 
 /** The same, as a recap or a brief needs it. */

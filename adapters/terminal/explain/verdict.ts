@@ -105,18 +105,16 @@ export const verdictOn = async (
   env: Terminal['env'],
 ): Promise<Verdict> => {
   const transcript = await readTranscript(input.lines, options)
-  const turn = transcript?.turn ?? (await pasted(input, options))
-  const ending = endingOf(turn)
+  if (transcript)
+    return { ending: presentOf(transcript, input, env), turn: transcript.turn, transcript }
 
+  const turn = await pasted(input, options)
+  const ending = endingOf(turn)
   // Whoever pastes text says that it is an error. A file may simply be the wrong one.
   const isFile = input.writtenAt !== undefined
   const text = turn.outcome.kind === 'failed' ? turn.outcome.failure.text : ''
   const unknown = ending.kind === 'stopped' && ending.stop.rule === 'unrecognised'
-  if (!transcript && isFile && (unknown || isSomethingElse(text)))
+  if (isFile && (unknown || isSomethingElse(text)))
     throw new Error("is neither an agent's transcript nor a known error")
-  return {
-    ending: transcript ? presentOf(transcript, input, env).ending : ending,
-    turn,
-    transcript,
-  }
+  return { ending, turn, transcript }
 }

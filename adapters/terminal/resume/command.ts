@@ -59,7 +59,7 @@ export const resume: Command = {
     if (state === 'running') throw new Error(`${nameOf(agent)} is already running`)
     if (owner !== null && (state === 'waiting' || state === 'stopped'))
       return ask(agent, 'continue', terminal)
-    if (owner !== null || agent.openElsewhere)
+    if (owner !== null || agent.isOpen?.())
       throw new Error(`${nameOf(agent)} is open in another process; write to it there`)
     return (await resumeJob(agent.id, terminal)) ?? reopen(agent, terminal)
   },

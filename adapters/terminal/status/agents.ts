@@ -7,15 +7,15 @@ import { findSessions, listSessions, sessionHeader, sessionLines } from '../../a
 import type { Lines, StoredSession, Transcript } from '../../agent-cli/index.ts'
 import { machineFolder, sharedFolder } from '../../node/index.ts'
 import { UsageError, type Terminal } from '../command.ts'
-import { standingIn, type Standing } from '../present.ts'
+import { presenceIn, standingIn, type Standing } from '../present.ts'
 import { settingsOn } from '../settings.ts'
 import { theOnly } from '../wording.ts'
 
 /** An agent's summary, and what its CLI's own record adds. */
 export interface Agent extends AgentSummary {
   readonly stored?: StoredSession | undefined
-  /** A process that does not use turnkeeper has it open. */
-  readonly openElsewhere?: boolean
+  /** Whether any process has it open, with turnkeeper or without. */
+  readonly isOpen?: () => boolean
   readonly usage?: QuotaFact
 }
 
@@ -26,6 +26,7 @@ const EXTENT = { exchanges: 4, longestSearch: MB }
 const LONGEST_LOOK = 64 * MB
 /** A CLI may write its last record a little after its host has heard of the turn's end. */
 const SLACK_MS = 5000
+const FILES_AT_ONCE = 20
 
 export const sharedOn = ({ env }: Terminal): SharedFolder =>
   sharedFolder(machineFolder('state', env))
@@ -38,13 +39,13 @@ async function* bounded(lines: Lines): AsyncGenerator<string, void> {
   }
 }
 
-const stateOf = ({ transcript, ending, presence }: Standing) => {
+const stateOf = ({ transcript, ending }: Standing, isOpen: () => boolean) => {
   if (ending.kind === 'running') return core.agentStateOf({ kind: 'running' })
   const question = core.questionOf(transcript.conversation)
   const ended = core.agentStateOf({ kind: 'ended', ending, question })
   // The CLI said that it would go on by itself.
   if (ending.kind !== 'stopped' || ending.retryAt === undefined) return ended
-  const state = presence === 'gone' ? 'stranded' : 'waiting'
+  const state = isOpen() ? 'waiting' : 'stranded'
   return { ...ended, state, resumeAt: ending.retryAt } as const
 }
 
@@ -64,14 +65,15 @@ const fromSession = async (
   const lines = bounded(await sessionLines(stored, terminal.env, process.cwd()))
   const standing = await standingIn({ ...stored, lines }, terminal, { ...EXTENT, templates })
   if (!standing) return null
+  const isOpen = () => presenceIn(standing.transcript, stored, terminal.env) !== 'gone'
   const { cli, cwd = '', title, provider = cli, model = '', ...transcript } = standing.transcript
   return {
     ...{ id: stored.id, host: cli, cwd, provider, model, account: '', session: null, owner: null },
-    ...stateOf(standing),
+    ...stateOf(standing, isOpen),
     task: core.taskOf({ title, items: transcript.conversation }),
     at: transcript.turn.endedAt,
     stored,
-    openElsewhere: standing.presence !== 'gone',
+    isOpen,
     usage: usageIn(standing.transcript),
   }
 }
@@ -80,8 +82,8 @@ const sessionOf = ({ id, session }: AgentSummary): string => session ?? id
 
 /** Of two hosts that have had one session, the one that has it open knows, or else the later. */
 const bySession = (summaries: readonly AgentSummary[]): ReadonlyMap<string, AgentSummary> => {
-  const isOpen = ({ owner }: AgentSummary) => Number(owner !== null)
-  const bestLast = summaries.toSorted((a, b) => isOpen(a) - isOpen(b) || a.at - b.at)
+  const isOwned = ({ owner }: AgentSummary) => Number(owner !== null)
+  const bestLast = summaries.toSorted((a, b) => isOwned(a) - isOwned(b) || a.at - b.at)
   return new Map(bestLast.map((summary) => [sessionOf(summary), summary]))
 }
 
@@ -98,17 +100,23 @@ const merged = async (
   terminal: Terminal,
 ): Promise<readonly Agent[]> => {
   const { templates } = settingsOn(terminal).resume
+  // Finding the zone starts Intl afresh each time.
+  const zone = terminal.clock.zone()
+  const fixed = { ...terminal, clock: { ...terminal.clock, zone: () => zone } }
   const unjoined = new Map(bySession(summaries))
-  const agents: (Agent | null)[] = []
-  for (const session of sessions) {
-    const read = await fromSession(session, terminal, templates).catch((error: unknown) => {
+  const agentOf = async (session: StoredSession): Promise<Agent | null> => {
+    const summary = unjoined.get(session.id)
+    unjoined.delete(session.id)
+    const read = await fromSession(session, fixed, templates).catch((error: unknown) => {
       const why = error instanceof Error ? error.message : String(error)
       terminal.warn(plainLine(`turnkeeper: ${session.file ?? session.id} cannot be read: ${why}`))
       return null
     })
-    agents.push(joined(unjoined.get(session.id), read))
-    unjoined.delete(session.id)
+    return joined(summary, read)
   }
+  const agents: (Agent | null)[] = []
+  for (let at = 0; at < sessions.length; at += FILES_AT_ONCE)
+    agents.push(...(await Promise.all(sessions.slice(at, at + FILES_AT_ONCE).map(agentOf))))
   return [...agents.filter((agent) => agent !== null), ...unjoined.values()].sort(core.byUrgency)
 }
 

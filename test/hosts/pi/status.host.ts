@@ -1,7 +1,10 @@
 import { expect, vi } from 'vitest'
-import { invoke } from '../../terminal/invoke.ts'
+import { start } from '../../terminal/invoke.ts'
 import { test, usageLimit } from './context.ts'
 import { hangs, says } from './provider.js'
+
+/** Each call is awaited to its end, so there is nothing to clean up. */
+const invoke = (box, args) => start(box, args, '', () => {}).done
 
 const becomes = (box, ...states) =>
   vi.waitFor(
