@@ -1,7 +1,8 @@
 import { readFileSync } from 'node:fs'
 import { expect, test } from 'vitest'
 import { defaultResumeSettings, endingOf } from '../../core/public.ts'
-import { readTranscript } from '../../adapters/agent-cli/index.ts'
+import { PI_MARKS, readTranscript } from '../../adapters/agent-cli/index.ts'
+import { ENTRY } from '../../adapters/pi/names.ts'
 import { bundle } from '../../scripts/bundle.js'
 import { capture, OPTIONS, read } from './records.ts'
 
@@ -50,6 +51,10 @@ test('a summary is the title only of the session that holds its leaf', async () 
   expect((await read([summary('other'), ...turn], 8)).title).toBeUndefined()
   expect((await read([summary('own'), summary('other'), ...turn], 8)).title).toBe('About own')
   expect((await read([...turn, summary('own'), summary('other')], 8)).title).toBe('About own')
+})
+
+test("pi's reader knows the entries that the extension writes", () => {
+  expect(ENTRY).toMatchObject(PI_MARKS)
 })
 
 test('of a pi session, only the current branch counts', async () => {

@@ -116,9 +116,12 @@ test('a turn is running while its process lives, in explain too', async () => {
       JSON.stringify({ pid: process.pid, sessionId: id('aa'), ...more }),
     )
   register({ status: 'busy' })
+  // A helper that sent the resume has left, and its last word was that the turn had begun.
+  await leave(user, { id: id('aa'), host: 'claude', state: 'running', resumeAt: null })
   expect(await states(user)).toEqual(['aa claude running'])
   expect((await invoke(user, ['explain', 'aa'])).out).toMatch(/^Running/)
   expect((await invoke(user, ['resume', 'aa'])).err).toContain('already running')
+  fs.rmSync(`${user.home}/.local`, { recursive: true })
   register({ status: 'waiting' })
   expect(await states(user)).toEqual(['aa claude needs-you'])
   register({ status: 'busy', procStart: 'of an earlier process' })
@@ -210,13 +213,14 @@ test.each([
   expect(await invoke(user, args)).toEqual({ code, out: '', err: expect.stringContaining(cause) })
 })
 
-test("a long session's brief has its first request", async () => {
+test("a long session's brief has its first request, and its recap still knows the task", async () => {
   const long =
     chat('Migrate auth to signed tokens', 'Begun.') + chat('yes', 'More is done.').repeat(300)
   const user = userWith({}, { long })
   expect((await invoke(user, ['brief', 'long'])).out).toMatch(
     /first request\nMigrate auth[^]*cat .*long/,
   )
+  expect((await invoke(user, ['recap', '--with=local', 'long'])).out).toContain('Migrate auth')
 })
 
 test('notify --test reaches both receivers, and reports one that fails', async () => {

@@ -24,7 +24,7 @@ const MB = 2 ** 20
 const EXTENT = { exchanges: 4, longestSearch: MB }
 /** A file with no turn this near its end is given up. */
 const LONGEST_LOOK = 64 * MB
-/** A CLI may write its last record a little after its host has heard of the turn's end. */
+/** A CLI may record a stop a little after its host has heard of it. */
 const SLACK_MS = 5000
 const FILES_AT_ONCE = 20
 
@@ -90,7 +90,9 @@ const bySession = (summaries: readonly AgentSummary[]): ReadonlyMap<string, Agen
 /** A summary stands unless its process is gone and the session has gone on without it. */
 const joined = (summary: AgentSummary | undefined, read: Agent | null): Agent | null => {
   if (!summary || !read) return summary ?? read
-  if (summary.owner === null && read.at > summary.at + SLACK_MS) return read
+  const slack = read.state === 'stopped' ? SLACK_MS : 0
+  const wentOn = read.state === 'running' || read.at > summary.at + slack
+  if (summary.owner === null && wentOn) return read
   return { ...read, ...summary, task: summary.task || read.task }
 }
 

@@ -25,13 +25,15 @@ Options:
 const OPTIONS = {
   json: { type: 'boolean' },
   watch: { type: 'boolean' },
-  since: { type: 'string', default: '24h' },
+  since: { type: 'string' },
 } as const
 
+const DAY = 86_400_000
 const REFRESH_MS = 2000
 const CLEAR = '\x1b[H\x1b[J'
 
-const sinceIn = (text: string, { clock }: Terminal): number => {
+const sinceIn = (text: string | undefined, { clock }: Terminal): number => {
+  if (text === undefined) return clock.now() - DAY
   const span = O.toNullable(parseDuration(text))
   const at =
     span === null ? O.tryCatch(() => timeArgument(text, clock.zone())) : O.some(clock.now() - span)

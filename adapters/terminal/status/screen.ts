@@ -1,5 +1,5 @@
 import path from 'node:path'
-import widthOf from 'fast-string-width'
+import stringWidth from 'fast-string-width'
 import { windowName, type QuotaWindow } from '../../../core/public.ts'
 import { formatDuration, formatTime, plainLine } from '../../../ports/host.ts'
 import type { Agent } from './agents.ts'
@@ -22,6 +22,10 @@ const BAR = 10
 const SHORTEST_ID = 4
 /** The folder may take this share of a line. */
 const FOLDER_SHARE = 1 / 4
+
+/** Most text is narrow, and the library's patterns for the rest take milliseconds to compile. */
+const widthOf = (text: string): number =>
+  /^[ -~█░·…]*$/.test(text) ? text.length : stringWidth(text)
 
 const cut = (text: string, limit: number): string => {
   if (widthOf(text) <= limit) return text
