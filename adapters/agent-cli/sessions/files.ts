@@ -82,13 +82,14 @@ const listed = (
   env: Env,
   { prefix = '', since = 0 }: SessionFilter,
 ) => {
+  const start = prefix.toLowerCase()
   const found: StoredSession[] = []
   const walk = (layout: Layout, folder: string, depth: number): void => {
     for (const name of namesIn(folder)) {
       const file = folder + path.sep + name
       const id = layout.name.exec(name)?.[1]
       if (id === undefined && depth > 0 && !name.endsWith('.jsonl')) walk(layout, file, depth - 1)
-      if (!id?.toLowerCase().startsWith(prefix.toLowerCase())) continue
+      if (id?.slice(0, start.length).toLowerCase() !== start) continue
       const writtenAt = writtenAtOf(file)
       if (writtenAt !== null && writtenAt >= since)
         found.push({ cli: layout.cli, id, file, writtenAt })
@@ -96,9 +97,10 @@ const listed = (
   }
   for (const layout of layouts)
     for (const folder of layout.folders(userOf(env))) walk(layout, folder, layout.depth)
-  const oldestFirst = found.sort((a, b) => a.writtenAt - b.writtenAt)
-  const latest = new Map(oldestFirst.map((session) => [`${session.cli} ${session.id}`, session]))
-  return [...latest.values()].sort((a, b) => b.writtenAt - a.writtenAt)
+  const seen = new Set<string>()
+  return found
+    .sort((a, b) => b.writtenAt - a.writtenAt)
+    .filter(({ id }) => !seen.has(id) && seen.add(id))
 }
 
 /** The sessions of Claude Code, Codex and pi, each once, the last written first. */

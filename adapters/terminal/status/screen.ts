@@ -66,12 +66,10 @@ const gaugeRows = ({ name, windows }: Gauge, view: View): readonly (readonly str
 }
 
 /** Ids that begin with their time, as Codex's and pi's do, need more than the least. */
-const shortId = (id: string, ids: readonly string[]): string => {
+const shortId = (id: string, alike: readonly string[]): string => {
   let length = SHORTEST_ID
-  const start = id.slice(0, length)
-  for (const other of ids)
-    if (other.startsWith(start) && other !== id)
-      while (length < id.length && other.startsWith(id.slice(0, length))) length++
+  for (const other of alike)
+    while (other !== id && length < id.length && other.startsWith(id.slice(0, length))) length++
   return id.slice(0, length)
 }
 
@@ -102,7 +100,9 @@ const wordsOf = (task: string, note: string, room: number): string => {
 }
 
 const agentLines = (agents: readonly Agent[], view: View): readonly string[] => {
-  const rows = agents.map((agent) => ({ agent, id: shortId(agent.id, view.ids) }))
+  const starts = new Set(agents.map(({ id }) => id.slice(0, SHORTEST_ID)))
+  const alike = view.ids.filter((id) => starts.has(id.slice(0, SHORTEST_ID)))
+  const rows = agents.map((agent) => ({ agent, id: shortId(agent.id, alike) }))
   const heads = aligned(
     rows.map(({ agent, id }) =>
       [
