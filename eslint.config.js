@@ -30,7 +30,14 @@ const imports = {
     String.raw`(\.\./)+core/(index|host)\.ts$`,
   ],
   'adapters/node': [LOCAL, PACKAGES, LIBRARY],
-  'adapters/agent-cli': [LOCAL, PACKAGES, LIBRARY, indexOf('node')],
+  // Its folders for these CLIs have the names of hosts.
+  'adapters/agent-cli': [
+    LOCAL,
+    String.raw`\.\./(codex|opencode)/[\w-]+\.ts$`,
+    PACKAGES,
+    LIBRARY,
+    indexOf('node'),
+  ],
   [HOSTS]: [LOCAL, PACKAGES, LIBRARY, indexOf('node|agent-cli')],
 }
 
