@@ -103,6 +103,22 @@ test.each(MODES)('%s, quitting leaves nothing to fire at the next opening', asyn
   expect(user.requests.map(promptsIn)).toEqual([['work'], ['work', 'hello']])
 })
 
+test('without its daemon, a message that Codex dies before taking is withdrawn', async () => {
+  const limit = limitOf(8)
+  const user = await userOfCodex([limit, says('Hello again.')])
+  const codex = await stopped(user, ['--no-daemon'])
+  const terminal = await user.pidsOf(/bin\/codex\0--no-daemon/)
+  for (const pid of terminal) process.kill(pid, 'SIGSTOP')
+  await limit.passed(5000)
+  for (const pid of terminal) process.kill(pid, 'SIGKILL')
+  await eventually(user.watchers).toEqual([])
+
+  const again = await user.open('--no-daemon', 'resume', codex.id)
+  await again.enter('hello')
+  await again.shows('Hello again.')
+  expect(user.requests.map(promptsIn)).toEqual([['work'], ['work', 'hello']])
+})
+
 test('quitting one of two terminals sends nothing, though the daemon still has the thread', async () => {
   const limit = limitOf(10)
   const user = await userOfCodex([limit, says('Unwanted.')])

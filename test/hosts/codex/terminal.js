@@ -97,10 +97,15 @@ export async function userOfCodex(replies, prepare = () => {}) {
   }
 
   const commandOf = (pid) => fs.promises.readFile(`/proc/${pid}/cmdline`, 'utf8').catch(() => '')
-  const watchers = async () =>
-    (await Promise.all(box.processes().map(commandOf))).filter((line) => /watcher\.cjs/.test(line))
+  /** Among this sandbox's own processes. */
+  const pidsOf = async (pattern) => {
+    const pids = box.processes()
+    const commands = await Promise.all(pids.map(commandOf))
+    return pids.filter((_, at) => pattern.test(commands[at]))
+  }
+  const watchers = () => pidsOf(/watcher\.cjs/)
 
-  return { box, requests, run, turnkeeper, open, watchers }
+  return { box, requests, run, turnkeeper, open, pidsOf, watchers }
 }
 
 /** What the user and turnkeeper said in a request, without the context that Codex adds. */
