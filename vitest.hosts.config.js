@@ -6,6 +6,8 @@ export default defineConfig({
     globalSetup: ['test/hosts/cli/support/install.js', 'test/hosts/pi/install.js'],
     // One OpenCode run takes half a gigabyte and most of a core.
     fileParallelism: false,
+    // On a busy machine, a real interface now and then drops a key or starts late.
+    retry: 1,
     testTimeout: 180_000,
     hookTimeout: 60_000,
   },

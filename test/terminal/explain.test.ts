@@ -39,11 +39,9 @@ test('a limit is explained in local time', async () => {
     '  Read as  a Claude Code session',
     '  Ended    15:43 (6m 17s ago), Europe/Warsaw time',
     "  Message  You've hit your 5-hour limit · resets 5:50pm (Europe/Warsaw)",
-    expect.stringMatching(/^ {2}Rule {5}[\w-]+$/),
     '  Window   5-hour',
     '  Resets   17:50 (in 2h), from a recorded field',
-    '  Would    resume at 17:50 (in 2h 1s)',
-    '  Offers   Resume when renewed, Handover',
+    '  Next     continue after the reset, or give the output of `turnkeeper brief` to another agent',
   ])
 })
 
@@ -122,7 +120,7 @@ test('a compressed rollout reads the same named, piped, or by its id', async () 
 
 test('a wait that the user cancelled in Claude Code is not taken up', async () => {
   const { out } = await run(['explain', capture('claude/interactive-wait-cancelled')])
-  expect(out).toMatch(/^Stopped \(limit\)[^]*Would +do nothing, as the automatic continue was/)
+  expect(out).toMatch(/^Stopped \(limit\)[^]*Waiting +no, as the automatic continue was/)
 })
 
 test.for([

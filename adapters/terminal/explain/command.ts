@@ -5,7 +5,7 @@ import { withInput } from '../input.ts'
 import { damageNote, reportOn } from './report.ts'
 import { verdictOn } from './verdict.ts'
 
-const HELP = `Says how an agent's last turn ended, and what turnkeeper would do about it.
+const HELP = `Says how an agent's last turn ended, and what you can do about it.
 
 Usage: turnkeeper explain [FILE | SESSION_ID | -] [OPTIONS]
 

@@ -1,6 +1,6 @@
-import { defaultResumeSettings, offersFor, planFor } from '../../../core/public.ts'
+import { offersFor } from '../../../core/public.ts'
 import { causeWords, formatDuration, formatTime } from '../../../ports/host.ts'
-import type { Ending, Offer, QuotaWindow, Reset, Stop } from '../../../core/public.ts'
+import type { Offer, QuotaWindow, Reset, Stop } from '../../../core/public.ts'
 import { CLI_NAMES, quote } from '../wording.ts'
 import type { Verdict } from './verdict.ts'
 
@@ -18,11 +18,11 @@ const SOURCES: Record<Reset['source'], string> = {
   text: 'the message',
 }
 
-/** What a host would put on each button. */
+/** What the reader can do. */
 const OFFERS: Record<Offer, string> = {
-  continue: 'Continue',
-  'resume-when-renewed': 'Resume when renewed',
-  handover: 'Handover',
+  continue: 'tell it to continue',
+  'resume-when-renewed': 'continue after the reset',
+  handover: 'give the output of `turnkeeper brief` to another agent',
 }
 
 const MINUTE = 60_000
@@ -40,15 +40,6 @@ const resetText = ({ kind, reset }: Stop, view: View): string | undefined => {
 const usageText = ({ usedPercent, minutes }: QuotaWindow): string =>
   `${Math.round(usedPercent)}% of ${minutes ? `the ${formatDuration(minutes * MINUTE)}` : 'a'} window`
 
-const planText = (ending: Ending, { transcript }: Verdict, view: View): string => {
-  if (transcript?.waitCancelled) return 'do nothing, as the automatic continue was cancelled'
-  const plan = planFor(ending, defaultResumeSettings, view.now)
-  if (plan.kind !== 'wait') return 'do nothing'
-  const { until, basis } = plan.terms
-  if (until <= view.now) return 'resume now'
-  return `${basis === 'backoff' ? 'try again' : 'resume'} at ${when(until, view)}`
-}
-
 /** Says that the verdict rests on an incomplete record, if it does. */
 export const damageNote = ({ transcript }: Verdict): string | undefined =>
   transcript?.damaged
@@ -64,7 +55,6 @@ export const reportOn = (verdict: Verdict, view: View): string => {
     return [
       view.bold('Running: a live process is working on this turn'),
       row('Active', when(turn.endedAt, view)),
-      row('Would', 'do nothing'),
     ].join('\n')
 
   const stop = ending.kind === 'stopped' ? ending.stop : undefined
@@ -80,14 +70,12 @@ export const reportOn = (verdict: Verdict, view: View): string => {
       : 'the text of an error',
     Ended: `${when(turn.endedAt, view)}, ${view.zone} time`,
     Message: turn.outcome.kind === 'failed' ? quote(turn.outcome.failure.text) : undefined,
-    Rule: stop?.rule,
     Window: stop?.window && quote(stop.window),
     Resets: stop && resetText(stop, view),
     Usage: transcript?.usage.map(usageText).join(', '),
     Warning: damageNote(verdict),
-    Waiting: waiting,
-    Would: waiting ? 'do nothing while that process lives' : planText(ending, verdict, view),
-    Offers: waiting ? undefined : offers.join(', '),
+    Waiting: transcript?.waitCancelled ? 'no, as the automatic continue was cancelled' : waiting,
+    Next: waiting ? undefined : offers.join(', or '),
   }).flatMap(([label, value]) => (value ? [row(label, value)] : []))
 
   return [view.bold(causeWords(ending).headline), ...rows].join('\n')
