@@ -7,7 +7,7 @@ import { ENTRY } from './names.ts'
 import type { SessionManager } from './pi.ts'
 import { backwards, lastTurn } from './session/branch.ts'
 import { isDeleted } from './session/file.ts'
-import { messageIn } from './session/messages.ts'
+import { piMessageIn } from '../agent-cli/index.ts'
 import { requestsIn } from './session/asked.ts'
 import { findRival } from './session/rival.ts'
 import { markRunning, runsElsewhere } from './session/running.ts'
@@ -26,7 +26,7 @@ const since = (session: SessionManager, end: TurnEnd): Look['since'] => {
   let next: Look['since'] = 'nothing'
   for (const entry of backwards(session)) {
     if (entry.id === end.id) return next
-    const message = messageIn(entry)
+    const message = piMessageIn(entry)
     if (message) next = message.role === 'prompt' ? 'resume' : 'other'
   }
   return 'other'

@@ -16,7 +16,7 @@ import { createRecapHost } from './recaps.ts'
 import { endsOnTool, lastTurn, type Settled } from './session/branch.ts'
 import { openJournal } from './session/journal.ts'
 import { lineView, say } from './session/lines.ts'
-import { isModelReply, Message } from './session/messages.ts'
+import { isPiModelReply, PiMessage } from '../agent-cli/index.ts'
 import { watchRequests } from './session/requests.ts'
 import { giveWay } from './session/rival.ts'
 import { markRunning, markSettled, runsElsewhere } from './session/running.ts'
@@ -104,7 +104,7 @@ export const createExtension = (given: Omit<Session, 'agent' | 'journal'>): Exte
   })
 
   pi.on('message_end', async ({ message }) => {
-    if (!Message.is(message)) return
+    if (!PiMessage.is(message)) return
     if (message.role === 'user' && typed)
       await journal.insist(() => engine.turnStarted(agent, 'user')).then(journal.flushed)
     if (message.role !== 'assistant') return
@@ -113,7 +113,7 @@ export const createExtension = (given: Omit<Session, 'agent' | 'journal'>): Exte
     repliedBy = route
     const { usage } = lastRequest()
     if (usage) void engine.quota.learn([{ kind: 'usage', route, at: clock.now(), ...usage }])
-    if (stopReason === 'toolUse' || (stopReason === 'stop' && isModelReply(message)))
+    if (stopReason === 'toolUse' || (stopReason === 'stop' && isPiModelReply(message)))
       await engine.replied(agent, route)
   })
 

@@ -6,7 +6,7 @@ import { configFolder } from './entry/config.ts'
 import { ENTRY, nameOf } from './names.ts'
 import type { Context, Model } from './pi.ts'
 import { backwards } from './session/branch.ts'
-import { messageIn } from './session/messages.ts'
+import { piMessageIn } from '../agent-cli/index.ts'
 import type { Session } from './session/session.ts'
 
 /** A virtual model routes each request to a real one, which the reply names. */
@@ -16,7 +16,7 @@ const isVirtual = ({ api }: Model): boolean => api === 'pi-virtual'
 export const servingModel = (ctx: Context): Model | undefined => {
   if (ctx.model && isVirtual(ctx.model))
     for (const entry of backwards(ctx.sessionManager)) {
-      const message = messageIn(entry)
+      const message = piMessageIn(entry)
       if (message?.role !== 'assistant') continue
       const model = ctx.modelRegistry.find(message.provider ?? '', message.model ?? '')
       if (model && !isVirtual(model)) return model

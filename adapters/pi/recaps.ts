@@ -8,7 +8,7 @@ import { ENTRY } from './names.ts'
 import type { Context, Question } from './pi.ts'
 import { requestsIn } from './session/asked.ts'
 import { backwards, lastTurn, tailOf } from './session/branch.ts'
-import { itemsOf, messageIn, textOf } from './session/messages.ts'
+import { piItems, piMessageIn, piText } from '../agent-cli/index.ts'
 import type { Session } from './session/session.ts'
 
 /** Enough for a recap, and for a small model that thinks first. */
@@ -58,13 +58,13 @@ const createCompletion =
     pi.appendUsage({ kind: 'recap', provider, model: id, usage })
     return stopReason === 'length'
       ? { kind: 'unreadable' }
-      : { kind: 'reply', text: textOf(content) }
+      : { kind: 'reply', text: piText(content) }
   }
 
 /** The current branch, from its last `count` user messages on, after the user's earlier requests. */
 const conversation = ({ ctx, owner }: Session, count: number): Conversation => {
   const tail = tailOf(ctx.sessionManager, count, ({ role }) => role === 'user')
-  const messages = tail.flatMap((entry) => messageIn(entry) ?? [])
+  const messages = tail.flatMap((entry) => piMessageIn(entry) ?? [])
   const model = servingModel(ctx)
   const { turn } = lastTurn(ctx)
   return {
@@ -73,7 +73,7 @@ const conversation = ({ ctx, owner }: Session, count: number): Conversation => {
     title: ctx.sessionManager.getSessionName(),
     items: [
       ...requestsIn(ctx.sessionManager).slice(0, -count),
-      ...itemsOf(messages.filter(({ role }) => role !== 'prompt')),
+      ...piItems(messages.filter(({ role }) => role !== 'prompt')),
     ],
     ending: ctx.isIdle() ? { ...endingOf(turn), at: turn.endedAt } : undefined,
     running: !ctx.isIdle(),

@@ -1,11 +1,10 @@
 // How the session's current branch ends.
 import * as t from 'io-ts'
 import { endingOf, type Outcome, type Turn } from '../../../core/public.ts'
-import { piTurn } from '../../agent-cli/index.ts'
 import { systemClock } from '../../node/index.ts'
 import { ENTRY } from '../names.ts'
 import type { Context, Entry, SessionManager } from '../pi.ts'
-import { messageIn, type Message } from './messages.ts'
+import { piMessageIn, piTurn, type PiMessage } from '../../agent-cli/index.ts'
 import type { RequestReport } from './requests.ts'
 
 /** The current branch, newest entry first. */
@@ -21,13 +20,13 @@ export function* backwards(session: SessionManager): Generator<Entry, void> {
 export const tailOf = (
   session: SessionManager,
   count: number,
-  counts: (message: Message) => boolean,
+  counts: (message: PiMessage) => boolean,
 ): readonly Entry[] => {
   const tail: Entry[] = []
   let left = count
   for (const entry of backwards(session)) {
     tail.push(entry)
-    const message = messageIn(entry)
+    const message = piMessageIn(entry)
     if (message && counts(message) && --left === 0) break
   }
   return tail.reverse()
@@ -56,7 +55,7 @@ const retryCancelled = ([failed, ...after]: readonly Entry[]): boolean =>
   after.some((entry) => Omission.is(entry) && entry.targetId === failed?.id)
 
 /** What this process saw outranks what the session records. */
-const outcomeOf = ({ outcome }: Turn, message: Message, settled: Settled): Outcome => {
+const outcomeOf = ({ outcome }: Turn, message: PiMessage, settled: Settled): Outcome => {
   if (
     message.role === 'assistant' &&
     !settled.aborted &&
@@ -77,7 +76,7 @@ const ABORTED = {
 
 /** The entries that would record how a run has just settled. */
 const marksFor = (
-  message: Message,
+  message: PiMessage,
   after: readonly Entry[],
   settled?: Settled,
 ): readonly unknown[] => {
@@ -87,8 +86,8 @@ const marksFor = (
   return handedBack ? [{ type: 'custom', customType: ENTRY.handedBack }] : []
 }
 
-const lastMessage = (session: SessionManager): Message | null =>
-  messageIn(lastExchange(session).findLast(messageIn))
+const lastMessage = (session: SessionManager): PiMessage | null =>
+  piMessageIn(lastExchange(session).findLast(piMessageIn))
 
 /** The provider's words for the branch's last failure. */
 export const lastError = (session: SessionManager): string => {
@@ -111,8 +110,8 @@ export interface LastTurn {
 /** The branch's last turn. Unless it has just `settled` here, only the session tells of it. */
 export const lastTurn = (ctx: Context, settled?: Settled): LastTurn => {
   const tail = lastExchange(ctx.sessionManager)
-  const last = tail.findLast(messageIn)
-  const message = messageIn(last)
+  const last = tail.findLast(piMessageIn)
+  const message = piMessageIn(last)
   const author = message?.role === 'assistant' ? message : undefined
   const provider = author?.provider ?? ctx.model?.provider ?? 'unknown'
   const model = author?.model ?? ctx.model?.id ?? 'unknown'

@@ -4,13 +4,13 @@ import { ftruncateSync, openSync, readSync, statSync } from 'node:fs'
 import { jsonIn } from '../../../ports/host.ts'
 import { linesFromEnd } from '../../node/index.ts'
 import type { SessionManager } from '../pi.ts'
-import { messageIn } from './messages.ts'
+import { piMessageIn } from '../../agent-cli/index.ts'
 
 /** pi creates the file at the first message, and would bring a deleted or emptied one back with no header. */
 export const isDeleted = (session: SessionManager): boolean => {
   const file = session.getSessionFile()
   if (file === undefined || statSync(file, { throwIfNoEntry: false })?.size) return false
-  return session.getEntries().some(messageIn)
+  return session.getEntries().some(piMessageIn)
 }
 
 /** Whether the newest line of a custom type is not JSON. pi skips such a line in silence. */
@@ -24,7 +24,7 @@ export const isGarbled = async (session: SessionManager, type: string): Promise<
     .some(({ parentId }) => parentId !== null && !session.getEntry(parentId))
   for await (const line of linesFromEnd(file)) {
     if (line.includes(mark)) return jsonIn(line) === undefined
-    if (!hasGap && messageIn(jsonIn(line))) break
+    if (!hasGap && piMessageIn(jsonIn(line))) break
   }
   return false
 }

@@ -8,7 +8,7 @@ import { jsonIn } from '../../../ports/host.ts'
 import { linesFromEnd } from '../../node/index.ts'
 import { ENTRY } from '../names.ts'
 import type { SessionManager } from '../pi.ts'
-import { messageIn } from './messages.ts'
+import { piMessageIn } from '../../agent-cli/index.ts'
 
 const Stored = t.intersection([t.type({ id: t.string }), t.partial({ customType: t.string })])
 
@@ -32,7 +32,7 @@ export const findRival = async (session: SessionManager): Promise<Rival | null> 
     const foreign = session.getEntry(entry.id) === undefined
     if (foreign) leaf ??= entry.id
     if (foreign && !entry.customType?.startsWith('turnkeeper.')) wrote = 'entries'
-    if (messageIn(entry) === null) continue
+    if (piMessageIn(entry) === null) continue
     if (foreign) wrote = 'messages'
     break
   }
