@@ -1,0 +1,116 @@
+import { valueAfter, type Rule } from './rule.ts'
+import { isCode, isGenerated, isName, isOdd, isPublic, piecesOf } from './values.ts'
+
+const PASSWORD =
+  'pass(?:wor[dt]|wd|phrase|code)?|pwd?|psk|mnemonic|contraseña|пароль|密码|パスワード'
+const LABEL = `${PASSWORD}|secret|token|key|credential|creds|auth|salt|pepper|bearer|session|密钥`
+
+/** A label, and the rest of the name that holds it. */
+const NAME = String.raw`(?:${LABEL})(?:[\w-]{0,40})(?![\w-])`
+
+/** How much a name says. Keys and tokens are of many sorts, so theirs must look generated. */
+type Strength = 'password' | 'secret' | 'hint'
+
+const STRENGTHS: readonly (readonly [Strength, RegExp])[] = [
+  [
+    'password',
+    /pass ?(?:wor[dt]|wd|phrase|code)\b|\b(?:pwd?|psk|mnemonic|(?:store|key|ssh|db)?pass)\b|contrase|[^ -~]/,
+  ],
+  ['secret', /secret\b|(?:api|access|account|private|signing|encryption|master|license) ?key\b/],
+  ['secret', /(?:api|access|auth|refresh|bot|bearer|github|npm) ?token\b/],
+  ['hint', /(?:token|key|credential|secret)s?\b|\b(?:creds|auth|salt|pepper|bearer)\b|session$/],
+]
+
+/** A name that is about a secret, or that holds a key of another sort. */
+const ABOUT = new RegExp(
+  String.raw`\b(?:ids?|name|ur[li]|path|file|dir|type|length|policy|field|label|input|header|env|var|ref|arn|prompt|hint|error|message|text|regex|pattern|prefix|algorithm|method|mode|count|rate|expiry|ttl|endpoint|provider|fingerprint|hash|stdin)$` +
+    String.raw`|\b(?:public|pub|publishable|cache|idempotency|partition|sort|primary|foreign|row|page|next|continuation) (?:key|token)` +
+    String.raw`|\b(?:first|second|third|single|multi|one|two|render|tests?) pass\b`,
+)
+
+const strengthOf = (name: string): Strength | undefined => {
+  const words = (piecesOf(name).join(' ') || name).toLowerCase()
+  return ABOUT.test(words) ? undefined : STRENGTHS.find(([, each]) => each.test(words))?.[0]
+}
+
+/** What a form, a type or a report says of a secret. */
+const STATE =
+  /^(?:string|number|boolean|bytes|text|null|none|nil|undefined|true|false|yes|required|optional|missing|invalid|incorrect|wrong|expired|empty|unset|hidden|unchanged|enabled|disabled|await|input|value|varchar)$/i
+
+const NAMES_A_SECRET = /\b(?:pass(?:word|wd)?|pwd?|secrets?|token|key)\b/i
+
+/** A variable or a message, such as `db_password` or "Enter your password". */
+const speaksOfOne = (value: string): boolean =>
+  (isName(value) || value.includes(' ')) && NAMES_A_SECRET.test(piecesOf(value).join(' '))
+
+const isAssigned = (strength: Strength, value: string, sign: string, name: string): boolean => {
+  const isQuoted = /["'`]$/.test(sign)
+  if (value.length < 4 || isPublic(value) || (!isQuoted && isCode(value))) return false
+  if (isGenerated(value) && !value.includes(' ')) return true
+  if (strength === 'hint') return /token/i.test(name) && value.length >= 10 && isOdd(value)
+  if (STATE.test(value) || speaksOfOne(value) || /^[A-Z][a-z]+ |^[A-Z]+_[A-Z_]+$/.test(value))
+    return false
+  if (isQuoted || isOdd(value)) return true
+  // A bare word is a value in a setting, but a variable in code and the next word in prose.
+  const isSetting =
+    sign === '=' || sign === '>' || (/^[A-Z_\d]+$/.test(name) && /^(?:: | = )$/.test(sign))
+  return isSetting || (strength === 'password' && /^\d{6,}$/.test(value))
+}
+
+const isMentioned = (strength: Strength, value: string, _: string, name: string): boolean =>
+  !isPublic(value) &&
+  !isCode(value) &&
+  !value.includes(' ') &&
+  (isGenerated(value) || ((strength === 'password' || /^--(?!key)/.test(name)) && isOdd(value)))
+
+/** Colours, and what may close a name, as in `"key"]`, `**Key**` or `Key [None]`. */
+const CLOSE = String.raw`(?:\x1b\[[\d;]{0,12}[mK]){0,4}\\?["'\x60]?[\]*]{0,2}(?: ?\[[\w*]{1,24}\])?`
+const TYPE = String.raw`(?::? ?&?(?:string|str)(?= =))?`
+const SIGN = String.raw`(?:=>|[:?]=|:-|[:=：](?![=:]))(?:\*\*(?!\*))?(?:\x1b\[[\d;]{0,12}[mK]){0,4}`
+const BREAK = String.raw`(?:[|>]-?|\\)?\s{1,40}(?:\x60{3}\w{0,10}\s{1,20})?`
+
+/** What stands between a name and its value. */
+const ASSIGNMENTS = [
+  String.raw`${CLOSE}${TYPE}[ \t]{0,24}${SIGN}[ \t]{0,24}(?:[bfr](?=["']))?`,
+  String.raw`["']?\)? (?:\|\||\?\?|or) (?=["'])`, // A default
+  String.raw`(?:</\w{1,10}>|["'])?,?\s{0,40}(?:["']?value["']?[:=] ?|<string>)`, // A pair
+  String.raw`>(?=[^<\n]{1,200}</)`,
+].join('|')
+
+/** The same where ordinary words and arguments stand too. */
+const MENTIONS = [
+  String.raw`${CLOSE}(?: (?:for|of|on|to|from|in|I|we|you) [^\n:=,]{1,60}?| \([^\n)]{1,40}\))?(?: (?:is|was|to)(?: now)?:?|[:=：]| =)[ \t]?${`(?:${BREAK})?`}`,
+  String.raw`${CLOSE}(?: ?[|,→—–-]|\()?\s{0,40}(?<![\w-])`,
+  String.raw`["'](?:, ?|\] ?= ?)`,
+].join('|')
+
+const labelled = (
+  between: string,
+  judge: (strength: Strength, value: string, sign: string, name: string) => boolean,
+): Rule => ({
+  pattern: valueAfter(`${NAME}(?:${between})`),
+  isSecret: (value, before, lead) => {
+    if (value.length < 4) return false
+    const [rest = ''] = /^[\p{L}\w-]+/u.exec(lead) ?? []
+    const [start = ''] = /(?:[A-Za-z]+ )?[\w-]*$/.exec(before.slice(-40)) ?? []
+    const strength = strengthOf(start + rest)
+    const name = start.slice(start.indexOf(' ') + 1) + rest
+    return strength !== undefined && judge(strength, value, lead.slice(rest.length), name)
+  },
+})
+
+/** Secrets that are known by the name that they are given. */
+export const BY_LABEL: readonly Rule[] = [
+  labelled(ASSIGNMENTS, isAssigned),
+  labelled(MENTIONS, isMentioned),
+  {
+    // A word that ends a line of YAML, which prose would have gone on from.
+    pattern: /^[ \t-]{0,40}[a-z_.]{0,40}pass(?:word|wd|phrase)(?:: | = )([a-z]{6,64})$/gm,
+    isSecret: (value) => !STATE.test(value) && !speaksOfOne(value) && !isPublic(value),
+  },
+  {
+    pattern:
+      /(?<![\w-])([\w-]{16,200})(?= is (?:my|the|our) (?:\w+ ){0,2}(?:key|token|secret|password)\b)/g,
+    isSecret: isGenerated,
+  },
+]

@@ -1,0 +1,77 @@
+import { valueAfter, type Rule } from './rule.ts'
+import { isGenerated, isOdd, isPlaceholder, isPublic } from './values.ts'
+
+/** What a manual writes where the credential goes. */
+const STAND_IN = /^(?:[a-z]+[_-])*(?:pass(?:word|wd)?|pwd|secret|token|key)$/i
+
+const isGiven = (value: string): boolean =>
+  !isPlaceholder(value) && !STAND_IN.test(value) && !value.startsWith('-')
+
+const isOpaque = (value: string): boolean =>
+  !isPublic(value) && !value.includes(' ') && (isGenerated(value) || isOdd(value))
+
+/** The arguments of one command, which may go on over several lines. */
+const ARGUMENTS = String.raw`\b(?:[^\n|;&]|(?<=\\\r?)\n){0,200}? `
+
+/** A command, and the option that takes its password. Other commands use the same letters. */
+const OPTIONS: readonly (readonly [command: string, option: string])[] = [
+  ['curl|https?(?= )', String.raw`(?:-[uUa]|--user|--proxy-user|--auth)[ =]?["']?[^\s:]{0,100}:`],
+  ['mysql\\w{0,5}|mariadb', '-p(?! )'],
+  ['(?:docker|podman|helm registry|az|oc|cf) login|mongo(?:sh|dump|restore)', '-p '],
+  ['redis-cli', '-a '],
+  ['sqlcmd|bcp|mosquitto_[ps]ub|unzip|zip', '-P '],
+  ['ldap\\w{3,6}', '-w '],
+  ['openssl', '(?:-pass\\w{0,3} pass:|-k )'],
+  ['gh secret set', '(?:-b|--body) '],
+  ['htpasswd(?= -\\w{0,3}b)', '[^\\s-]\\S{0,80} \\w{1,40} '],
+]
+
+const COMMANDS = [
+  ...OPTIONS.map(([command, option]) => String.raw`\b(?:${command})${ARGUMENTS}${option}`),
+  'sshpass -p ?|ConvertTo-SecureString (?:-String )?|\\brequirepass (?=\\S{1,80}$)',
+  `(?:IDENTIFIED (?:WITH \\w{1,40} )?BY|identified by|PASSWORD|with password) (?=')`,
+  String.raw`[Aa]uth ?[=(]\(?["'][^"'\n]{1,80}["'], ?(?=["'])`,
+  String.raw`\bmachine \S{1,80}\s{1,8}login \S{1,80}\s{1,8}password `,
+].join('|')
+
+/** Secrets that are known by where they stand in a URL, a header or a command. */
+export const BY_PLACE: readonly Rule[] = [
+  {
+    pattern: /:\/\/[^\s:/]{0,100}:(?!\d{1,5}[/?])([^\s"']{1,200}?)(?=@[^\s@/]{1,200}(?![^\s/]))/g,
+    isSecret: isGiven,
+  },
+  { pattern: /:(?!\/\/)([^\s:]{1,100})(?=@(?:tcp|unix)\()/g, isSecret: isGiven },
+  { pattern: /:\/\/([\w-]{16,200})(?=(?::[\w-]{0,20})?@)/g, isSecret: isGenerated },
+  {
+    pattern: /(?:hooks\.slack\.com\/\w{1,12}|\/(?:api\/)?webhook(?:s|b2)?)\/([\w/@-]+)/g,
+    isSecret: (value) => value.length >= 24 && isGenerated(value),
+  },
+  {
+    pattern: /[?&](?:sig|(?:x-\w{1,8}-)?signature|code|appid)=([\w%+/=.-]+)/gi,
+    isSecret: isGenerated,
+  },
+  {
+    pattern: valueAfter(String.raw`authorization\\?["']?[:=,] {0,4}\\?["']?[a-z-]{3,12} `),
+    isSecret: (value) => isOpaque(value) || /^[A-Za-z\d+/]{6,}==?$/.test(value),
+  },
+  {
+    pattern: valueAfter(String.raw`authorization\\?["']?[:=] {0,4}|\bbearer `),
+    isSecret: isOpaque,
+  },
+  {
+    pattern:
+      /(?:\bcookie\\?["']?: ?|--cookie | -b )\\?["']?([\w.-]{1,60}=[^\s"';\\]{1,4000}(?:; ?[\w.-]{1,60}=[^\s"';\\]{0,4000}){0,100})/gi,
+    isSecret: (value) => !isPlaceholder(value),
+  },
+  { pattern: valueAfter(COMMANDS, 'gm'), isSecret: isGiven },
+  {
+    pattern:
+      /\becho (?:-n )?["']?([^\s"']{1,200})(?=["']? \| [^\n]{0,120}(?:--password-stdin|--with-token|sudo -S))/g,
+    isSecret: isGiven,
+  },
+  {
+    pattern:
+      /\b(?:log ?in|sign in|credentials|creds)\b[^\n/]{1,60}(?: \/ |\w[/:])(\S{6,80})(?<![.,])/gi,
+    isSecret: (value) => /^(?=.*[A-Z])[^/:]+$/.test(value) && isOdd(value) && !isPublic(value),
+  },
+]

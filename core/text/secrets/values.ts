@@ -1,0 +1,63 @@
+// What a value looks like, whatever stands around it.
+
+const PIECE = /[A-Z]?[a-z]+|[A-Z]+(?![a-z])|\d+/g
+
+/** The words and numbers in a name: `dbPass_2` has db, Pass and 2. */
+export const piecesOf = (name: string): readonly string[] => name.match(PIECE) ?? []
+
+const isWord = (piece: string): boolean =>
+  piece.length > 3 && /[aeiouy]/i.test(piece) && !/[^aeiouy]{4}/i.test(piece)
+
+/** Chance changes case or kind of character about every second step, and spells few words. */
+export const isScrambled = (value: string): boolean => {
+  const pieces = piecesOf(value)
+  const { length } = pieces.join('')
+  const spelt = pieces.filter(isWord).join('').length
+  return pieces.length > 1 && (spelt < length * 0.3 || length < pieces.length * 2.6)
+}
+
+/** A digest, a commit, a UUID or a key: only a label can tell which. */
+export const isHex = (value: string): boolean =>
+  /^(?:0x)?[\da-f-]{16,}$/i.test(value) && /\d/.test(value)
+
+const PLACEHOLDER = [
+  /^(?:[<[{(*•…]|\$[{(]|\$[A-Za-z_]+\d?$|\$[A-Z_\d]+$|\$env:|%\w+%|%s$|#\{)|\$\{|\{\{/,
+  /x{5}|X{5}|\*{3}|\.{3}|…/,
+  /(?:^|[^a-z])(?:your|example|placeholder|dummy|redacted|change.?me|replace.?me)(?![a-z])/i,
+]
+
+export const isPlaceholder = (value: string): boolean =>
+  PLACEHOLDER.some((each) => each.test(value))
+
+const ADDRESS = /^(?:\w+:\/\/|arn:|~\/|\.\.?\/|\/[a-z.]+\/|[a-z]+\/[a-z_.-]{3,}\/|[A-Z]:$)/
+const FILE = /^[\w./-]+\.[a-z]{1,5}(?::\d+)*$/
+const DATE = /^20\d\d-\d\d-\d\d/
+const STANDARD =
+  /^(?:argon|sha|md|base|utf|pbkdf|aes|rsa|[ehr]s|ed|oauth|u?int|x|v)-?\d[\d.]*[a-z]{0,5}$/i
+
+/** Something that says where a secret is, or what sort it is, and so is none itself. */
+export const isPublic = (value: string): boolean =>
+  isPlaceholder(value) || [ADDRESS, FILE, DATE, STANDARD].some((each) => each.test(value))
+
+const EXPRESSION = /^[!&*@$]?[A-Za-z_]+\d{0,3}(?:[([]|(?:\??\.|::|->)[A-Za-z_]+\d?(?:$|[.([!?]))/
+
+/** A call, a lookup or a member, as in `hash(raw)` or `req.body.password`. */
+export const isCode = (value: string): boolean => EXPRESSION.test(value)
+
+/** Made by a machine, rather than chosen by a person. */
+export const isGenerated = (value: string): boolean =>
+  isHex(value) || (/[A-Za-z\d+/]{14}|^[\w-]{32}/.test(value) && isScrambled(value))
+
+/** Words joined as in code: `db_password`, `Uint8Array`, `same-origin`. */
+export const isName = (value: string): boolean =>
+  /^[a-z]+\d{0,2}(?:[_:.-][a-z]+\d{0,2})+$|^[a-z]+$|^u?int\d+array$/i.test(value) &&
+  !isGenerated(value)
+
+/** Letters mixed with digits or symbols, as no word of a sentence is. */
+export const isOdd = (value: string): boolean =>
+  /^[!-~]{6,}$/.test(value) &&
+  /[a-z]/i.test(value) &&
+  /\d|[!@#$%^&*+]./.test(value) &&
+  !/^\d+-?[a-z]+$/.test(value) &&
+  !isName(value) &&
+  !isCode(value)
