@@ -39,7 +39,8 @@ const unwrapped = (text: string, found: Found, lines = MOST_LINES): Found => {
     : found
 }
 
-const apply = (text: string, { pattern, isSecret }: Rule): string => {
+const apply = (text: string, { pattern, cue, isSecret }: Rule): string => {
+  if (cue?.test(text) === false) return text
   let kept = ''
   let copied = 0
   for (let match = matchAt(pattern, text, 0); match;) {

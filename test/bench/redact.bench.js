@@ -9,6 +9,7 @@ const NOTICE = 'Stopped on the weekly limit. Resuming on Thu at 21:38, in 2 days
 const AWKWARD = [
   ...['a', ' ', '\n', '1', 'aB3', 'sk-', 'eyJaaaaaaaa-', 'a://b:', 'key', 'token=', 'key="'],
   ...['password for ', 'bearer a', 'curl ', 'Cookie: a=', 'login ', 'aB3dE6gH9aB3d\n'],
+  ...['password" { ', '://api/v1', 'smbclient -U ', '#define PASS ', 'password is a.'],
   `-----BEGIN PRIVATE ${'KEY'}-----`,
 ]
 

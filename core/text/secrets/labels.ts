@@ -1,5 +1,15 @@
 import { valueAfter, type Rule } from './rule.ts'
-import { isCode, isGenerated, isName, isOdd, isPublic, piecesOf } from './values.ts'
+import {
+  isCode,
+  isDottedPhrase,
+  isGenerated,
+  isHex,
+  isId,
+  isName,
+  isOdd,
+  isPublic,
+  piecesOf,
+} from './values.ts'
 
 const PASSWORD =
   'pass(?:wor[dt]|wd|phrase|code)?|pwd?|psk|mnemonic|contraseña|пароль|密码|パスワード'
@@ -9,7 +19,7 @@ const LABEL = `${PASSWORD}|secret|token|key|credential|creds|auth|salt|pepper|be
 const NAME = String.raw`(?:${LABEL})(?:[\w-]{0,40})(?![\w-])`
 
 /** How much a name says. Keys and tokens are of many sorts, so theirs must look generated. */
-type Strength = 'password' | 'secret' | 'hint'
+type Strength = 'password' | 'secret' | 'hint' | 'session'
 
 const STRENGTHS: readonly (readonly [Strength, RegExp])[] = [
   [
@@ -18,12 +28,13 @@ const STRENGTHS: readonly (readonly [Strength, RegExp])[] = [
   ],
   ['secret', /secret\b|(?:api|access|account|private|signing|encryption|master|license) ?key\b/],
   ['secret', /(?:api|access|auth|refresh|bot|bearer|github|npm) ?token\b/],
-  ['hint', /(?:token|key|credential|secret)s?\b|\b(?:creds|auth|salt|pepper|bearer)\b|session$/],
+  ['hint', /(?:token|key|credential|secret)s?\b|\b(?:creds|auth|salt|pepper|bearer)\b/],
+  ['session', /session$/],
 ]
 
 /** A name that is about a secret, or that holds a key of another sort. */
 const ABOUT = new RegExp(
-  String.raw`\b(?:ids?|name|ur[li]|path|file|dir|type|length|policy|field|label|input|header|env|var|ref|arn|prompt|hint|error|message|text|regex|pattern|prefix|algorithm|method|mode|count|rate|expiry|ttl|endpoint|provider|fingerprint|hash|stdin)$` +
+  String.raw`\b(?:ids?|name|ur[li]|path|file|dir|type|length|policy|field|label|input|header|env|var|ref|arn|prompt|hint|error|message|text|regex|pattern|prefix|algorithm|method|mode|count|rate|expiry|ttl|endpoint|provider|fingerprint|hash|stdin|timeout|age|days|attempts|rounds|size|limit|version|manager|commit|sha)$` +
     String.raw`|\b(?:public|pub|publishable|cache|idempotency|partition|sort|primary|foreign|row|page|next|continuation) (?:key|token)` +
     String.raw`|\b(?:first|second|third|single|multi|one|two|render|tests?) pass\b`,
 )
@@ -43,9 +54,16 @@ const NAMES_A_SECRET = /\b(?:pass(?:word|wd)?|pwd?|secrets?|token|key)\b/i
 const speaksOfOne = (value: string): boolean =>
   (isName(value) || value.includes(' ')) && NAMES_A_SECRET.test(piecesOf(value).join(' '))
 
+/** In `PASSWORD_RESET_WINDOW=3600`, the label only says what the number is about. */
+const ENDS_IN_LABEL = new RegExp(String.raw`(?:${LABEL})s?[_\d]*$`, 'i')
+
 const isAssigned = (strength: Strength, value: string, sign: string, name: string): boolean => {
   const isQuoted = /["'`]$/.test(sign)
-  if (value.length < 4 || isPublic(value) || (!isQuoted && isCode(value))) return false
+  if (isPublic(value) || (/^\d{1,9}[a-z]{0,2}$/.test(value) && !ENDS_IN_LABEL.test(name)))
+    return false
+  if (strength === 'session') return isGenerated(value) && !isId(value) && !value.includes(' ')
+  if (strength === 'password' && isDottedPhrase(value)) return true
+  if (!isQuoted && isCode(value)) return false
   if (isGenerated(value) && !value.includes(' ')) return true
   if (strength === 'hint') return /token/i.test(name) && value.length >= 10 && isOdd(value)
   if (STATE.test(value) || speaksOfOne(value) || /^[A-Z][a-z]+ |^[A-Z]+_[A-Z_]+$/.test(value))
@@ -53,15 +71,39 @@ const isAssigned = (strength: Strength, value: string, sign: string, name: strin
   if (isQuoted || isOdd(value)) return true
   // A bare word is a value in a setting, but a variable in code and the next word in prose.
   const isSetting =
-    sign === '=' || sign === '>' || (/^[A-Z_\d]+$/.test(name) && /^(?:: | = )$/.test(sign))
+    sign === '=' || sign === '>' || (/^[A-Z_\d]+$/.test(name) && /^(?:: | = | +)$/.test(sign))
   return isSetting || (strength === 'password' && /^\d{6,}$/.test(value))
 }
 
-const isMentioned = (strength: Strength, value: string, _: string, name: string): boolean =>
-  !isPublic(value) &&
-  !isCode(value) &&
-  !value.includes(' ') &&
-  (isGenerated(value) || ((strength === 'password' || /^--(?!key)/.test(name)) && isOdd(value)))
+/** How English ends the words that describe a password: "rejected", "mandatory", "elsewhere". */
+const DESCRIBES =
+  /(?:ed|en|ing|ly|ble|al|ive|ous|[ae]nt|ful|less|[ao]ry|ic|ect|[aei]te|ure|ise|where|text|case|here|own)$/
+
+/** A password with no digit or symbol, where a sentence says outright that it is one. */
+const isSpelledOut = (value: string, sign: string): boolean =>
+  / (?:is|was|to)\b[ :a-z]*["'`]?$/.test(sign) &&
+  !STATE.test(value) &&
+  !speaksOfOne(value) &&
+  (isDottedPhrase(value) ||
+    (/^[A-Za-z]{6,}$/.test(value) && /["']$/.test(sign)) ||
+    (/^[A-Za-z]{9,}$/.test(value) && !/ to $/.test(sign) && !DESCRIBES.test(value)))
+
+/** A branch such as `fix-auth`, or words such as "in commit", before a commit's id. */
+const isAboutCommit = (name: string, sign: string): boolean =>
+  !ENDS_IN_LABEL.test(name) ||
+  /^(?:fix|feat|feature|add|chore|refactor)-|[a-z-]-auth$|^auth$/.test(name) ||
+  /\b(?:commit|sha|hash|branch|main)\b/i.test(sign)
+
+const isMentioned = (strength: Strength, value: string, sign: string, name: string): boolean => {
+  if (strength === 'session' || isPublic(value) || value.includes(' ')) return false
+  if (strength === 'password' && isSpelledOut(value, sign)) return true
+  const isNextLine = sign.includes('\n')
+  if (isCode(value) || (isNextLine && /^[A-Z_\d]+=(?!=|$)/.test(value))) return false
+  if (isHex(value) && value.length === 40) return !isAboutCommit(name, sign)
+  const takesChosen =
+    strength === 'password' || (strength === 'secret' && isNextLine) || /^--(?!key)/.test(name)
+  return isGenerated(value) || (takesChosen && isOdd(value))
+}
 
 /** Colours, and what may close a name, as in `"key"]`, `**Key**` or `Key [None]`. */
 const CLOSE = String.raw`(?:\x1b\[[\d;]{0,12}[mK]){0,4}\\?["'\x60]?[\]*]{0,2}(?: ?\[[\w*]{1,24}\])?`
@@ -74,15 +116,20 @@ const ASSIGNMENTS = [
   String.raw`${CLOSE}${TYPE}[ \t]{0,24}${SIGN}[ \t]{0,24}(?:[bfr](?=["']))?`,
   String.raw`["']?\)? (?:\|\||\?\?|or) (?=["'])`, // A default
   String.raw`(?:</\w{1,10}>|["'])?,?\s{0,40}(?:["']?value["']?[:=] ?|<string>)`, // A pair
+  String.raw`["'](?: \{[^{}]{0,300}?\s|, ?)default {0,20}= ?(?=["'])`, // Terraform, argparse
+  String.raw`[ \t](?<=(?:#define|setenv|setx|(?:^|\n)ENV) \w{1,60}.)[ \t]{0,40}`,
   String.raw`>(?=[^<\n]{1,200}</)`,
 ].join('|')
 
 /** The same where ordinary words and arguments stand too. */
 const MENTIONS = [
-  String.raw`${CLOSE}(?: (?:for|of|on|to|from|in|I|we|you) [^\n:=,]{1,60}?| \([^\n)]{1,40}\))?(?: (?:is|was|to)(?: now)?:?|[:=：]| =)[ \t]?${`(?:${BREAK})?`}`,
+  String.raw`${CLOSE}(?: (?:for|of|on|to|from|in|I|we|you) [^\n:=,]{1,60}?| \([^\n)]{1,40}\))?(?: (?:is|was|to)\b(?: now)?:?|[:=：]| =)[ \t]?${`(?:${BREAK})?`}`,
   String.raw`${CLOSE}(?: ?[|,→—–-]|\()?\s{0,40}(?<![\w-])`,
   String.raw`["'](?:, ?|\] ?= ?)`,
 ].join('|')
+
+/** What follows most labels in prose. Passing over it here saves judging it. */
+const SHORT_WORD = String.raw`[a-z]{1,8}[,.]?\s`
 
 const labelled = (
   between: string,
@@ -102,13 +149,14 @@ const labelled = (
 /** Secrets that are known by the name that they are given. */
 export const BY_LABEL: readonly Rule[] = [
   labelled(ASSIGNMENTS, isAssigned),
-  labelled(MENTIONS, isMentioned),
+  labelled(`(?:${MENTIONS})(?!${SHORT_WORD})`, isMentioned),
   {
     // A word that ends a line of YAML, which prose would have gone on from.
     pattern: /^[ \t-]{0,40}[a-z_.]{0,40}pass(?:word|wd|phrase)(?:: | = )([a-z]{6,64})$/gm,
     isSecret: (value) => !STATE.test(value) && !speaksOfOne(value) && !isPublic(value),
   },
   {
+    cue: / is (?:my|the|our) (?:\w+ ){0,2}(?:key|token|secret|password)/,
     pattern:
       /(?<![\w-])([\w-]{16,200})(?= is (?:my|the|our) (?:\w+ ){0,2}(?:key|token|secret|password)\b)/g,
     isSecret: isGenerated,

@@ -1,5 +1,5 @@
 import { valueAfter, type Rule } from './rule.ts'
-import { isGenerated, isOdd, isPlaceholder, isPublic } from './values.ts'
+import { isGenerated, isId, isOdd, isPlaceholder, isPublic } from './values.ts'
 
 /** What a manual writes where the credential goes. */
 const STAND_IN = /^(?:[a-z]+[_-])*(?:pass(?:word|wd)?|pwd|secret|token|key)$/i
@@ -18,6 +18,7 @@ const OPTIONS: readonly (readonly [command: string, option: string])[] = [
   ['curl|https?(?= )', String.raw`(?:-[uUa]|--user|--proxy-user|--auth)[ =]?["']?[^\s:]{0,100}:`],
   ['mysql\\w{0,5}|mariadb', '-p(?! )'],
   ['(?:docker|podman|helm registry|az|oc|cf) login|mongo(?:sh|dump|restore)', '-p '],
+  ['smb\\w{3,7}|rpcclient|net (?:rpc|ads)', String.raw`(?:-U ?|--user[ =])["']?[^\s%]{1,100}%`],
   ['redis-cli', '-a '],
   ['sqlcmd|bcp|mosquitto_[ps]ub|unzip|zip', '-P '],
   ['ldap\\w{3,6}', '-w '],
@@ -45,6 +46,12 @@ export const BY_PLACE: readonly Rule[] = [
   {
     pattern: /(?:hooks\.slack\.com\/\w{1,12}|\/(?:api\/)?webhook(?:s|b2)?)\/([\w/@-]+)/g,
     isSecret: (value) => value.length >= 24 && isGenerated(value),
+  },
+  {
+    // An object's id follows the name of its collection. A key follows the API's host or version.
+    pattern:
+      /:\/\/(?:[\w.-]{0,60}(?:api|rpc|mainnet|node)[\w.-]{0,60}|[\w./:-]{1,120}?\/(?:v\d{1,2}|(?:api[_-]?)?key|token))\/(?!0x)([\w-]{20,200})(?![\w.-]*\w)/g,
+    isSecret: (value) => isGenerated(value) && !isId(value),
   },
   {
     pattern: /[?&](?:sig|(?:x-\w{1,8}-)?signature|code|appid)=([\w%+/=.-]+)/gi,

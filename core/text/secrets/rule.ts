@@ -5,6 +5,8 @@
 export interface Rule {
   /** Global. Its first group is the value and ends the match; what comes before that stays. */
   readonly pattern: RegExp
+  /** Quicker to look for than a slow pattern, and in every text that the pattern matches. */
+  readonly cue?: RegExp
   /** `lead` is the match up to the value, and `before` is some text before the match. */
   readonly isSecret: (value: string, before: string, lead: string) => boolean
 }

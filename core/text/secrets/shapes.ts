@@ -1,5 +1,5 @@
 import type { Rule } from './rule.ts'
-import { isPlaceholder, isScrambled } from './values.ts'
+import { isId, isPackage, isPlaceholder, isScrambled } from './values.ts'
 
 /** How vendors begin their keys, where the beginning alone gives a key away. */
 const PREFIXES = [
@@ -38,20 +38,17 @@ const SHAPES = [
   /\b(?:SK[0-9a-f]{32}|[0-9a-f]{32}(?:\.[A-Za-z0-9]{16}|-us\d\d?))\b/, // Twilio, Z.ai, Mailchimp
 ]
 
-/** What hosts and APIs call their messages, calls and other objects. */
-const ID =
-  /^(?:msg|req|resp|(?:srv|mcp)?toolu|tool(?:use)?|call|fc|rs|chatcmpl|cmpl|gen|run|step|thread|asst|file|batch|msgbatch|ses|session|prt|conv|org|proj|user|acct|cus|sub|price|prod|evt|pi|pm|ch|in|cs|dpl|prj|pk|sha\d+)[_-]/
-
 /** The words before a random-looking value that is no secret. */
 const HARMLESS = [
   /(?:(?:\b|_)(?:id|ID|sha\d*|cid)|Id|[Hh]ash|[Dd]igest|[Cc]hecksum|integrity|[Nn]once|[Cc]ursor|E[Tt]ag|h1)s?(?: is)?\W{1,5}$/,
   /base64,$|(?:ssh-\w+|nistp\d+) $|SHA256:$|(?:PUBLIC KEY|CERTIFICATE)-----\s+$/,
-  /:\/\/[^\s?#]*$/,
+  /(?::\/\/|node_modules\/|\.pnpm\/)[^\s?#]*$/,
 ]
 
 const PATH =
   /^\/\/|(?:^|\/)[a-z_-]{3,}\/(?:[a-z_-]{3,}|$)|^\/(?:[a-z]{3,}|Users)\/|^(?:com|org|net|io|dev)\//
 const CONTENT_ADDRESS = /^(?:Qm\w{44}|baf[a-z2-7]{50,})$/
+const ALPHABET = /abcdefgh|ABCDEFGH/
 
 /** Hex is left alone, as digests and commits are far more common than bare keys. */
 const isRandom = (token: string): boolean => {
@@ -69,11 +66,13 @@ export const BY_SHAPE: readonly Rule[] = [
     isSecret: (value) => !value.endsWith('EXAMPLE'),
   },
   {
+    cue: new RegExp(PREFIXES),
     pattern: new RegExp(String.raw`(?=${PREFIXES})${START}([\w.+/=-]+(?<!\.))`, 'g'),
     isSecret: (value) =>
       value.length >= 22 && /\d|[a-z][A-Z]/.test(value.slice(8)) && !isPlaceholder(value),
   },
   {
+    cue: new RegExp(SHORT_PREFIXES),
     pattern: new RegExp(String.raw`(?=${SHORT_PREFIXES})${START}([\w-]+)`, 'g'),
     isSecret: (value) =>
       /[A-Za-z\d]{20}/.test(value) && isScrambled(value) && !isPlaceholder(value),
@@ -86,6 +85,8 @@ export const BY_RANDOMNESS: Rule = {
   pattern: /(?<![\w+/\\-])(?:\\[nt]?)?([\w+/-]{24}[\w+/-]*={0,2}|[\w+/-]{12,23}(?=\r?\n))/g,
   isSecret: (value, before) =>
     isRandom(value) &&
-    ![ID, PATH, CONTENT_ADDRESS].some((each) => each.test(value)) &&
+    !isId(value) &&
+    !isPackage(value) &&
+    ![PATH, CONTENT_ADDRESS, ALPHABET].some((each) => each.test(value)) &&
     !HARMLESS.some((each) => each.test(before)),
 }

@@ -20,8 +20,21 @@ export const isScrambled = (value: string): boolean => {
 export const isHex = (value: string): boolean =>
   /^(?:0x)?[\da-f-]{16,}$/i.test(value) && /\d/.test(value)
 
+/** What hosts and APIs call their messages, calls and other objects. */
+const ID =
+  /^(?:msg|req|resp|(?:srv|mcp)?toolu|tool(?:use)?|call|fc|rs|chatcmpl|cmpl|gen|run|step|thread|asst|file|batch|msgbatch|ses|session|prt|conv|org|proj|user|acct|cus|sub|price|prod|evt|pi|pm|ch|in|cs|dpl|prj|pk|sha\d+)[_-]/
+
+const UUID = /^[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}$/i
+
+/** An id, unless a label says that it is a key. */
+export const isId = (value: string): boolean => ID.test(value) || UUID.test(value)
+
+/** A package's version or folder, which pnpm ends with a digest. */
+export const isPackage = (value: string): boolean => /node_modules\/|@\d+\.\d+\.\d/.test(value)
+
 const PLACEHOLDER = [
   /^(?:[<[{(*•…]|\$[{(]|\$[A-Za-z_]+\d?$|\$[A-Z_\d]+$|\$env:|%\w+%|%s$|#\{)|\$\{|\{\{/,
+  /^(?:test(?:ing)?|fake|mock|stub|sample|demo|todo|unused|foobar|not.needed)$/i,
   /x{5}|X{5}|\*{3}|\.{3}|…/,
   /(?:^|[^a-z])(?:your|example|placeholder|dummy|redacted|change.?me|replace.?me)(?![a-z])/i,
 ]
@@ -30,19 +43,29 @@ export const isPlaceholder = (value: string): boolean =>
   PLACEHOLDER.some((each) => each.test(value))
 
 const ADDRESS = /^(?:\w+:\/\/|arn:|~\/|\.\.?\/|\/[a-z.]+\/|[a-z]+\/[a-z_.-]{3,}\/|[A-Z]:$)/
-const FILE = /^[\w./-]+\.[a-z]{1,5}(?::\d+)*$/
+const FILE =
+  /^[\w./-]+\.(?:[a-z]{1,3}|json[cl]?|yaml|toml|html|conf|java|[jt]sx|swift|local)(?::\d+)*$/
 const DATE = /^20\d\d-\d\d-\d\d/
 const STANDARD =
   /^(?:argon|sha|md|base|utf|pbkdf|aes|rsa|[ehr]s|ed|oauth|u?int|x|v)-?\d[\d.]*[a-z]{0,5}$/i
 
 /** Something that says where a secret is, or what sort it is, and so is none itself. */
 export const isPublic = (value: string): boolean =>
-  isPlaceholder(value) || [ADDRESS, FILE, DATE, STANDARD].some((each) => each.test(value))
+  isPlaceholder(value) ||
+  isPackage(value) ||
+  [ADDRESS, FILE, DATE, STANDARD].some((each) => each.test(value))
 
 const EXPRESSION = /^[!&*@$]?[A-Za-z_]+\d{0,3}(?:[([]|(?:\??\.|::|->)[A-Za-z_]+\d?(?:$|[.([!?]))/
 
 /** A call, a lookup or a member, as in `hash(raw)` or `req.body.password`. */
 export const isCode = (value: string): boolean => EXPRESSION.test(value)
+
+const CODE_WORD =
+  /\b(?:this|self|env|environ|conf|config|cfg|settings|options|opts|args|argv|props|params|req|request|body|data|form|input|state|user|creds|credentials|var|local|value|current|string|str|text|key|token|secrets?|pass(?:word|wd)?|pwd?)\b/i
+
+/** Words joined by dots, as in `blue.river.stone`, of which none is common in code. */
+export const isDottedPhrase = (value: string): boolean =>
+  /^[A-Za-z][a-z\d]+(?:\.[A-Z\d]?[a-z\d]+)+!?$/.test(value) && !CODE_WORD.test(value)
 
 /** Made by a machine, rather than chosen by a person. */
 export const isGenerated = (value: string): boolean =>
@@ -58,6 +81,6 @@ export const isOdd = (value: string): boolean =>
   /^[!-~]{6,}$/.test(value) &&
   /[a-z]/i.test(value) &&
   /\d|[!@#$%^&*+]./.test(value) &&
-  !/^\d+-?[a-z]+$/.test(value) &&
+  !/^\d+-?[A-Z]?[a-z]+$/.test(value) &&
   !isName(value) &&
   !isCode(value)
