@@ -1,10 +1,10 @@
 // Reading the user's settings for a CLI.
 import { existsSync, realpathSync } from 'node:fs'
 import { readFile } from 'node:fs/promises'
-import { homedir } from 'node:os'
 import path from 'node:path'
 import * as E from 'fp-ts/lib/Either.js'
 import * as t from 'io-ts'
+import { homeFolder } from '../node/index.ts'
 import { CompletionError, type CompletionDriver } from './completion/driver.ts'
 
 /** Environment variables. Undefined unsets one. */
@@ -28,7 +28,7 @@ export interface AccountSources {
   readonly options: RegExp
 }
 
-export const userOf = (env: Env): User => ({ env, home: env.HOME || homedir() })
+export const userOf = (env: Env): User => ({ env, home: homeFolder(env) })
 
 // A guess could send the text to the vendor in place of the user's gateway. The parser's own
 // message is left out, as it quotes the file.

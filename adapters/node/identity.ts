@@ -1,5 +1,7 @@
-import { readFileSync } from 'node:fs'
-import { uptime } from 'node:os'
+import { constants, existsSync, openSync, readFileSync } from 'node:fs'
+import { tmpdir, uptime } from 'node:os'
+import path from 'node:path'
+import { isWindows } from './platform.ts'
 
 /** Among the fields of /proc/<pid>/stat that follow the state. */
 const START_TIME = 18
@@ -27,13 +29,28 @@ const birthIfAny = (pid: number): string | null => {
   }
 }
 
+/** libuv's flags, which Node does not name: delete the file when it closes, and let nobody else. */
+const [O_TEMPORARY, O_EXLOCK] = [0x40, 0x1000_0000]
+
+/** Windows reuses an id within seconds. This file lasts exactly as long as this process does. */
+const lifeSign = (): readonly string[] => {
+  const file = path.join(tmpdir(), `turnkeeper-${process.pid}-${performance.timeOrigin}`)
+  try {
+    if (!existsSync(file)) openSync(file, constants.O_CREAT | O_TEMPORARY | O_EXLOCK)
+    return [file]
+  } catch {
+    return []
+  }
+}
+
 /** Names a process, by default this one, so that no later process with its id is taken for it. */
 export const processIdentity = (pid: number = process.pid): string =>
-  `${pid} ${birthIfAny(pid) ?? ''}`
+  [pid, birthIfAny(pid) ?? '', ...(isWindows && pid === process.pid ? lifeSign() : [])].join(' ')
 
 /** Whether the process that `processIdentity` named is still running. */
 export const isProcessAlive = (identity: string): boolean => {
-  const [pid = '', born = ''] = identity.split(' ')
+  const [pid = '', born = '', ...sign] = identity.split(' ')
+  if (sign.length > 0 && !existsSync(sign.join(' '))) return false
   const birth = /^[1-9]\d*$/.test(pid) ? birthIfAny(Number(pid)) : null
   return birth !== null && (birth === born || Math.abs(Number(birth) - Number(born)) < SAME_BOOT_S)
 }

@@ -2,8 +2,16 @@ export { fileClaims } from './claims.ts'
 export { systemClock } from './clock.ts'
 export { linesFromEnd } from './lines.ts'
 export { accountId, machineFolder, readMachineSettings, sharedFolder } from './machine.ts'
-export { captureProcess, exitCodeFor, runProcess, suspendProcesses } from './process.ts'
-export type { OutputRoute, ProcessOptions, ProcessOutput, RunProcessOptions } from './process.ts'
+export { captureProcess, exitCodeFor, runProcess } from './process.ts'
+export type {
+  OutputRoute,
+  ProcessOptions,
+  ProcessOutput,
+  RunProcessOptions,
+} from './process-options.ts'
+export { suspendProcesses } from './process-posix.ts'
+export { findProgram, spawnCommand, type ProgramPlace, type SpawnCommand } from './program.ts'
+export { homeFolder, isWindows } from './platform.ts'
 export { fileStore } from './store.ts'
 export { pruneFiles } from './prune.ts'
 export { readWorkspace } from './workspace.ts'

@@ -1,13 +1,12 @@
 // What every host on this machine shares: one settings file, and one folder of facts.
 import { createHash, randomUUID } from 'node:crypto'
 import { readFileSync, unwatchFile, watchFile } from 'node:fs'
-
-import { homedir } from 'node:os'
 import path from 'node:path'
 import { jsonIn } from '../../ports/host.ts'
 import type { SharedFolder } from '../../ports/public.ts'
 import { fileClaims } from './claims.ts'
 import { isProcessAlive, processIdentity } from './identity.ts'
+import { homeFolder, isWindows } from './platform.ts'
 import { pruneFiles } from './prune.ts'
 import { fileStore } from './store.ts'
 
@@ -29,8 +28,8 @@ export const machineFolder = (
 ): string => {
   if (env.TURNKEEPER_HOME) return path.resolve(env.TURNKEEPER_HOME)
   const [variable, onWindows, inHome] = FOLDERS[which]
-  const named = env[variable] || (process.platform === 'win32' && env[onWindows])
-  const base = named && path.isAbsolute(named) ? named : path.join(env.HOME || homedir(), inHome)
+  const named = env[variable] || (isWindows && env[onWindows])
+  const base = named && path.isAbsolute(named) ? named : path.join(homeFolder(env), inHome)
   return path.join(base, 'turnkeeper')
 }
 

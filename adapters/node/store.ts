@@ -1,7 +1,9 @@
 import { randomUUID } from 'node:crypto'
 import { mkdir, readdir, readFile, rename, rm, writeFile } from 'node:fs/promises'
 import path from 'node:path'
+import { retryifyAsync } from 'stubborn-utils'
 import type { Store } from '../../ports/public.ts'
+import { isWindows } from './platform.ts'
 import { pruneFiles, pruner } from './prune.ts'
 
 const NAME = /^((?:[a-z0-9-]|_[0-9a-f]{4})*)\.json$/
@@ -28,6 +30,16 @@ const ifMissing =
     throw error
   }
 
+const isInUse = (error: unknown): boolean =>
+  isWindows &&
+  error instanceof Error &&
+  'code' in error &&
+  /^E(PERM|BUSY|ACCES)$/.test(String(error.code))
+
+/** Windows refuses to replace a file that anyone has open, or to open one that is being deleted. */
+const whenFree = <A>(use: () => Promise<A>): Promise<A> =>
+  retryifyAsync(use, { isRetriable: isInUse })({ timeout: 10_000, interval: 50 })()
+
 /**
  * One owner-only file for each key, replaced atomically. The folder is made at the first write.
  * A key must fit a file name: up to 250 of `a-z`, `0-9` and `-`, any other character counting five.
@@ -44,20 +56,21 @@ export const fileStore = (folder: string): Store => {
       const names = await readdir(folder).catch(ifMissing([]))
       return names.flatMap((name) => keyOf(name) ?? [])
     },
-    read: (key) => readFile(fileOf(key), 'utf8').catch(ifMissing(null)),
+    read: (key) => whenFree(() => readFile(fileOf(key), 'utf8')).catch(ifMissing(null)),
     write: async (key, text) => {
       const draft = leftover(key, 'draft')
       await mkdir(folder, { recursive: true, mode: 0o700 })
       try {
         await writeFile(draft, text, { flag: 'wx', mode: 0o600, flush: true })
-        await rename(draft, fileOf(key))
+        await whenFree(() => rename(draft, fileOf(key)))
         pruneDrafts()
       } finally {
         await rm(draft, { force: true })
       }
     },
-    remove: (key) => rm(fileOf(key), { force: true }),
-    setAside: (key) => rename(fileOf(key), leftover(key, 'aside')).catch(ifMissing(undefined)),
+    remove: (key) => whenFree(() => rm(fileOf(key), { force: true })),
+    setAside: (key) =>
+      whenFree(() => rename(fileOf(key), leftover(key, 'aside'))).catch(ifMissing(undefined)),
     purge: (key) => pruneFiles(folder, -Infinity, leftoversOf(stemOf(key).replace('.', '\\.'))),
     expire: async (ms) => {
       pruneDrafts()

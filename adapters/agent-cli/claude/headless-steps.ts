@@ -7,6 +7,7 @@ import path from 'node:path'
 import { json } from 'node:stream/consumers'
 import * as t from 'io-ts'
 import type { Usage } from '../../../core/public.ts'
+import { isWindows } from '../../node/index.ts'
 import { optionIn, type CommandLine } from '../headless/command-line.ts'
 import type { RunContext, StepGate, StepListener } from '../headless/driver.ts'
 import { decoded, maybe } from '../transcripts/decode.ts'
@@ -80,7 +81,7 @@ export const gateSteps = async (
       : { args: line.args }
 
   const folder = await mkdtemp(path.join(env.TMPDIR || tmpdir(), 'turnkeeper-'))
-  const socket = path.join(folder, 's')
+  const socket = isWindows ? `\\\\.\\pipe\\${path.basename(folder)}` : path.join(folder, 's')
   const server = createServer((request, response) => {
     const answer = async (): Promise<string> => {
       const usage = usageIn(await json(request))

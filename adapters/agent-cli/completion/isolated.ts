@@ -3,7 +3,7 @@ import { mkdtemp, rm } from 'node:fs/promises'
 import { tmpdir } from 'node:os'
 import path from 'node:path'
 import { jsonIn } from '../../../ports/host.ts'
-import { captureProcess, type ProcessOutput } from '../../node/index.ts'
+import { captureProcess, isWindows, type ProcessOutput } from '../../node/index.ts'
 import { userOf, type Env } from '../settings.ts'
 import { CompletionError, type Answer, type IsolatedCli } from './driver.ts'
 
@@ -25,7 +25,8 @@ export const withIsolatedCli = async <A>(
 ): Promise<A> => {
   const folder = await mkdtemp(path.join(given.TMPDIR ?? tmpdir(), 'turnkeeper-'))
   const own = Object.entries(given).filter(([name]) => !INHERITED.test(name))
-  const env = { ...Object.fromEntries(own), PWD: folder, TMPDIR: folder }
+  const temporary = isWindows ? { TEMP: folder, TMP: folder } : { TMPDIR: folder }
+  const env = { ...Object.fromEntries(own), PWD: folder, ...temporary }
   try {
     return await work({
       ...userOf(env),

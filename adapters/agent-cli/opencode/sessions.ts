@@ -7,7 +7,7 @@ import { tmpdir } from 'node:os'
 import path from 'node:path'
 import * as t from 'io-ts'
 import { jsonIn } from '../../../ports/host.ts'
-import { captureProcess } from '../../node/index.ts'
+import { captureProcess, spawnCommand } from '../../node/index.ts'
 import { versionIn } from '../completion/isolated.ts'
 import type { User } from '../settings.ts'
 import { decoded } from '../transcripts/decode.ts'
@@ -26,8 +26,14 @@ const ask = async ({ env }: User, cwd: string, one: readonly string[], two = one
   const file = path.join(folder, 'output')
   const output = await open(file, 'w')
   try {
+    const command = spawnCommand('opencode', args, options)
     await once(
-      spawn('opencode', args, { ...options, stdio: ['ignore', output.fd, 'ignore'] }),
+      spawn(command.file, command.args, {
+        ...options,
+        ...command.options,
+        windowsHide: true,
+        stdio: ['ignore', output.fd, 'ignore'],
+      }),
       'exit',
     )
     return await readFile(file, 'utf8')

@@ -1,7 +1,7 @@
 import { spawnSync } from 'node:child_process'
 import { existsSync } from 'node:fs'
 import { interactiveCommand } from '../../agent-cli/index.ts'
-import { exitCodeFor } from '../../node/index.ts'
+import { exitCodeFor, isWindows, spawnCommand } from '../../node/index.ts'
 import { parse } from '../arguments.ts'
 import { UsageError, type Command, type Terminal } from '../command.ts'
 import { shellLine } from '../run/display.ts'
@@ -32,12 +32,14 @@ const reopen = (agent: Agent, { env, stdin, stream }: Terminal): number => {
   const [program, ...args] = interactiveCommand(stored)
   if (!stdin().isTTY || !stream('stdout').isTTY)
     throw new Error(
-      `this session needs a terminal; in one, run: ${shellLine(['cd', cwd])} && ${shellLine([program, ...args])}`,
+      `this session needs a terminal; in one, run: ${shellLine(['cd', cwd])}${isWindows ? ';' : ' &&'} ${shellLine([program, ...args])}`,
     )
 
   // Ctrl+C is the CLI's to answer. Unlike a headless one, it must stay in the terminal's group.
   process.on('SIGINT', () => undefined)
-  const { error, signal, status } = spawnSync(program, args, {
+  const command = spawnCommand(program, args, { cwd, env })
+  const { error, signal, status } = spawnSync(command.file, command.args, {
+    ...command.options,
     cwd,
     env: { ...env, PWD: cwd },
     stdio: 'inherit',

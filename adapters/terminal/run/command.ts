@@ -1,10 +1,10 @@
 import { plainLine } from '../../../ports/host.ts'
 import { planHeadless } from '../../agent-cli/index.ts'
-import { runProcess } from '../../node/index.ts'
+import { findProgram, runProcess } from '../../node/index.ts'
 import { parse } from '../arguments.ts'
 import { UsageError, type Command, type Terminal } from '../command.ts'
 import { interruptibly } from '../signals.ts'
-import { contextOf, createJob, locate, type Origin } from './job.ts'
+import { contextOf, createJob, type Origin } from './job.ts'
 import { keepRunning } from './keep-running.ts'
 import { givenSettings, SETTING_OPTIONS } from './options.ts'
 import { wordsOf } from './words.ts'
@@ -73,7 +73,7 @@ const start = async (
   const zone = terminal.clock.zone()
   const plan = planHeadless(args, contextOf(program, origin, zone))
   for (const fallback of fallbacks)
-    if (!(await locate(fallback.program, origin)))
+    if (!findProgram(fallback.program, origin))
       throw new UsageError(`--fallback: '${fallback.program}' is not a program that can be run`)
   switch (plan.kind) {
     case 'unsupported':

@@ -1,6 +1,7 @@
 import { endingOf, redact } from '../../../core/public.ts'
 import type { ResumeSettings, Turn, Wait } from '../../../core/public.ts'
 import { causeWords, createCountdown } from '../../../ports/host.ts'
+import { isWindows } from '../../node/index.ts'
 import type { Terminal } from '../command.ts'
 import { quote } from '../wording.ts'
 
@@ -41,10 +42,21 @@ export const reasonOf = (turn: Turn): string => {
 const escaped = (character: string): string =>
   `'$'${Buffer.from(character).toString('hex').replace(/../g, '\\x$&')}''`
 
-const quoted = (word: string): string =>
+const forBash = (word: string): string =>
   /^[\w@%+:,./-][\w@%+=:,./-]*$/.test(word)
     ? word
     : `'${word.replaceAll("'", "'\\''").replace(/[\p{C}\p{Zl}\p{Zp}]/gu, escaped)}'`
+
+/** PowerShell takes curly quotes for straight ones, and splits a bare `-a.b` in two. */
+const forPowerShell = (word: string, at: number): string => {
+  if (/^(--?[a-z][\w-]*|[a-z][\w.:\\/-]*)$/i.test(word)) return word
+  const literal = `'${word.replace(/['‘-‛]/g, '$&$&')}'`
+  const visible = literal.replace(
+    /[\p{C}\p{Zl}\p{Zp}]/gu,
+    (hidden) => `'+[char]::ConvertFromUtf32(${hidden.codePointAt(0) ?? 0})+'`,
+  )
+  return `${at === 0 ? '& ' : ''}${visible === literal ? literal : `(${visible})`}`
+}
 
 const SECRET_OPTION = /--[\w-]{0,40}(?:pass|password|passwd|secret|token|key)(?![\w-])/i
 
@@ -61,6 +73,9 @@ const withoutSecrets = (word: string, before = ''): string => {
   return `${/^[\w.-]+=/.exec(word)?.[0] ?? ''}[redacted]`
 }
 
-/** A command as one line for Bash or zsh. Secrets are left out, since scripts keep logs. */
+/** A command as one line for Bash, zsh or PowerShell. Secrets are left out, since scripts keep logs. */
 export const shellLine = (words: readonly string[]): string =>
-  words.map((word, at) => quoted(withoutSecrets(word, words[at - 1]))).join(' ')
+  words
+    .map((word, at) => withoutSecrets(word, words[at - 1]))
+    .map(isWindows ? forPowerShell : forBash)
+    .join(' ')

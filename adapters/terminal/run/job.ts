@@ -1,10 +1,9 @@
 // A job as one process holds it: the user's command, its fallbacks, and which of them has the work.
-import { access, constants } from 'node:fs/promises'
-import path from 'node:path'
 import type { Route } from '../../../core/public.ts'
 import type { ModelHost, Store } from '../../../ports/public.ts'
 import { cliRoute, planHeadless, type ResumableRun } from '../../agent-cli/index.ts'
 import type { RunContext } from '../../agent-cli/index.ts'
+import { findProgram } from '../../node/index.ts'
 import type { Terminal } from '../command.ts'
 import type { StoredCommand, StoredJob } from './jobs.ts'
 import type { GivenSettings } from './options.ts'
@@ -75,25 +74,18 @@ export const createJob = async (
   return { ...origin, first, workers, current: first }
 }
 
-/** Where a program is, if it can be run. Stored, since cron's PATH is not the user's. */
-export const locate = async (program: string, { cwd, env }: Origin): Promise<string | null> => {
-  const folders = program.includes(path.sep) ? [''] : (env.PATH ?? '').split(path.delimiter)
-  for (const file of folders.map((folder) => path.resolve(cwd, folder, program)))
-    if ((await access(file, constants.X_OK).catch(() => 'no')) !== 'no') return file
-  return null
-}
-
-export const toStored = async (id: string, job: Job): Promise<Omit<StoredJob, 'owner'>> => {
+export const toStored = (id: string, job: Job): Omit<StoredJob, 'owner'> => {
   const { cwd, startedAt, given, workers, current } = job
-  const commands = workers.map(async ({ program, args, run, route, session, ...times }) => ({
-    program: (await locate(program, job)) ?? program,
+  const commands = workers.map(({ program, args, run, route, session, ...times }) => ({
+    // Cron's PATH is not the user's.
+    program: findProgram(program, job) ?? program,
     args: session === null ? args : run.resumeArgs(session),
     account: route.account,
     session,
     launchedAt: times.launchedAt,
     endedAt: times.endedAt,
   }))
-  const stored = { commands: await Promise.all(commands), current: workers.indexOf(current) }
+  const stored = { commands, current: workers.indexOf(current) }
   return { id, cwd, startedAt, given, ...stored }
 }
 

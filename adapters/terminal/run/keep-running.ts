@@ -48,7 +48,7 @@ export const keepRunning = async (
   const stored = { exists: entry !== 'new', isSpent: false }
 
   const id = (): string => job.first.session ?? ''
-  const save = async (): Promise<boolean> => jobs.save(await toStored(id(), job))
+  const save = (): Promise<boolean> => jobs.save(toStored(id(), job))
   const turnOf = (outcome: Turn['outcome']): Turn => ({
     items: [],
     outcome,

@@ -1,11 +1,11 @@
 // Going on with a stored job whose process has ended.
 import { stat } from 'node:fs/promises'
 import { plainLine } from '../../../ports/host.ts'
-import { isProcessAlive } from '../../node/index.ts'
+import { findProgram, isProcessAlive } from '../../node/index.ts'
 import type { Terminal } from '../command.ts'
 import { interruptibly } from '../signals.ts'
 import { createDisplay } from './display.ts'
-import { createJob, locate, type Job } from './job.ts'
+import { createJob, type Job } from './job.ts'
 import { openJobs, type Jobs, type StoredJob } from './jobs.ts'
 import { keepRunning } from './keep-running.ts'
 import { settingsFor } from './options.ts'
@@ -28,7 +28,7 @@ const fromStored = async (stored: StoredJob, { env, clock }: Terminal): Promise<
 const obstacleTo = async (job: Job, { commands }: StoredJob): Promise<string | undefined> => {
   if (!(await stat(job.cwd).catch(() => null))) return `${job.cwd} is gone`
   for (const [at, { program, route }] of job.workers.entries()) {
-    if (!(await locate(program, job))) return `${program} cannot be run`
+    if (!findProgram(program, job)) return `${program} cannot be run`
     if (route.account !== commands[at]?.account)
       return `${route.provider} would use another account here; set the variables and login that it was started with`
   }

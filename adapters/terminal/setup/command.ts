@@ -1,9 +1,8 @@
-import { homedir } from 'node:os'
 import path from 'node:path'
 import { readRecapSettings } from '../../../core/public.ts'
 import { plainLine, readAutoresume, settingsNamed } from '../../../ports/host.ts'
 import type { Env } from '../../agent-cli/index.ts'
-import { readMachineSettings } from '../../node/index.ts'
+import { homeFolder, readMachineSettings } from '../../node/index.ts'
 import { parse } from '../arguments.ts'
 import { UsageError, type Command } from '../command.ts'
 import manifest from '../package.json' with { type: 'json' }
@@ -63,7 +62,7 @@ const checkMachine = (env: Env): Report => {
     ...unreadable,
     ...readAutoresume(settings).problems,
     ...readRecapSettings(settingsNamed(settings, 'recap')).problems,
-    ...shellRivals(env.HOME || homedir()).map(
+    ...shellRivals(homeFolder(env)).map(
       ({ name, file }) => `${file} starts ${name}, which also resumes sessions. Remove it there.`,
     ),
   ]

@@ -1,9 +1,8 @@
 // What state a host is in. Nothing here changes it.
 import { existsSync, readdirSync, readFileSync, realpathSync } from 'node:fs'
-import { homedir } from 'node:os'
 import path from 'node:path'
 import type { Env } from '../../agent-cli/index.ts'
-import { captureProcess } from '../../node/index.ts'
+import { captureProcess, homeFolder } from '../../node/index.ts'
 import { quote } from '../wording.ts'
 import type { Host, Install, Survey, User } from './host.ts'
 
@@ -13,7 +12,7 @@ const PATIENCE_MS = 120_000
 const RIVALS = /[\w-]*(unsnooze|auto-?(resume|retry|continue)|keep-going)[\w-]*/i
 
 export const userFor = (host: Host, env: Env): User => {
-  const home = env.HOME || homedir()
+  const home = homeFolder(env)
   const ask: User['ask'] = async (step, talk) => {
     const command = [host.name, ...step].join(' ')
     const signal = AbortSignal.timeout(PATIENCE_MS)

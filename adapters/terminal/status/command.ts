@@ -1,8 +1,7 @@
-import { homedir } from 'node:os'
 import * as O from 'fp-ts/lib/Option.js'
 import { formatTime, parseDuration, plainLine } from '../../../ports/host.ts'
 import { sessionFolders } from '../../agent-cli/index.ts'
-import { machineFolder } from '../../node/index.ts'
+import { homeFolder, machineFolder } from '../../node/index.ts'
 import { parse, timeArgument } from '../arguments.ts'
 import { UsageError, type Command, type Terminal } from '../command.ts'
 import { agentsSince, type Agent } from './agents.ts'
@@ -79,7 +78,7 @@ const linesOf = async (
   const view = {
     now: clock.now(),
     zone: clock.zone(),
-    home: env.HOME || homedir(),
+    home: homeFolder(env),
     width,
     bold,
     ids,
