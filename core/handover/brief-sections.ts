@@ -5,18 +5,19 @@ export const HEADINGS = {
   first: 'The first request',
   later: 'Later messages from the user',
   last: 'The request that it did not finish',
+  answered: 'The last request, which it answered',
   recap: 'Latest recap',
   todos: 'Open to-dos',
   files: 'Files touched, latest first',
   commands: 'To read the whole chat',
 } as const
 
-export const introduction = (provider: string): string =>
+export const introduction = (provider: string, isFinished: boolean): string =>
   `You are taking over from another agent (${provider}), which stopped in this workspace. ` +
-  'Check the state of the workspace, then finish its work.'
+  `Check the state of the workspace, then ${isFinished ? 'carry on from its last answer' : 'finish its work'}.`
 
 const INTRODUCTION =
-  /^(?:Task: .*\n\n)?You are taking over from another agent \(.{0,60}\), which stopped in this workspace\.(?: Check the state of the workspace, then finish its work\.)?/m
+  /^(?:Task: .*\n\n)?You are taking over from another agent \(.{0,60}\), which stopped in this workspace\.(?: Check the state of the workspace, then (?:finish its work|carry on from its last answer)\.)?/m
 
 const SECTION = new RegExp(`\n\n## (${Object.values(HEADINGS).join('|')})\n`)
 
@@ -40,7 +41,7 @@ export const unfolded = (item: Item): readonly Item[] => {
       body(heading).replace(/^- .*/gm, ''),
     ),
   ]
-  const messages = [body(HEADINGS.first), body(HEADINGS.later), body(HEADINGS.last)]
+  const messages = [HEADINGS.first, HEADINGS.later, HEADINGS.last, HEADINGS.answered].map(body)
   const todos = entries(HEADINGS.todos).map((text) => ({ text, status: 'pending' as const }))
   const files = entries(HEADINGS.files).toReversed()
   const said = (texts: readonly string[]): readonly Item[] =>

@@ -16,8 +16,10 @@ export interface BriefInput {
   /** The whole conversation, oldest first, without the resumer's own prompts. */
   readonly items: readonly Item[]
   readonly recap?: Gist | undefined
-  /** The host's commands for reading the whole chat. */
+  /** The host's commands for reading the whole chat. They are not redacted, so give no secret. */
   readonly commands: readonly string[]
+  /** The agent answered its last request. By default, it is taken to have stopped short. */
+  readonly isFinished?: boolean | undefined
 }
 
 const LOOKALIKES: Readonly<Record<string, string>> = { '@': '＠', $: '＄', '/': '／' }
@@ -39,9 +41,16 @@ const fitting = (entries: readonly string[], room: number): readonly string[] =>
   return over < 0 ? entries : entries.slice(0, over)
 }
 
-const list = (entries: readonly string[], room: number): string => {
+/** Redaction would take a random folder or session id for a secret, and a cut command cannot run. */
+const whole = (command: string): string => command.replace(/\p{Cc}/gu, ' ')
+
+const list = (
+  entries: readonly string[],
+  room: number,
+  written = (entry: string): string => line(entry, 200),
+): string => {
   const kept = fitting(
-    entries.slice(0, MOST_ENTRIES).map((entry) => `- ${line(entry, 200)}`),
+    entries.slice(0, MOST_ENTRIES).map((entry) => `- ${written(entry)}`),
     room,
   )
   const more = entries.length - kept.length
@@ -64,12 +73,12 @@ const stateOfWork = ({ items, recap, commands }: BriefInput): string => {
       ),
     ),
     section(HEADINGS.files, inert(list([...new Set(files.toReversed())], 800))),
-    section(HEADINGS.commands, list(commands, 500)),
+    section(HEADINGS.commands, list(commands, 1200, whole)),
   ].join('')
 }
 
 /** The first and last messages share the room, and those just before the last get what is left. */
-const requests = (messages: readonly string[], room: number): string => {
+const requests = (messages: readonly string[], room: number, isFinished: boolean): string => {
   const opening = messages.length > 1 ? (messages[0] ?? '') : ''
   const last = clip(messages.at(-1) ?? '', Math.max(room >> 1, room - opening.length))
   const first = clip(opening, room - last.length)
@@ -78,7 +87,7 @@ const requests = (messages: readonly string[], room: number): string => {
   return [
     section(HEADINGS.first, first),
     section(HEADINGS.later, between.join('\n\n')),
-    section(HEADINGS.last, last),
+    section(isFinished ? HEADINGS.answered : HEADINGS.last, last),
   ].join('')
 }
 
@@ -87,13 +96,14 @@ const HEADINGS_LENGTH = 100
 
 /** The first message for the agent that takes over: at most 8,000 characters, with no secrets. */
 export const handoverBrief = (input: BriefInput): string => {
+  const { isFinished = false } = input
   const items = ownWords(input.items)
   const task = inert(taskOf({ items }))
-  const opening = (task && `Task: ${task}\n\n`) + introduction(line(input.provider, 60))
+  const opening = (task && `Task: ${task}\n\n`) + introduction(line(input.provider, 60), isFinished)
   const closing = stateOfWork({ ...input, items })
   const all = items.flatMap((item) => (item.kind === 'user' && item.text.trim() ? [item.text] : []))
   // Redaction is the costly part, so only the messages that can be quoted go through it.
   const messages = [...all.slice(0, 1), ...all.slice(1).slice(-1 - EARLIER_MESSAGES)].map(clean)
   const room = LONGEST - HEADINGS_LENGTH - opening.length - closing.length
-  return opening + requests(messages.filter(Boolean), room) + closing
+  return opening + requests(messages.filter(Boolean), room, isFinished) + closing
 }

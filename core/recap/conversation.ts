@@ -1,6 +1,6 @@
 import { unfolded } from '../handover/brief-sections.ts'
 import { defaultResumeSettings } from '../resume/settings.ts'
-import { withoutOurPrompts } from '../text/templates.ts'
+import { isPromptText } from '../text/templates.ts'
 import type { Ending } from '../turn/ending.ts'
 import type { Item, Todo } from '../turn/turn.ts'
 import type { Absence } from './away.ts'
@@ -33,9 +33,16 @@ export interface Conversation {
   readonly subagentsRunning?: boolean | undefined
 }
 
+/** A script or a person who sends our prompt again may end it as a sentence. */
+const isOurs = (item: Item): boolean =>
+  item.kind === 'user' &&
+  [item.text, item.text.trim().replace(/[.!]$/, '')].some((text) =>
+    isPromptText(text, defaultResumeSettings.templates),
+  )
+
 /** The items with only the user's own words as theirs: no resume prompt, and no brief's frame. */
 export const ownWords = (items: readonly Item[]): readonly Item[] =>
-  withoutOurPrompts(items, defaultResumeSettings.templates).flatMap(unfolded)
+  items.filter((item) => !isOurs(item)).flatMap(unfolded)
 
 /**
  * The to-do list, if it belongs to the work since the latest request. An agent that went on to

@@ -10,13 +10,14 @@ import { counted, line } from './prose.ts'
 import { closingMessage, closingOf } from './question.ts'
 import type { Gist } from './recap.ts'
 import { stateText, workStateOf } from './state.ts'
-import { latestRequests, taskIn } from './task.ts'
+import { latestRequests, taskIn, workAskedAbout } from './task.ts'
 import { capitalised, closed, cutTo, wordCount } from './words.ts'
 
 /** Sixty, less the labels that `recapLine` adds. */
 const WORDS = 57
 const TASK_WORDS = 26
 const TODO_WORDS = 16
+const RESULT_WORDS = 11
 
 /** How many of the agent's latest messages are searched for one with prose in it. */
 const MESSAGES_READ = 3
@@ -55,6 +56,25 @@ const lastWords = (work: readonly Item[]): readonly Sentence[] => {
   return sentencesOf(said ?? '')
 }
 
+/** A reply with no prose is known by its headings, and by its opening if the block holds text. */
+const shownIn = (message: string, headings: readonly Sentence[]): string => {
+  const [, block = ''] = /^```(?:text|markdown|md)?\r?\n([^]*?)^```/m.exec(message) ?? []
+  const opening = sentencesOf(block)[0]?.text ?? ''
+  const isProse = /^(?:\p{L}+[,:]? ){4}/u.test(opening)
+  const parts = headings.map(({ text }) => text.replace(/:$/, '')).join('; ')
+  const shown = `The reply ${isProse ? 'shows the text' : 'is a block of code'}${parts && ` (${parts})`}`
+  return closed(isProse ? `${shown}: ${opening}` : shown)
+}
+
+/** What an interrupted agent was waiting for, if the user broke off at its question. */
+const brokenOffAt = (work: readonly Item[]): string | null => {
+  const call = work.findLast(({ kind }) => kind === 'tool' || kind === 'assistant')
+  if (call?.kind !== 'tool' || call.asks !== true || call.status === 'completed') return null
+  return /plan/i.test(call.name)
+    ? 'interrupted at the approval of its plan'
+    : 'interrupted at its question to you'
+}
+
 /** Builds a recap of 60 words at most. `now` and `zone` are for the time of a limit's reset. */
 export const localRecap = (conversation: Conversation, now: number, zone: string): Gist => {
   const items = ownWords(conversation.items)
@@ -69,7 +89,8 @@ export const localRecap = (conversation: Conversation, now: number, zone: string
   const isInAwayNote = presentState(conversation.away ?? [], state) !== null
   const phrase = brokeOff
     ? 'stopped before it finished'
-    : stateText({ ...state, since: null }, (at) => formatTime(at, now, zone))
+    : ((state.kind === 'interrupted' ? brokenOffAt(work) : null) ??
+      stateText({ ...state, since: null }, (at) => formatTime(at, now, zone)))
   const standing = isFinished || (isInAwayNote && !brokeOff) ? '' : closed(capitalised(phrase))
 
   const todos = liveTodos(work, isFinished)
@@ -77,16 +98,20 @@ export const localRecap = (conversation: Conversation, now: number, zone: string
   const next = closing?.question ?? (todo || closing?.suggestion) ?? null
 
   const room = WORDS - wordCount(`${standing} ${progress(todos)} ${next ?? ''}`)
-  const task = taskIn(requests, conversation.title, Math.min(TASK_WORDS, room >> 1))
+  const earlier = isFinished && !next && workAskedAbout(requests)
+  const result = earlier ? outcomeIn(lastWords(items.slice(...earlier)), RESULT_WORDS) : ''
+  const task = taskIn(requests, conversation.title, Math.min(TASK_WORDS, room >> 1), result)
   const label = isFinished ? '' : 'Last said: '
   const report = closing && (closing.question ?? closing.suggestion) ? closing.report : said
   const isCodeAlone =
     isFinished &&
     closingMessage(work).includes('```') &&
     said.every(({ role }) => role === 'heading')
+  const left = room - wordCount(`${task} ${label}`)
+  const unasked = said.filter(({ text }) => !next?.includes(text))
   const told = isCodeAlone
-    ? 'The reply is a block of code.'
-    : outcomeIn(report, room - wordCount(`${task} ${label}`))
+    ? cutTo(shownIn(closingMessage(work), said), left)
+    : outcomeIn(report, left, { message: unasked, request: task })
   const outcome = told && label + capitalised(told)
   const tally = counts(work, isFinished && told !== '')
   const fits = wordCount(`${task} ${outcome} ${tally}`) <= room

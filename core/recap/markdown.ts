@@ -1,4 +1,5 @@
-// The prose of a Markdown message, as plain sentences. Code, tables and markup are left out.
+// The prose of a Markdown message, as plain sentences. Code and markup are left out, and so are
+// tables, but for a row that reports a failure.
 import { clean, clip, mended } from './prose.ts'
 
 /** One sentence, or a line that is none, such as a heading. */
@@ -16,6 +17,7 @@ const LINE_LENGTH = 2000
 
 const FENCE = /^\s*(`{3,}(?!.*`)|~{3,})/
 const NO_PROSE = /^\s*(?:[|│├└┌╭╰]|\$ |at \S+ \(|[{}[\]],?\s*$)/
+const FAILED_ROW = /^\s*\|.*\|[^\w|]*fail(?:s|ed|ing)?\b/i
 const BULLET = /^(\s*)(?:[-*+•]|\d{1,3}[.)])\s+(?:\[[ xX]\]\s+)?/
 const HEADING = /^\s*(?:#{1,6}\s|\*\*[^*]*[^*.!?？。]\*\*:?\s*$)/
 const SENTENCE_END =
@@ -28,9 +30,11 @@ const MARKUP: readonly (readonly [RegExp, string])[] = [
   [/^\s*(?:#{1,6}\s+|(?:>\s?)+)/, ''],
   [/!?\[([^[\]]*)\]\([^()\s]*\)/g, '$1'],
   [/\[(?:Image|Pasted text) #\d+[^[\]]*\]|<\/?(?:br|b|i|p|details|summary|kbd) ?\/?>/g, ' '],
-  [/\*\*|~~/g, ''],
+  // Only in pairs, as a glob has stars too.
+  [/(?<![/*])\*\*(?!\s|\/\*)(.{0,400}?\S)\*\*/g, '$1'],
+  [/~~/g, ''],
   [/(?<![\w*])([*_])(?=[^\s*_])([^*_]*[^\s*_])\1(?![\w*])/g, '$2'],
-  [/[\p{Emoji_Presentation}✓✔✗⚠]|\uFE0F/gu, ' '],
+  [/(?!❌)[\p{Emoji_Presentation}✓✔]|\uFE0F/gu, ' '],
 ]
 
 const LONGEST_CODE = 60
@@ -84,6 +88,7 @@ export const sentencesOf = (message: string): readonly Sentence[] => {
   const all = unwrapped(clean(message)).split(/\r\n?|\n/)
   const lines = outsideFences(all.map((line) => mended(line.slice(0, LINE_LENGTH))))
   return lines
+    .map((line) => (FAILED_ROW.test(line) ? line.replaceAll('|', ' ').trim() : line))
     .filter((line) => line.trim() !== '' && !NO_PROSE.test(line))
     .filter((_, at, { length }) => at < LINES_AT_EACH_END || at >= length - LINES_AT_EACH_END)
     .flatMap(sentencesOn)

@@ -1,5 +1,6 @@
 // The outcome: the sentences of the agent's report that say most, in its own words.
 import type { Sentence } from './markdown.ts'
+import { troublesIn, troubleWithin } from './trouble.ts'
 import { closed, cutTo, wordCount } from './words.ts'
 
 const CHEER =
@@ -9,10 +10,18 @@ const CHEER =
 const SIGNPOST =
   /^(?:here(?:['’]s| is| are) (?:a |the |my )?(?:\w+ )?(?:summary|what|overview|breakdown|changes)\b[^.]*|let me (?:summari[sz]e|explain|provide)\b.*|(?:summary|overview|changes|files|results?|details|key \w+|what \w+)(?: (?:of|the|made|changes|changed|modified|done))*)[:.]?$/i
 
-/** Says how the work was checked or delivered, or that it was not. */
+/** Says that the work was checked or delivered. */
 const VERDICT =
-  /\b(?:tests?|lint\w*|build|checks|ci|all)\b[^.]{0,30}\b(?:pass(?:es|ed|ing)?|fail(?:s|ed|ing)?|green|clean)\b|^(?:committed|pushed|merged)\b|\bi (?:could ?n[o'’]t|was(?: not|n['’]t) able|was unable|did ?n[o'’]t (?:run|test))/i
+  /\b(?:tests?|lint\w*|build|checks|ci|all)\b[^.]{0,30}\b(?:pass(?:es|ed|ing)?|green|clean)\b|^(?:committed|pushed|merged)\b/i
 const VERDICT_WORDS = 14
+
+/** The agent marks this as its answer, wherever in the report it stands. */
+const CONCLUSION =
+  /^(?:summary|conclusion|(?:short )?answer|verdict|bottom line|tl;?dr|recommendations?|(?:re)?solution|root cause|in short|in summary|overall)[:,] /i
+
+/** A heading such as "Added the parser's tests" tells of one part of the work. */
+const DEED =
+  /^(?:\d+\. )?(?!Related|Detailed|Recommended|Suggested|Proposed|Expected|Required|Affected|Un)(?:[A-Z][a-z]{2,}ed|Built|Made|Wrote|Rewrote) /
 
 /** A cut sentence shorter than this says nothing. */
 const FEWEST_WORDS = 7
@@ -25,56 +34,132 @@ const isLabel = ({ text, role }: Sentence): boolean =>
   role === 'heading' ? wordCount(text) < 4 : wordCount(text) < 2 && /[:：]$/.test(text)
 
 const ENTRIES_NAMED = 3
+const ENTRY_WORDS = 12
 
 /** An entry such as "Visual diagram - added a chart of the flow" is known by its first part. */
 const headOf = (text: string): string => {
   const [head = ''] = text.split(/ [-–—] | \((?=[^)]{20})/)
-  return (wordCount(head) > 2 ? head : text).replace(/[.:。]$/, '')
+  return wordCount(head) > 2 ? head : text
 }
 
 const listed = (entries: readonly Sentence[]): string => {
-  const named = entries.slice(0, ENTRIES_NAMED).map(({ text }) => headOf(text))
+  const named = entries
+    .slice(0, ENTRIES_NAMED)
+    .map(({ text }) =>
+      entries.length < ENTRIES_NAMED && text.includes(' — ')
+        ? cutTo(text, ENTRY_WORDS)
+        : headOf(text),
+    )
+    .map((text) => text.replace(/[.:。]$/, ''))
   const more = entries.length - named.length
   return [...named, ...(more > 0 ? [`and ${more} more`] : [])].join('; ')
 }
 
+interface Statement {
+  readonly text: string
+  /** It is told before the statements that merely come first. */
+  readonly isKey: boolean
+}
+
+/** "Recommendations" leads into its list, where another label would be dropped. */
+const asLead = (sentence: Sentence, next: Sentence | undefined): Sentence => {
+  const text = `${sentence.text.replace(/:$/, '')}:`
+  const concludes = isLabel(sentence) && next?.role === 'item' && CONCLUSION.test(`${text} `)
+  return concludes ? { ...sentence, text, role: 'text' } : sentence
+}
+
+const leads = (each: Sentence | undefined): boolean =>
+  each?.role === 'item' ||
+  (!!each && /[:：]$/.test(each.text) && (!isLabel(each) || CONCLUSION.test(`${each.text} `)))
+
 /** Makes one statement of each sentence, and one of each list with the line that leads into it. */
-const statementsOf = (sentences: readonly Sentence[]): readonly string[] => {
+const statementsOf = (sentences: readonly Sentence[]): readonly Statement[] => {
   const told = sentences
     .map((sentence) => ({ ...sentence, text: sentence.text.replace(CHEER, '') }))
     .filter(({ text, role }) => text && role !== 'detail' && !SIGNPOST.test(text))
+    .map((sentence, at, all) => asLead(sentence, all[at + 1]))
 
   return told.flatMap((sentence, at) => {
     const endOfList = told.findIndex(({ role }, later) => later > at && role !== 'item')
     const entries = told.slice(at + 1, endOfList < 0 ? undefined : endOfList)
-    const leads = (each: Sentence | undefined): boolean =>
-      each?.role === 'item' || (!!each && /[:：]$/.test(each.text) && !isLabel(each))
     if (sentence.role === 'item')
-      return leads(told[at - 1]) ? [] : [closed(listed([sentence, ...entries]))]
-    if (isLabel(sentence)) return []
-    return [closed(leads(sentence) ? `${sentence.text} ${listed(entries)}`.trim() : sentence.text)]
+      return leads(told[at - 1])
+        ? []
+        : [{ text: closed(listed([sentence, ...entries])), isKey: false }]
+    if (isLabel(sentence) && !(leads(sentence) && entries.length > 0)) return []
+    // A later heading only files what follows it, unless it tells of something done.
+    if (sentence.role === 'heading' && at > 0 && !leads(sentence) && !DEED.test(sentence.text))
+      return []
+    const text = leads(sentence) ? `${sentence.text} ${listed(entries)}`.trim() : sentence.text
+    const isKey = CONCLUSION.test(text) || (sentence.role === 'heading' && DEED.test(text))
+    return [{ text: closed(text.replace(/^summary: /i, '')), isKey }]
   })
 }
 
-/** The opening statements that fit `room` words, and a later verdict such as "All tests pass". */
-export const outcomeIn = (report: readonly Sentence[], room: number): string => {
-  const statements = statementsOf(report)
-  if (statements.length === 0) return cutTo(closed(report[0]?.text ?? ''), room)
+const IDENTIFIER = /\b(?:[A-Z]?[a-z]+[A-Z]|[a-z]+_)\w+/g
 
-  const verdict = statements.find((text) => VERDICT.test(text))
+/**
+ * The key statements, after an opening that is short enough to leave them room, then the rest. A
+ * report of several deeds goes on with the one that names what the `request` named.
+ */
+const byWeight = (
+  statements: readonly Statement[],
+  room: number,
+  request: string,
+): readonly string[] => {
+  const hasParts = statements.filter(({ isKey }) => isKey).length > 1
+  const names = (hasParts && request.match(IDENTIFIER)) || []
+  const rank = ({ text, isKey }: Statement, at: number): number => {
+    if (isKey || (at === 0 && wordCount(text) <= room / 2)) return 0
+    return names.some((name) => text.includes(name)) ? 1 : 2
+  }
+  return [0, 1, 2].flatMap((wanted) =>
+    statements.filter((each, at) => rank(each, at) === wanted).map(({ text }) => text),
+  )
+}
+
+/** The first statements that fit `room` words, and a later verdict such as "All tests pass". */
+const newsIn = (statements: readonly string[], room: number): string => {
+  const verdict = statements
+    .flatMap((text) => text.split('; '))
+    .filter((text) => VERDICT.test(text))
+    .map(closed)[0]
   const isReserved = verdict && wordCount(verdict) <= Math.min(VERDICT_WORDS, room / 2)
   const kept: string[] = []
   let owed = isReserved ? [verdict] : []
   for (const text of statements) {
     const said = wordCount(kept.join(' '))
     if (said >= ENOUGH_WORDS) break
-    if (text === verdict) owed = []
+    if (owed.some((due) => cutTo(text, room - said).includes(due.slice(0, -1)))) owed = []
     const left = room - wordCount([...kept, ...owed].join(' '))
     const fits = wordCount(text) <= left
     // Half a sentence is worth having only while little has been said.
-    const isWanted = said === 0 || (left >= FEWEST_WORDS && said < ENOUGH_WORDS * 0.7)
+    const isWanted = said === 0 || (left >= FEWEST_WORDS && said < ENOUGH_WORDS * 0.75)
     if (fits || isWanted) kept.push(cutTo(text, left))
     if (!fits) break
   }
   return [...kept, ...owed].join(' ')
+}
+
+/**
+ * A report in `room` words. The first and last troubles of the whole `message`, which may go on
+ * past the report, take their room before any other news does.
+ */
+export const outcomeIn = (
+  report: readonly Sentence[],
+  room: number,
+  { message = report, request = '' } = {},
+): string => {
+  const statements = byWeight(statementsOf(report), room, request)
+  const news = newsIn(statements, room) || cutTo(closed(report[0]?.text ?? ''), room)
+  const troubles = troublesIn(message).filter((_, at, { length }) => at === 0 || at === length - 1)
+  const holds = (text: string, trouble: string): boolean => text.includes(trouble.slice(0, -1))
+  if (troubles.every((trouble) => holds(news, trouble))) return news
+
+  const share = wordCount(troubles.join(' ')) <= room ? room : Math.floor(room / troubles.length)
+  const warning = troubles.map((trouble) => troubleWithin(trouble, share)).join(' ')
+  const others = statements.filter((text) => !troubles.some((trouble) => holds(text, trouble)))
+  const left = room - wordCount(warning)
+  const isWorthIt = left >= Math.min(FEWEST_WORDS, wordCount(others[0] ?? ''))
+  return `${isWorthIt ? newsIn(others, left) : ''} ${warning}`.trim()
 }

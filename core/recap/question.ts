@@ -64,6 +64,14 @@ const shortened = (text: string): string => {
   return line(cut !== text && QUESTION.test(text) ? `${cut}?` : cut, 300)
 }
 
+/** A question with the list of answers that follows it, where there is room. */
+const offering = (question: string, [last, ...after]: readonly Sentence[]): string => {
+  const isOffer = last?.role === 'text' && QUESTION.test(last.text) && after[0]?.role === 'item'
+  const left = QUESTION_WORDS - wordCount(question)
+  if (!isOffer || left < 4) return question
+  return `${question} (${line(cutTo(withOptions(question, after).slice(question.length), left), 200)})`
+}
+
 /** Bounds the search, as only the end of a message can close it. */
 const SENTENCES_READ = 25
 
@@ -73,7 +81,8 @@ export const closingOf = (sentences: readonly Sentence[]): Closing => {
   const end = tail.findLastIndex((each, at) => asks(each) && closes(each, tail.slice(at + 1)))
   if (end >= 0) {
     const [start, question] = questionAt(tail, end)
-    return { report: upTo(start), question: shortened(question), suggestion: null }
+    const asked = offering(shortened(question), tail.slice(end))
+    return { report: upTo(start), question: asked, suggestion: null }
   }
   const at = tail.findLastIndex(({ role }) => role === 'text' || role === 'heading')
   const { text = '' } = tail[at] ?? {}

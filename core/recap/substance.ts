@@ -8,7 +8,7 @@ const EMPTY = setOf(`
   y n yes yeah yep yup ya no nope ok okay k sure fine good great nice cool perfect awesome right
   alright correct exactly agreed approved lgtm thanks thank thx ty please pls plz sorry hi hello hey
   hmm oh ah well continue proceed resume retry try go going ahead on keep carry again next done
-  finish left off where stopped sounds looks makes sense work works working do does did doing it its
+  finish pick left off where stopped sounds looks makes sense work works working do does did doing it its
   it's that that's this these those them they both all one option a an the and or but so then now
   also too just first to of for in with as at is are was be i i'd i'm me my we us you your let let's
   lets can could would will should want like from up there here
@@ -26,10 +26,17 @@ const ROUTINE = setOf(`
   fix add update implement apply address check issue issues things everything rest remaining start
   implementing suggestion suggestions item items step steps point points`)
 
-const POINTS_BACK = /\b(?:it|this|that|these|those|them|they|again|the same)\b/i
+const POINTS_BACK = /\b(?:it|this|(?<!\ban? \w+ )that|these|those|them|they|again|the same)\b/i
 
-/** "Address them, but…", "That would still…": however long, it is about something said before. */
-const OPENS_BACKWARDS = /^(?:(?:but|and|so) )?(?:that|it|\S+ (?:them|it|those))\b/i
+/** "Address them, but…", "That would still…", "4 seems best": however long, it is about something said before. */
+const OPENS_BACKWARDS =
+  /^(?:(?:but|and|so) )?(?:that|it|\d (?:seems|sounds|looks|is)|\S+ (?:them|it|those))\b/i
+
+/** Words to put somewhere, with no word of where. */
+const ONLY_QUOTED = /^["“][^"“”]*["”]\.?$/
+
+/** Why the work paused, which is no part of it. */
+const EXCUSE = /\b(?:i|you|we) (?:hit|reached) (?:my|your|our|the|a) (?:\w+ )?limit\b/g
 
 /** Commands that manage the session itself. */
 const HOUSEKEEPING =
@@ -43,15 +50,30 @@ export const COMMAND = /^\/[a-z][\w:-]*(?!\S)/i
  */
 export type Substance = 'nothing' | 'little' | 'some' | 'enough'
 
-export const substanceOf = (text: string): Substance => {
-  if (HOUSEKEEPING.test(text)) return 'nothing'
-  const bare = text.toLowerCase().replaceAll('’', "'").replace(EMPTY_UNSPACED, ' ')
-  const words = wordsIn(bare.replace(/[^\p{L}\p{M}\p{N}'_/-]+/gu, ' ')).filter(
+const wordsOf = (text: string): readonly string[] => {
+  const bare = text
+    .toLowerCase()
+    .replaceAll('’', "'")
+    .replace(EXCUSE, ' ')
+    .replace(EMPTY_UNSPACED, ' ')
+  return wordsIn(bare.replace(/[^\p{L}\p{M}\p{N}'_/-]+/gu, ' ')).filter(
     (word) => /\p{L}./u.test(word) && !EMPTY.has(word),
   )
+}
+
+/** Whether two requests name the same thing. Short words are too common to show it. */
+export const shareSubject = (one: string, other: string): boolean => {
+  const names = new Set(wordsOf(one).filter((word) => word.length > 5 && !ROUTINE.has(word)))
+  return wordsOf(other).some((word) => names.has(word))
+}
+
+export const substanceOf = (text: string): Substance => {
+  if (HOUSEKEEPING.test(text)) return 'nothing'
+  const words = wordsOf(text)
   if (words.length === 0) return /\d\D+\d/.test(text) ? 'little' : 'nothing'
+  if (ONLY_QUOTED.test(text)) return 'little'
   const named = words.filter((word) => !ROUTINE.has(word)).length
   const needed = OPENS_BACKWARDS.test(text) ? 15 : POINTS_BACK.test(text) ? 6 : 2
   if (named < needed && !COMMAND.test(text)) return 'little'
-  return named < 5 && !COMMAND.test(text) ? 'some' : 'enough'
+  return named < 4 && !COMMAND.test(text) ? 'some' : 'enough'
 }

@@ -3,21 +3,30 @@ import type { Item } from '../turn/turn.ts'
 import { ownWords, type Conversation } from './conversation.ts'
 import { sentencesOf, type Sentence } from './markdown.ts'
 import { line } from './prose.ts'
-import { COMMAND, substanceOf, type Substance } from './substance.ts'
+import { COMMAND, shareSubject, substanceOf, type Substance } from './substance.ts'
 import { capitalised, closed, cutTo, wordCount } from './words.ts'
 
 const TASK_WORDS = 28
+
+/** What is kept of a request's opening, when a later sentence says what is wanted. */
+const OPENING_WORDS = 8
 
 /** How far back a request that stands alone is looked for. */
 const REQUESTS_READ = 30
 
 const PREAMBLE =
-  /^(?:(?:ok(?:ay)?|alright|great|good|nice|cool|perfect|thanks|yes|yeah|yep|hi|hey|hmm+|so|and|but|now|also|please)[,!.]* +)+/i
+  /^(?:(?:ok(?:ay)?|alright|great|good|nice|cool|perfect|thanks|yes|yeah|yep|hi|hey|hmm+|so|and|but|now|also|please|that['’]s what i meant?|(?:this is|that['’]s) true)[,!.]* +)+/i
 const POLITE = /^(?:can|could|would|will) you (?:please |also |now |just )*(.*?)\??$/i
 
 /** A sentence that asks for something, among others that describe or quote. */
 const ASKS =
   /[?？]$|\b(?:please|let['’]?s|(?:can|could) (?:you|we)|(?:i|we)(?: do| also|['’]d| would)* (?:want|need|like)|should)\b|^(?:add|build|change|check|consider|create|delete|find|fix|help|implement|investigate|look|make|mark|move|refactor|remove|rename|replace|review|update|use|write)\b|请|請|帮我|ください/i
+
+/** Asks to be told something, and not for work. */
+const INQUIRY = /^(?:do|does|did|is|are|was)\b.*\?$|\b(?:why|what|which|where|how come)\b[^.]*\?$/i
+
+const textOf = (sentences: readonly Sentence[]): string =>
+  sentences.map(({ text }) => text).join(' ')
 
 const direct = (text: string): string =>
   closed(capitalised(text.replace(PREAMBLE, '').replace(POLITE, '$1')))
@@ -41,14 +50,26 @@ const gistOf = (sentences: readonly Sentence[], room: number): string => {
   const texts = sentences.map(({ text }) => text)
   if (COMMAND.test(texts[0] ?? '')) return cutTo(closed(`Run ${texts.join(' ')}`), room)
 
+  const points = sentences.filter(({ role }) => role === 'item')
+  if (points.length > 1 && points[0] === sentences[0]) {
+    const first = sentences.filter(({ line }) => line === points[0]?.line)
+    return `${points.length} points, the first: ${gistOf(first, room - 4)}`
+  }
+
   const start = texts.findIndex(
     (text) => ASKS.test(text) || (wordCount(text) > 3 && substanceOf(text) !== 'nothing'),
   )
   const [first = '', ...rest] = texts.slice(Math.max(0, start))
   const opening = direct(first)
-  const ask = ASKS.test(first) ? undefined : rest.find((text) => ASKS.test(text))
+  // "Let's test that too" adds to what is wanted, and does not say it.
+  const ask = ASKS.test(first)
+    ? undefined
+    : rest.find((text) => ASKS.test(text) && !/\b(?:too|as well)\W?$/i.test(text))
   if (ask) {
-    const asked = cutTo(direct(ask), Math.max(room >> 1, room - wordCount(opening)))
+    const asked = cutTo(
+      direct(ask),
+      Math.max(room >> 1, room - Math.min(OPENING_WORDS, wordCount(opening))),
+    )
     return `${cutTo(opening, room - wordCount(asked))} ${asked}`
   }
   const [second] = rest
@@ -71,27 +92,52 @@ export const latestRequests = (items: readonly Item[]): readonly Request[] => {
   for (const [at, item] of [...items.entries()].toReversed()) {
     if (item.kind !== 'user') continue
     const sentences = sentencesOf(item.text)
-    const substance = substanceOf(sentences.map(({ text }) => text).join(' '))
+    const substance = substanceOf(textOf(sentences))
     if (substance !== 'nothing') found.push({ at, sentences, substance })
     const isNamed = substance === 'enough' || (substance === 'some' && found.length > 1)
-    if (isNamed || found.length === REQUESTS_READ) break
+    // A question along the way may be an aside, so the request before it is read too.
+    const mayBeAside = found.length > 1 && INQUIRY.test(textOf(sentences))
+    if ((isNamed && !mayBeAside) || found.length === REQUESTS_READ) break
   }
   return found
 }
 
-/** The task in `room` words. A request that leans on earlier work comes after that work's name. */
-export const taskIn = (requests: readonly Request[], title = '', room = TASK_WORDS): string => {
+/** The earlier request that the latest leans on: one with the same subject, or else the nearest. */
+const leanedOn = ([latest, ...before]: readonly Request[]): Request | undefined => {
+  if (!latest || latest.substance === 'enough') return undefined
+  const named = before.filter(({ substance }) => substance !== 'little')
+  const subject = textOf(latest.sentences)
+  return named.find(({ sentences }) => shareSubject(subject, textOf(sentences))) ?? named[0]
+}
+
+/** Where the work is among the items, when the latest request only asks a question about it. */
+export const workAskedAbout = (requests: readonly Request[]): readonly [number, number] | null => {
+  const work = leanedOn(requests)
+  const next = work && requests[requests.indexOf(work) - 1]
+  return next && INQUIRY.test(textOf(requests[0]?.sentences ?? [])) ? [work.at, next.at] : null
+}
+
+/**
+ * The task in `room` words. A request that leans on earlier work comes after that work's name,
+ * and its `result` if one is given.
+ */
+export const taskIn = (
+  requests: readonly Request[],
+  title = '',
+  room = TASK_WORDS,
+  result = '',
+): string => {
   const [latest, ...before] = requests
   const titled = sentencesOf(line(title, 200))
   if (!latest) return gistOf(titled, room)
   if (latest.substance === 'enough') return gistOf(latest.sentences, room)
 
   const step = gistOf(latest.sentences, room >> 1)
-  const earlier = before.find(({ substance }) => substance !== 'little')?.sentences
+  const earlier = leanedOn(requests)?.sentences
   const named = earlier ?? (titled.length > 0 ? titled : (before.at(-1)?.sentences ?? []))
   const work = gistOf(named, room - wordCount(step) - 1)
   return work && !step.startsWith(work.slice(0, -1))
-    ? `${work} Then: ${step}`
+    ? [work, result, 'Then:', step].filter(Boolean).join(' ')
     : gistOf(latest.sentences, room)
 }
 

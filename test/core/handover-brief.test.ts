@@ -79,3 +79,15 @@ test('a brief of a brief is that brief, with whatever the user added to it', () 
   expect(again).toContain('Keep the old cookies')
   expect(again.match(/taking over/g)).toHaveLength(1)
 })
+
+test('finished work is not called unfinished, and its brief does not nest', () => {
+  const brief = briefOf(WORK, { isFinished: true })
+  expect(brief).not.toMatch(/did not finish|finish its work/)
+  expect(brief).toContain('which it answered\nNow port the login page')
+  expect(briefOf([user(brief)], { isFinished: true })).toBe(brief)
+})
+
+test('the host’s commands are given whole, however long or random their paths', () => {
+  const command = `cat '/${'deep/'.repeat(50)}token=x8Kq2LmZ7vB4nR9tW3yH6cJ1/chat.jsonl'`
+  expect(sectionsOf([], { commands: [command] })['To read the whole chat']).toBe(`- ${command}`)
+})

@@ -47,6 +47,7 @@ export const brief: Command = {
       const conversation = await conversationIn(input, terminal, { exchanges: Infinity, templates })
       return handoverBrief({
         ...conversation,
+        isFinished: conversation.ending?.kind === 'finished',
         recap: await localRecapOf(conversation, terminal),
         commands: input.file ? [shellLine(['cat', path.resolve(input.file)])] : [],
       })
