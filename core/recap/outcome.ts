@@ -36,6 +36,9 @@ const isLabel = ({ text, role }: Sentence): boolean =>
 const ENTRIES_NAMED = 3
 const ENTRY_WORDS = 12
 
+/** A title of a few words says too little without what follows its dash. */
+const BARE_TITLE = /^(?:[^\s:]+ ){1,4}— /
+
 /** An entry such as "Visual diagram - added a chart of the flow" is known by its first part. */
 const headOf = (text: string): string => {
   const [head = ''] = text.split(/ [-–—] | \((?=[^)]{20})/)
@@ -46,7 +49,7 @@ const listed = (entries: readonly Sentence[]): string => {
   const named = entries
     .slice(0, ENTRIES_NAMED)
     .map(({ text }) =>
-      entries.length < ENTRIES_NAMED && text.includes(' — ')
+      entries.length < ENTRIES_NAMED && BARE_TITLE.test(text)
         ? cutTo(text, ENTRY_WORDS)
         : headOf(text),
     )
@@ -120,10 +123,9 @@ const byWeight = (
 
 /** The first statements that fit `room` words, and a later verdict such as "All tests pass". */
 const newsIn = (statements: readonly string[], room: number): string => {
-  const verdict = statements
-    .flatMap((text) => text.split('; '))
-    .filter((text) => VERDICT.test(text))
-    .map(closed)[0]
+  const whole = statements.find((text) => VERDICT.test(text)) ?? ''
+  const part = whole.split('; ').find((text) => VERDICT.test(text)) ?? ''
+  const verdict = wordCount(whole) <= VERDICT_WORDS ? whole : closed(part)
   const isReserved = verdict && wordCount(verdict) <= Math.min(VERDICT_WORDS, room / 2)
   const kept: string[] = []
   let owed = isReserved ? [verdict] : []

@@ -6,9 +6,9 @@ import { parse } from '../arguments.ts'
 import type { Command, Terminal } from '../command.ts'
 import { withInput } from '../input.ts'
 import { conversationIn } from '../present.ts'
-import { shellLine } from '../run/display.ts'
 import { settingsOn } from '../settings.ts'
 import { agentNamed } from '../status/agents.ts'
+import { catCommand } from './transcript.ts'
 
 const HELP = `Prints what another agent needs to take over a session. It calls no model.
 
@@ -49,7 +49,7 @@ export const brief: Command = {
         ...conversation,
         isFinished: conversation.ending?.kind === 'finished',
         recap: await localRecapOf(conversation, terminal),
-        commands: input.file ? [shellLine(['cat', path.resolve(input.file)])] : [],
+        commands: input.file ? [catCommand(path.resolve(input.file))] : [],
       })
     })
     terminal.print(text)
