@@ -2,7 +2,7 @@
 import { createHash, randomUUID } from 'node:crypto'
 import { readFileSync, unwatchFile, watchFile } from 'node:fs'
 import path from 'node:path'
-import { jsonIn } from '../../ports/host.ts'
+import { checkedMachineSettings, jsonIn } from '../../ports/host.ts'
 import type { SharedFolder } from '../../ports/public.ts'
 import { fileClaims } from './claims.ts'
 import { isProcessAlive, processIdentity } from './identity.ts'
@@ -52,7 +52,7 @@ export const readMachineSettings = (
     const json = jsonIn(new TextDecoder().decode(readFileSync(file)).trim() || '{}')
     const isObject = typeof json === 'object' && json !== null && !Array.isArray(json)
     return isObject
-      ? { settings: { ...json }, problems: [] }
+      ? checkedMachineSettings({ ...json })
       : unusable('is not a JSON object in UTF-8')
   } catch (error) {
     const code = error instanceof Error && 'code' in error ? String(error.code) : ''

@@ -1,3 +1,4 @@
+import { unescape } from 'node:querystring'
 import { readNotifySettings, type Notification } from '../../core/public.ts'
 import type { Notifier } from '../../ports/public.ts'
 import { readMachineSettings } from './machine.ts'
@@ -7,9 +8,16 @@ const PATIENCE_MS = 10_000
 
 /** The address is left out of every error, as a topic's name is its password. */
 const post = async (url: string, { message }: Notification): Promise<void> => {
-  const response = await fetch(url, {
+  if (!URL.canParse(url)) throw new Error('notify.url is not a valid address')
+  const address = new URL(url)
+  // `fetch` refuses an address with a login in it.
+  const login = Buffer.from(unescape(`${address.username}:${address.password}`)).toString('base64')
+  const authorization =
+    address.username || address.password ? { authorization: `Basic ${login}` } : {}
+  address.username = address.password = ''
+  const response = await fetch(address, {
     method: 'POST',
-    headers: { 'content-type': 'text/plain; charset=utf-8', title: 'turnkeeper' },
+    headers: { 'content-type': 'text/plain; charset=utf-8', title: 'turnkeeper', ...authorization },
     body: message,
     redirect: 'manual',
     signal: AbortSignal.timeout(PATIENCE_MS),

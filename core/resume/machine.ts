@@ -252,10 +252,18 @@ const userAfter = ({ user, unattended }: ResumeState, end: TurnEnd, { ledger, no
   return { spokeAt: user.spokeAt ?? end.at, paid }
 }
 
+/** Only the user's word, or work done, lifts a cancel. A turn that nobody typed does not. */
+const isCancelled = ({ phase }: ResumeState): boolean =>
+  phase.kind === 'offered' && phase.reason === 'cancelled'
+
 const onEnded = (input: Input<PhaseKind, 'ended'>): Transition => {
   const { phase, now, settings, event } = input
   const facts = factsOf(input)
-  const end = withKnownReset(event.end, withFacts(input.ledger, facts), now)
+  // A turn that nobody typed and that did nothing leaves the stop as it was.
+  const isEmpty = ['silent', 'cut-off'].includes(event.end.ending.kind)
+  const told =
+    isEmpty && phase.kind === 'waiting' ? { ...event.end, ending: phase.end.ending } : event.end
+  const end = withKnownReset(told, withFacts(input.ledger, facts), now)
   const { ending } = end
   const promised = 'wait' in phase && phase.wait ? { end: phase.end, wait: phase.wait } : null
   const learnt = (state: ResumeState, retryAt?: number): Transition => ({
@@ -272,6 +280,8 @@ const onEnded = (input: Input<PhaseKind, 'ended'>): Transition => {
   const isAgain = 'end' in phase && phase.end.id === end.id
   const counted = isAgain ? input.state : withRivalsResume(input.state, input)
   const state = { ...counted, seen, user: userAfter(counted, end, input) }
+  if (isCancelled(state) && policy.canPass(ending))
+    return learnt({ ...state, round: 0, phase: { kind: 'offered', end, reason: 'cancelled' } })
   const byUser = promised?.wait.byUser === true
   const arms = phase.kind !== 'handing-over' && (byUser || policy.isAutomatic(state, settings))
   const plan = arms
@@ -736,7 +746,7 @@ const LOOKING = ['claimed', 'rivalled', 'doubtful'] as const
 const TABLE: { readonly [P in PhaseKind]: Row<P> } = {
   idle: {},
   offered: {
-    started: ({ state }) => enter(state, IDLE),
+    started: ({ state }) => (isCancelled(state) ? stay(state) : enter(state, IDLE)),
     continue: onContinue,
     arm: onArm,
     adopt: onAdopt,

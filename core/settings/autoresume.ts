@@ -68,19 +68,19 @@ const resembles = (typed: string, name: string): boolean => {
   return missing.length <= 1 && Math.abs(field.spelling(typed).length - name.length) <= 2
 }
 
+const mayMeanLess = ([key, value]: readonly [string, unknown]): boolean =>
+  value === false ||
+  value === 0 ||
+  /^off$/i.test(key) ||
+  BOUNDS.some((bound) => resembles(key, bound))
+
 /** Someone who got a bound wrong, in its name or its value, may have meant to send less. */
 const isUnclear = (raw: unknown, section: field.Section): boolean =>
   (raw !== undefined && !t.UnknownRecord.is(raw)) ||
   BOUNDS.some(
     (key) => section.raw(key) !== undefined && E.isLeft<string>(FIELDS[key](section.raw(key))),
   ) ||
-  section.strays.some(
-    ([key, value]) =>
-      value === false ||
-      value === 0 ||
-      /^off$/i.test(key) ||
-      BOUNDS.some((bound) => resembles(key, bound)),
-  )
+  section.strays.some(mayMeanLess)
 
 /** Objects of a settings file that were surely meant for us. */
 const misplaced = (file: Readonly<Record<string, unknown>>): readonly string[] =>
@@ -88,6 +88,28 @@ const misplaced = (file: Readonly<Record<string, unknown>>): readonly string[] =
     const name = field.spelling(key.split('.')[0] ?? '')
     return name !== 'autoresume' && /turnkeeper|^(pi)?auto.?res\w{2,5}$/.test(name)
   })
+
+const OFF = 'automatic resume is off until that is mended'
+const SECTIONS = ['autoresume', 'recap', 'notify']
+
+/** The machine's file is all ours, so a key outside its sections is a mistake, and may be a bound. */
+export const checkedMachineSettings = (
+  file: Readonly<Record<string, unknown>>,
+): Reading<Readonly<Record<string, unknown>>> => {
+  const strays = Object.entries(file).filter(
+    ([key]) =>
+      /^[a-z]/i.test(key) &&
+      !SECTIONS.includes(field.spelling(key.split('.')[0] ?? '')) &&
+      !misplaced(file).includes(key),
+  )
+  const problems = strays.map(
+    ([key]) =>
+      `${plainLine(key)} is not a section of settings.json; put it in, or rename it to, one of ${SECTIONS.join(', ')}`,
+  )
+  return strays.some(mayMeanLess)
+    ? { settings: { ...file, unreadable: true }, problems: [...problems, OFF] }
+    : { settings: file, problems }
+}
 
 /**
  * Reads the `autoresume` object of a settings file. Automatic mode is on, and `maxHold` is set:
@@ -126,7 +148,7 @@ export const readAutoresume = (
       ),
       ...main.problems,
       ...templates.problems,
-      ...(off ? ['automatic resume is off until that is mended'] : []),
+      ...(off ? [OFF] : []),
     ],
   }
 }

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest'
-import { layeredSettings, readAutoresume } from '../../core/index.ts'
+import { checkedMachineSettings, layeredSettings, readAutoresume } from '../../core/index.ts'
 
 const read = (autoresume) => readAutoresume({ autoresume })
 const { settings: defaults } = readAutoresume({})
@@ -121,3 +121,15 @@ test.for([{ unreadable: true }, { autoresume: false }])(
     expect(settings.enabled).toBe(false)
   },
 )
+
+test.for([
+  [{ reserve: 20 }, 2, false],
+  [{ 'Quiet hours': '11pm-7am' }, 2, false],
+  [{ enabled: false }, 2, false],
+  [{ notifications: {} }, 1, true],
+  [{ $schema: '', '//': 'a note', Notify: {}, 'recap.model': 'local' }, 0, true],
+])('%j at the top of the machine’s file has %i problems', ([file, count, enabled]) => {
+  const { settings, problems } = checkedMachineSettings(file)
+  expect(problems).toHaveLength(count)
+  expect(readAutoresume(layeredSettings(settings, {})).settings.enabled).toBe(enabled)
+})

@@ -169,3 +169,16 @@ test('a cancel is unsettled until its claim is answered, and meanwhile offers on
   })
   expect([[], WAITING].map((story) => lastEndOf(play(story).state))).toEqual([null, LIMITED.end])
 })
+
+describe('a turn that nobody typed', () => {
+  test('does not undo a cancel, though a message does', () => {
+    const twice = [...CANCELLED, 'started', AGAIN, 'started', ended(stop('limit'), 'third')]
+    expect(play(twice).state.phase).toMatchObject({ reason: 'cancelled', end: { id: 'third' } })
+    expect(play([...CANCELLED, spoke(), AGAIN]).state.phase.kind).toBe('waiting')
+  })
+
+  test.for(['silent', 'cut-off'])('keeps the wait if it is %s', (ending) => {
+    const { phase } = play([...WAITING, 'started', ended(ending, 'empty')]).state
+    expect(phase).toMatchObject({ kind: 'waiting', end: { id: 'empty' }, wait: { until: DUE } })
+  })
+})

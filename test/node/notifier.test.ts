@@ -14,7 +14,7 @@ async function deliver(status, script) {
   const home = mkdtempSync(path.join(tmpdir(), 'notify-'))
   const bodies = []
   const server = createServer(async (request, response) => {
-    bodies.push(await text(request))
+    bodies.push([await text(request), request.headers.authorization])
     response.writeHead(status, { location: '/elsewhere' }).end()
   }).listen(0, '127.0.0.1')
   onTestFinished(() => (server.close(), rmSync(home, { recursive: true })))
@@ -23,7 +23,7 @@ async function deliver(status, script) {
   const file = path.join(home, 'got')
   const notify = {
     command: ['sh', '-c', script, file],
-    url: `http://127.0.0.1:${server.address().port}/topic`,
+    url: `http://me:p%40ss@127.0.0.1:${server.address().port}/topic`,
   }
   writeFileSync(path.join(home, 'settings.json'), `\ufeff${JSON.stringify({ notify })}\r\n`)
   const notifier = createNotifier({ TURNKEEPER_HOME: home, PATH: process.env.PATH })
@@ -40,7 +40,7 @@ test.for([
 ])('both receivers get the message as text (%i, %s)', async ([status, script, error]) => {
   expect(await deliver(status, script)).toEqual({
     error,
-    bodies: [notification.message],
+    bodies: [[notification.message, `Basic ${btoa('me:p@ss')}`]],
     got: notification,
   })
 })

@@ -15,7 +15,7 @@ import { theOnly } from '../wording.ts'
 export interface Agent extends AgentSummary {
   readonly stored?: StoredSession | undefined
   /** Whether any process has it open, with turnkeeper or without. */
-  readonly isOpen?: () => boolean
+  readonly isOpen?: (() => boolean) | undefined
   readonly usage?: QuotaFact
 }
 
@@ -93,7 +93,9 @@ const joined = (summary: AgentSummary | undefined, read: Agent | null): Agent | 
   const slack = read.state === 'stopped' ? SLACK_MS : 0
   const wentOn = read.state === 'running' || read.at > summary.at + slack
   if (summary.owner === null && wentOn) return read
-  return { ...read, ...summary, task: summary.task || read.task }
+  // pi's own files allow only a guess, which takes any pi in the folder for this one.
+  const isOpen = summary.host === 'pi' ? () => summary.owner !== null : read.isOpen
+  return { ...read, ...summary, task: summary.task || read.task, isOpen }
 }
 
 const merged = async (
