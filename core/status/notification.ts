@@ -86,12 +86,16 @@ export const happeningOf = (notice: Notice, now: number, zone: string): Happenin
   const time = (at: number): string => formatTime(at, now, zone)
   switch (notice.kind) {
     case 'waiting':
+      // A move to another model that is made at once is told of when it happens.
+      if (notice.wait.via && notice.wait.until <= now + MINUTE) return null
       return {
         event: pausedBy(ending) ? 'held' : 'waiting',
         words: `${title} · waiting until ${time(notice.wait.until)}`,
       }
-    case 'resumed':
-      return notice.wait && { event: 'resumed', words: `Resumed at ${time(now)}, after ${phrase}` }
+    case 'resumed': {
+      const how = notice.wait?.via ? `Moved to ${notice.wait.via}` : 'Resumed'
+      return notice.wait && { event: 'resumed', words: `${how} at ${time(now)}, after ${phrase}` }
+    }
     case 'held':
       return {
         event: 'held',

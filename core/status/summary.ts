@@ -38,6 +38,8 @@ export interface AgentSummary {
   readonly at: number
   /** The id of its CLI's own session, where that is not `id`. */
   readonly session: string | null
+  /** Other sessions that have done part of its work, and are not agents of their own. */
+  readonly earlier: readonly string[]
   /** Names the process that has it open. Null if none has. */
   readonly owner: string | null
 }
@@ -56,8 +58,19 @@ export const agentStateOf = (
   const plain = (state: AgentState, detail = '') => ({ state, detail, resumeAt: null })
   const wait = resuming && pendingWait(resuming)
   if (phase && 'end' in phase && phase.kind !== 'resumed') {
-    const detail = causeWords(phase.end.ending).title
+    const { ending } = phase.end
+    const guard =
+      phase.kind === 'waiting'
+        ? phase.heldBy
+        : phase.kind === 'offered' && phase.reason === 'held' && 'a guard'
+    const detail = `${causeWords(ending).title}${guard ? `, held by ${guard}` : ''}`
     if (wait) return { state: 'waiting', detail, resumeAt: wait.until }
+    if (ending.kind === 'stopped' && ending.retryAt !== undefined)
+      return {
+        state: 'waiting',
+        detail: `${detail}, in its host's own wait`,
+        resumeAt: ending.retryAt,
+      }
     if (phase.kind === 'offered' && phase.reason === 'handed-over')
       return plain('finished', 'Handed over')
     if (phase.kind !== 'sending') return plain('stopped', detail)
@@ -99,6 +112,7 @@ export const summaryFormat: Format<AgentSummary> = storedFormat(
     at: Finite,
     session: nullable(t.string),
     owner: nullable(t.string),
+    earlier: t.readonlyArray(t.string),
   }),
 )
 

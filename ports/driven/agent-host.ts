@@ -61,6 +61,8 @@ export interface Description {
   readonly title?: string | undefined
   /** The id of its CLI's own session, if that is not the agent's id. */
   readonly session?: string | undefined
+  /** Other sessions that have done part of its work, so that they are not listed apart. */
+  readonly earlier?: readonly string[] | undefined
   /** The end of the conversation, to name the task by. By default, the turn last reported. */
   readonly items?: readonly Item[] | undefined
 }

@@ -78,7 +78,14 @@ export const createSummaries = (parts: Parts): Summaries => {
   const update = async (agent: string, news: News): Promise<void> => {
     const described = await call(() => describe?.(agent))()
     if (E.isLeft(described) || !described.right) return
-    const { host, cwd, title, session = null, items = news.items ?? [] } = described.right
+    const {
+      host,
+      cwd,
+      title,
+      session = null,
+      earlier = [],
+      items = news.items ?? [],
+    } = described.right
     const state = await parts.stateOf(agent)
     const end = core.lastEndOf(state)
     const activity =
@@ -96,7 +103,7 @@ export const createSummaries = (parts: Parts): Summaries => {
     } = news.route ?? (end && core.routeOf(end)) ?? before ?? {}
     const task = core.taskOf({ title, items: parts.withoutOurs(items) }) || (before?.task ?? '')
     const summary = {
-      ...{ id: agent, host, cwd, session, account, provider, model, task },
+      ...{ id: agent, host, cwd, session, earlier, account, provider, model, task },
       ...core.agentStateOf(activity, state),
       at: news.activity ? clock.now() : (before?.at ?? end?.at ?? clock.now()),
       owner: shared?.process ?? null,

@@ -140,8 +140,11 @@ export const createTurnkeeper = (ports: TurnkeeperPorts): Turnkeeper => {
     },
     stateOf: (agent) => resumer.stateOf(agent),
     serve: async ({ agent, action }) => {
-      const { notice, text, failed } = await act(agent, action)
-      const nothing = `there was nothing to ${action}`
+      const { notice, text, failed, view } = await act(agent, action)
+      const nothing =
+        'retryAt' in (view.standing?.end.ending ?? {})
+          ? 'its host is waiting by itself; stop that there, with Escape'
+          : `there was nothing to ${action}`
       return notice ? { failed, text: text || notice.kind } : { failed: true, text: nothing }
     },
   })

@@ -36,7 +36,15 @@ const leave = ({ home }, summary) =>
   sharedFolder(`${home}/.local/state/turnkeeper`).agents.write(
     `${summary.host}-${summary.id}`,
     summaryFormat.write({
-      ...{ cwd: '/app', provider: 'p', model: 'm', account: '', task: 'Port', detail: '' },
+      ...{
+        cwd: '/app',
+        provider: 'p',
+        model: 'm',
+        account: '',
+        task: 'Port',
+        detail: '',
+        earlier: [],
+      },
       ...{ state: 'waiting', resumeAt: 1, at: Date.now(), session: null, owner: null, ...summary },
     }),
   )
@@ -245,4 +253,18 @@ test('notify --test reaches both receivers, and reports one that fails', async (
     code: 1,
     err: expect.stringContaining('status 500'),
   })
+})
+
+test('a job that has moved to another command is one row, and its id finds it', async () => {
+  const user = userWith(
+    {},
+    {
+      [`.codex/sessions/2027/01/02/rollout-${id('dd')}.jsonl`]: text('codex/limit-5h'),
+      [claude('aa')]: text('claude/normal'),
+    },
+  )
+  const job = { id: id('dd'), host: 'run', session: id('aa'), earlier: [id('dd')] }
+  await leave(user, { ...job, owner: processIdentity(), state: 'running', resumeAt: null })
+  expect(await states(user)).toEqual(['dd run running'])
+  expect((await invoke(user, ['resume', 'dd'])).err).toMatch(/run.* is already running/)
 })

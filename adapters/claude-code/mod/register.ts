@@ -87,7 +87,9 @@ export function register(on: On): void {
   // A command that answers with text has its name sent to the model, so the reply is a muted line.
   on('command.run', { command: 'autoresume' }, async ($, e) => {
     const reply = await link?.ask((helper) => helper.autoresume(e.args))
-    if (reply !== '') $.ui.log(reply ?? 'autoresume · its helper did not answer')
+    // A log entry cannot hold a line break.
+    for (const line of (reply ?? 'autoresume · its helper did not answer').split('\n'))
+      if (line) $.ui.log(line)
     return {}
   })
 

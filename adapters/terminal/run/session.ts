@@ -97,7 +97,11 @@ export const createSession = (
         ? cliUsage(worker.route.provider, env, worker.program, closing.signal)(route)
         : []
     },
-    describe: () => ({ host: 'run', cwd, title, session: job.current.session ?? agent() }),
+    describe: () => {
+      const session = job.current.session ?? agent()
+      const earlier = workers.flatMap((each) => each.session ?? []).filter((id) => id !== session)
+      return { host: 'run', cwd, title, session, earlier }
+    },
     notify: createNotifier(env),
   })
 

@@ -69,7 +69,11 @@ export const remove: Action = async (target) => {
   const { installs } = await target.host.survey(target.user)
   const ran = await take(target, installs.flatMap(target.host.remove))
   await target.host.tidy?.(target.user)
-  return { ok: true, lines: [ran.length > 0 ? 'removed' : 'not installed', ...ran] }
+  const done =
+    ran.length > 0
+      ? 'removed; a session that is open may keep its wait until you quit it'
+      : 'not installed'
+  return { ok: true, lines: [done, ...ran] }
 }
 
 export const check = whenUsable((target, survey) => {

@@ -72,6 +72,7 @@ const fromSession = async (
     ...stateOf(standing, isOpen),
     task: core.taskOf({ title, items: transcript.conversation }),
     at: transcript.turn.endedAt,
+    earlier: [],
     stored,
     isOpen,
     usage: usageIn(standing.transcript),
@@ -86,6 +87,14 @@ const bySession = (summaries: readonly AgentSummary[]): ReadonlyMap<string, Agen
   const bestLast = summaries.toSorted((a, b) => isOwned(a) - isOwned(b) || a.at - b.at)
   return new Map(bestLast.map((summary) => [sessionOf(summary), summary]))
 }
+
+/** A session that a job has moved on from belongs to that job, until someone else continues it. */
+const isPartOf = (summaries: readonly AgentSummary[], { id, writtenAt }: StoredSession): boolean =>
+  summaries.some(
+    ({ earlier, owner, state, at }) =>
+      earlier.includes(id) &&
+      (owner !== null || state === 'stranded' || writtenAt <= at + SLACK_MS),
+  )
 
 /** A summary stands unless its process is gone and the session has gone on without it. */
 const joined = (summary: AgentSummary | undefined, read: Agent | null): Agent | null => {
@@ -141,7 +150,8 @@ export const agentsSince = async (
       named.has(id) ||
       (writtenAt >= since && !(cli === 'codex' && file && sessionHeader(file).subagent)),
   )
-  const agents = await merged(summaries, recent, terminal)
+  const apart = recent.filter((session) => !isPartOf(all, session))
+  const agents = await merged(summaries, apart, terminal)
   return {
     // An old wait whose session has since gone on is history.
     agents: agents.filter(
@@ -162,7 +172,8 @@ export const agentNamed = async (
     (summary) => starts(summary.id) || starts(sessionOf(summary)),
   )
   const find = (id: string) => findSessions(id, terminal.env, process.cwd())
-  const ids = new Set([...bySession(summaries).keys(), ...(await find(prefix)).map(({ id }) => id)])
+  const apart = (await find(prefix)).filter((session) => !isPartOf(summaries, session))
+  const ids = new Set([...bySession(summaries).keys(), ...apart.map(({ id }) => id)])
   const only = theOnly(
     [...ids].map((id) => ({ id })),
     prefix,

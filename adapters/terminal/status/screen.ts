@@ -117,7 +117,7 @@ const agentLines = (agents: readonly Agent[], view: View): readonly string[] => 
   return rows.map(({ agent, id }, at) => {
     const head = heads[at] ?? ''
     const words = wordsOf(
-      plainLine(agent.task),
+      plainLine(agent.task).replace(/(?<!\.)\.$/, ''),
       plainLine(noteOf(agent, id)),
       view.width - widthOf(head),
     )

@@ -56,7 +56,7 @@ test.for([
   ['a fault with no stated delay', breaksOff, {}, /^Stream ended/, 1],
   ['a reset beyond six hours', limited(7 * 3600), {}, /over 6h in all.*\n429/, 1],
   ['a reset beyond the longest wait', limited(9 * 86_400), {}, /over 6h in all.*\n429/, 1],
-  ['holds that add up', limited(2), { maxHold: '5s' }, /over 5s in all.*\n429/, 2],
+  ['holds that add up', limited(6), { maxHold: '8s' }, /over 8s in all.*\n429/, 2],
   ['the last attempt', limited(), { backoff: ['1s'] }, /1 attempts exhausted.*\n429/, 2],
   ['being disabled', limited(1), { enabled: false }, /^429/, 1],
 ])(
