@@ -7,7 +7,7 @@ import { scratch } from '../agent-cli/scratch.ts'
 import { userWith } from './stand-in.ts'
 
 const CODEX_SOURCE = 'adapters/codex/dist/marketplace'
-const COPY = '.codex/plugins/cache/turnkeeper/turnkeeper/0.1.0'
+const COPY = '.codex/plugins/cache/turnkeeper/turnkeeper/0.2.0'
 
 const answers = (version, cases = '') => `case "$*" in --version) echo "${version}";; ${cases} esac`
 const codex = answers('codex-cli 0.177.4')

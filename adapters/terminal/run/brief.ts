@@ -1,7 +1,7 @@
 // What a command is told of the work that the others of its job have done.
 import { handoverBrief, type Templates } from '../../../core/public.ts'
 import { withoutOurPrompts } from '../../../ports/host.ts'
-import { shellLine } from './display.ts'
+import { catCommand } from '../brief/transcript.ts'
 import type { Job, Worker } from './job.ts'
 
 const briefOf = async (worker: Worker, job: Job, templates: Templates): Promise<string> => {
@@ -16,7 +16,7 @@ const briefOf = async (worker: Worker, job: Job, templates: Templates): Promise<
     provider: worker.route.provider,
     items: all.filter(({ kind }) => isRequestNew || kind !== 'user'),
     recap: summary ? { summary, next: null } : undefined,
-    commands: history ? [shellLine(['cat', history.file])] : [],
+    commands: history ? [catCommand(history.file)] : [],
   })
 }
 

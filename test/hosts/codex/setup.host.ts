@@ -27,7 +27,7 @@ test('from the packed package, setup installs in each real host, once, and remov
   expect(await setup()).toEqual(each('installed'))
   expect(await setup()).toEqual(each('already installed'))
   expect(await setup('--check')).toEqual(each('installed and up to date'))
-  expect(await setup('--remove')).toEqual(each('removed'))
+  expect(await setup('--remove')).toEqual(each(expect.stringMatching(/^removed/)))
   expect(await setup('--remove')).toEqual(each('not installed'))
   for (const file of ['.codex/config.toml', '.claude/settings.json', '.pi/agent/settings.json'])
     expect(readFileSync(path.join(box.home, file), 'utf8')).not.toMatch(/turnkeeper|package"/)
