@@ -81,6 +81,8 @@ test.each([
   'password: string; apiKey = process.env.API_KEY_2; token: ${TOKEN_V2}',
   'See http://localhost:3000/users/@me and git@example.com:team/app.git',
   'Send a bearer token in the header.',
+  '{ PWD: folder, pass: clock.advance, "@inquirer/password": "^5.3.2" }',
+  '![Password prompt](https://x.example/a1.svg) Pass in any [option](https://x.example/v2#a)',
   `Resume session ${UUID} with: pi --session ${UUID}`,
   `{"session": "${UUID}"}`,
   `opencode run --session ses_${run(26)}`,

@@ -62,13 +62,16 @@ const isAssigned = (strength: Strength, value: string, sign: string, name: strin
   if (isPublic(value) || (/^\d{1,9}[a-z]{0,2}$/.test(value) && !ENDS_IN_LABEL.test(name)))
     return false
   if (strength === 'session') return isGenerated(value) && !isId(value) && !value.includes(' ')
-  if (strength === 'password' && isDottedPhrase(value)) return true
+  // In code, two words with a dot between them are more often a member.
+  const mayBeMember = !isQuoted && sign !== '=' && /^[a-z]+\.[a-z]+$/i.test(value)
+  if (strength === 'password' && isDottedPhrase(value) && !mayBeMember) return true
   if (!isQuoted && isCode(value)) return false
   if (isGenerated(value) && !value.includes(' ')) return true
   if (strength === 'hint') return /token/i.test(name) && value.length >= 10 && isOdd(value)
   if (STATE.test(value) || speaksOfOne(value) || /^[A-Z][a-z]+ |^[A-Z]+_[A-Z_]+$/.test(value))
     return false
   if (isQuoted || isOdd(value)) return true
+  if (name === 'PWD' && sign !== '=') return false // The working folder
   // A bare word is a value in a setting, but a variable in code and the next word in prose.
   const isSetting =
     sign === '=' || sign === '>' || (/^[A-Z_\d]+$/.test(name) && /^(?:: | = | +)$/.test(sign))

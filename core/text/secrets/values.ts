@@ -30,7 +30,8 @@ const UUID = /^[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}$/i
 export const isId = (value: string): boolean => ID.test(value) || UUID.test(value)
 
 /** A package's version or folder, which pnpm ends with a digest. */
-export const isPackage = (value: string): boolean => /node_modules\/|@\d+\.\d+\.\d/.test(value)
+export const isPackage = (value: string): boolean =>
+  /node_modules\/|(?:@|^[~^])\d+\.\d+\.\d/.test(value)
 
 const PLACEHOLDER = [
   /^(?:[<[{(*•…]|\$[{(]|\$[A-Za-z_]+\d?$|\$[A-Z_\d]+$|\$env:|%\w+%|%s$|#\{)|\$\{|\{\{/,
@@ -42,7 +43,8 @@ const PLACEHOLDER = [
 export const isPlaceholder = (value: string): boolean =>
   PLACEHOLDER.some((each) => each.test(value))
 
-const ADDRESS = /^(?:\w+:\/\/|arn:|~\/|\.\.?\/|\/[a-z.]+\/|[a-z]+\/[a-z_.-]{3,}\/|[A-Z]:$)/
+const ADDRESS =
+  /^(?:(?:\w+:)?\/\/|\w+\]\(|arn:|~\/|\.\.?\/|\/[a-z.]+\/|[a-z]+\/[a-z_.-]{3,}\/|[A-Z]:$)/
 const FILE =
   /^[\w./-]+\.(?:[a-z]{1,3}|json[cl]?|yaml|toml|html|conf|java|[jt]sx|swift|local)(?::\d+)*$/
 const DATE = /^20\d\d-\d\d-\d\d/
