@@ -1,5 +1,5 @@
 // What a recap costs before and after the model, and whether any of it outgrows its input.
-import { localRecap, readRecapReply, recapPrompt, redact } from '../../dist/core/index.js'
+import { localRecap, readRecapReply, recapPrompt } from '../../dist/core/index.js'
 import { medians, report } from './measure.js'
 
 const PROSE = 'The token check in src/auth.ts now passes, see https://example.com/pull/12.\n'
@@ -41,7 +41,7 @@ AWKWARD.push('`', '[', '*a ', '<a-b>', '- a\n', 'You? ')
 const recapOf = (text) =>
   localRecap({ items: ['user', 'assistant'].map((kind) => ({ kind, text })) }, 0, 'UTC')
 
-for (const [name, read] of Object.entries({ redact, readRecapReply, localRecap: recapOf })) {
+for (const [name, read] of Object.entries({ readRecapReply, localRecap: recapOf })) {
   const growth = async (unit) => {
     const [small, large] = [1e5, 1e6].map((size) => unit.repeat(Math.ceil(size / unit.length)))
     return medians({ small: () => read(small), large: () => read(large) }, 5)

@@ -13,20 +13,28 @@ const AWKWARD = [
   `-----BEGIN PRIVATE ${'KEY'}-----`,
 ]
 
+// Processor time, as a run of seconds meets more of a busy machine's load than a short one.
+const redacting = (text) => () => {
+  const start = process.cpuUsage()
+  redact(text)
+  const { user, system } = process.cpuUsage(start)
+  return (user + system) / 1000
+}
+
 const growth = (unit, rounds) => {
   const [small, large] = [1e6, 1e7].map((size) => unit.repeat(Math.ceil(size / unit.length)))
-  return medians({ small: () => redact(small), large: () => redact(large) }, rounds)
+  return medians({ small: redacting(small), large: redacting(large) }, rounds)
 }
 
 const prose = await growth(PROSE, 3)
 report('10 MB / 1 MB of prose', prose.large, prose.small)
 
 const costs = await medians(
-  Object.fromEntries(AWKWARD.map((unit) => [unit, () => redact(unit.repeat(1e5 / unit.length))])),
+  Object.fromEntries(AWKWARD.map((unit) => [unit, redacting(unit.repeat(1e5 / unit.length))])),
   3,
 )
 const [slowest] = AWKWARD.toSorted((a, b) => costs[b] - costs[a])
-const awkward = await growth(slowest, 1)
+const awkward = await growth(slowest, 3)
 report(
   `10 MB / 1 MB of the slowest of ${AWKWARD.length} awkward texts`,
   awkward.large,
