@@ -15,6 +15,8 @@ export const HookEvent = t.intersection([
     turn_id: Text,
     model: Text,
     prompt: Text,
+    /** What a request was for. */
+    kind: Text,
     status: Text,
     error: Text,
   }),

@@ -47,8 +47,8 @@ export const openSession = async (
   let doing: 'running' | 'asking' | 'paused' | 'ended' = 'ended'
   /** The user's last message, and the last forecast with its turn. */
   let [request, foretold] = ['', '']
-  /** When we last continued the thread, and last paused it. */
-  let [resumedAt, pausedAt] = [0, 0]
+  /** When it last got a prompt, when we last continued it, and when we last paused it. */
+  let [promptedAt, resumedAt, pausedAt] = [0, 0, 0]
   let sending: Promise<unknown> = Promise.resolve()
 
   const show = (line: string): void => {
@@ -114,6 +114,10 @@ export const openSession = async (
       .catch(() => show('■ not resumed after the pause · Codex did not take the message'))
   }
 
+  /** `/compact` runs as a turn with no prompt. If it fails, no work has been left undone. */
+  const isUnasked = async (): Promise<boolean> =>
+    Math.max(promptedAt, told.reply) <= told.end && !(await engine.view(id)).standing
+
   const follow = async (): Promise<void> => {
     const transcript = await read()
     if (!transcript || transcript.turn.endedAt <= told.end) return
@@ -133,15 +137,20 @@ export const openSession = async (
       if (progressed) await engine.replied(id, route)
       return repliedAt > 0 && doing === 'running' ? guard(transcript) : undefined
     }
+    const isCompaction =
+      turn.outcome.kind === 'failed' && /compact task/.test(turn.outcome.failure.text)
+    const isIdle = isCompaction && (await isUnasked())
     told.end = turn.endedAt
     if (doing === 'paused' && turn.outcome.kind === 'cancelled') return
     doing = 'ended'
-    await engine.turnEnded(id, String(turn.endedAt), route, { ...turn, progressed })
+    const outcome = isIdle ? ({ kind: 'cancelled' } as const) : turn.outcome
+    await engine.turnEnded(id, String(turn.endedAt), route, { ...turn, outcome, progressed })
   }
 
   const prompted = async (text: string): Promise<void> => {
     const isOurs = resumedAt > told.end && engine.isOurPrompt(text)
     doing = 'running'
+    promptedAt = clock.now()
     if (isOurs) return engine.turnStarted(id, 'turnkeeper')
     request = text
     route = await routeFor(codex, latest)
@@ -150,6 +159,7 @@ export const openSession = async (
 
   const failed = async (error: string): Promise<string> => {
     await Promise.all([follow(), thread.heard('failure'), engine.quota.refresh()])
+    if (latest.kind?.includes('compact') && (await isUnasked())) return ''
     const [now, ledger] = [clock.now(), engine.quota.ledger()]
     const situation = { now, zone, ledger, settings: settings(), deduplicates: false }
     const line = forecast(error, route, (await engine.view(id)).state, situation)

@@ -20,7 +20,7 @@ export interface ProcessOptions {
 
 /** What becomes of one of a program's output streams. */
 export interface OutputRoute {
-  /** Gets a copy, at its own pace. If it fails, the program finds its output closed. */
+  /** Gets a copy, at its own pace. If it fails, standard output is closed, and errors are dropped. */
   readonly to?: Writable | undefined
   readonly onData?: ((chunk: Buffer) => void) | undefined
 }

@@ -23,13 +23,19 @@ const MOST_BYTES = 8 * 2 ** 20
 
 const ignore = (): void => undefined
 
-const relay = async (from: Readable | null, exited: Promise<unknown>, route: OutputRoute = {}) => {
+const relay = async (
+  from: Readable | null,
+  exited: Promise<unknown>,
+  ifUnread: 'destroy' | 'resume',
+  route: OutputRoute = {},
+) => {
   if (!from) return
   const { to, onData = ignore } = route
   const closed = new Promise((resolve) => from.once('close', resolve))
   const hangUp = (): void => void from.destroy()
+  const unread = (): void => void from[ifUnread]()
   from.on('data', onData)
-  if (to) from.pipe(to.on('error', hangUp), { end: false })
+  if (to) from.pipe(to.on('error', unread), { end: false })
 
   await exited
   // No more than a pipe's worth is left, and a slow reader must not cost it.
@@ -38,7 +44,7 @@ const relay = async (from: Readable | null, exited: Promise<unknown>, route: Out
   const lingering = setTimeout(hangUp, LINGER_MS)
   await closed
   clearTimeout(lingering)
-  to?.off('error', hangUp)
+  to?.off('error', unread)
 }
 
 const supervise = async (
@@ -63,7 +69,11 @@ const supervise = async (
     const exited = new Promise<number>((resolve) => {
       child.once('exit', (code, killer) => resolve(killer ? exitCodeFor(killer) : (code ?? 1)))
     })
-    const relays = [relay(child.stdout, exited, stdout), relay(child.stderr, exited, stderr)]
+    // Output that nobody reads ends the work, as in any pipeline. Unread messages must not.
+    const relays = [
+      relay(child.stdout, exited, 'destroy', stdout),
+      relay(child.stderr, exited, 'resume', stderr),
+    ]
     await Promise.all([exited.then(guard[leftovers]), ...relays])
     return await exited
   } finally {

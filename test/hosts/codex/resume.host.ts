@@ -194,3 +194,16 @@ test('a wait comes forward once the same login is served again', async () => {
 
   expect(user.requests.map(promptsIn)).toEqual([['work'], ['chores'], ['work', RESUMING]])
 })
+
+test('a limit that stops only /compact resumes nothing', async () => {
+  const user = await userOfCodex([says('All done.'), limitOf(600)])
+  const codex = await user.open()
+  await codex.enter('work')
+  await codex.shows('All done.')
+  await sleep(2000)
+  await codex.enter('/compact')
+  await codex.shows(/compact task/)
+  await sleep(3000)
+  expect(await codex.screen()).not.toMatch(LINE)
+  expect(await user.turnkeeper('status')).toMatch(/codex +stopped/)
+})

@@ -80,7 +80,13 @@ export async function userOfCodex(replies, prepare = () => {}) {
     }
     if (opened === 1) {
       await shows('Hooks need review')
-      await press('Down', 'Enter')
+      // Codex drops keys that come just as the question appears.
+      await eventually(async () => {
+        if (/› 1\./.test(await screen())) await press('Down')
+        await new Promise((resolve) => setTimeout(resolve, 1000))
+        return screen()
+      }).toMatch('› 2. Trust')
+      await press('Enter')
     }
     await shows(/GPT-\S+ \w+ · /i)
     /** Codex offers a cheaper model when a window is nearly full. */
