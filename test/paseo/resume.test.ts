@@ -232,3 +232,17 @@ test('a renewal beyond the longest wait is shown, and can be waited for', async 
   expect(agent.received).toEqual([])
   expect(app.labels(agent)[0]).toBe('Waiting 15d 23h')
 })
+
+test.for([
+  ['carries to the next limit if no work was done', [], 2],
+  ['ends once the resumed turn does work', [edits('more.ts')], 1],
+])('one press %s', async ([, work, sends]) => {
+  const { daemon, connect, limited, until } = await scene()
+  const [app, agent] = [await connect(), await limited()]
+  await app.press(agent, 'Resume')
+  await until(DUE + SECOND)
+  agent.write(...work)
+  agent.fail(LIMIT.replace('1pm', '6pm'))
+  await daemon.pass(6 * HOUR)
+  expect(agent.received).toHaveLength(sends)
+})

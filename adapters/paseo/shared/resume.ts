@@ -21,6 +21,8 @@ const Card = z.object({
   detail: z.string().nullable(),
   inResumeAll: z.boolean(),
   cutOff: z.boolean(),
+  /** It has stopped again since its work went to another agent. */
+  handedOver: z.boolean(),
   /** `retrying`: its own process is waiting inside the turn. */
   status: z.enum([
     'needs-you',

@@ -39,7 +39,7 @@ const buttonFor = (board: Board, card: Card, now: number): PillButton | null => 
     kind: 'action',
     onPress: () => board.press(card, action),
   })
-  if (status === 'stopped')
+  if (status === 'stopped' && !card.handedOver)
     return {
       title: renewal ? `${summary} · ${first.label}, at ${timeText(renewal.at, now)}` : summary,
       label: renewal ? `Resume ${shortTimeText(renewal.at, now)}` : first.label,
@@ -51,6 +51,14 @@ const buttonFor = (board: Board, card: Card, now: number): PillButton | null => 
     ({ action, label, icon }) =>
       ({ kind: 'item', id: action, title: label, icon, behavior: press(action) }) as const,
   )
+  // One tap must not set two agents to the same work.
+  if (card.handedOver)
+    return {
+      title: summary,
+      label: 'Handed over',
+      icon: first.icon,
+      behavior: { kind: 'menu', items },
+    }
   return {
     title: [summary, outlookOf(card, now)].join(' · '),
     label: until !== null && until > now ? `Waiting ${countdownText(until - now)}` : 'Resuming…',
@@ -62,5 +70,7 @@ const buttonFor = (board: Board, card: Card, now: number): PillButton | null => 
 export const pillFor = (board: Board, card: Card, now: number): Wanted | null => {
   const { workspaceId, turn, status, actions } = card
   const button = buttonFor(board, card, now)
-  return workspaceId && button ? { workspaceId, key: [turn, status, actions].join(), button } : null
+  return workspaceId && button
+    ? { workspaceId, key: [turn, status, actions, card.handedOver].join(), button }
+    : null
 }

@@ -1,4 +1,5 @@
 import type { Mode } from '../../../../core/public.ts'
+import { safeLine } from '../../../../ports/host.ts'
 import type { Labels } from './api.ts'
 import { fields, instant, namesIn, records, text, texts, type Fields } from './fields.ts'
 
@@ -28,6 +29,14 @@ export interface Agent {
   readonly sessions: readonly string[]
   readonly labels: Labels
 }
+
+/** The lines after the first are a dead process's stderr. */
+export const errorOf = ({ lastError }: Agent): string | null =>
+  lastError ? safeLine(lastError.split('\n', 1).join(), 240) : null
+
+/** Whether Paseo has marked the last turn as over. It asks for a permission in mid-turn. */
+export const showsEnd = ({ attention }: Agent): boolean =>
+  attention !== undefined && attention !== 'permission'
 
 const STATUSES = new Map<unknown, Agent['status']>([
   ['idle', 'idle'],

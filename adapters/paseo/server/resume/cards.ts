@@ -2,18 +2,10 @@
 import { redact, standingOf } from '../../../../core/public.ts'
 import type { GuardSituation, ResumeState, TurnEnd } from '../../../../core/public.ts'
 import { causeOf, causeWords, heldUntil, resumeAllAction } from '../../../../ports/host.ts'
-import { safeLine, standingSentence } from '../../../../ports/host.ts'
+import { standingSentence } from '../../../../ports/host.ts'
 import type { Card } from '../../shared/resume.ts'
-import { PARENT_LABEL, type Agent } from '../daemon/agent.ts'
-
-/** An agent's last turn, if it ended while the plugin was running. */
-export interface LastTurn {
-  readonly end: TurnEnd
-  /** The question that it closed on. */
-  readonly question: string | null
-  /** A resume began it. */
-  readonly wasUnattended: boolean
-}
+import { errorOf, PARENT_LABEL, type Agent } from '../daemon/agent.ts'
+import type { LastTurn } from './verdicts.ts'
 
 /** All that is known of an agent besides its snapshot. */
 export interface Known {
@@ -25,23 +17,31 @@ export interface Known {
 
 type Part = Pick<Card, 'status' | 'at' | 'summary'> & Partial<Card>
 
-/** The lines after the first are a dead process's stderr. */
-const errorOf = ({ lastError }: Agent): string | null =>
-  lastError ? safeLine(lastError.split('\n', 1).join(), 240) : null
+const UNANSWERED = 'It was closed before you answered. Write to it to go on.'
 
-const stopOf = (agent: Agent, state: ResumeState, situation: GuardSituation): Part | null => {
+const stopOf = (
+  agent: Agent,
+  state: ResumeState,
+  error: string | null,
+  situation: GuardSituation,
+): Part | null => {
   const { settings, now } = situation
   const standing = standingOf(state, now, agent.model)
   if (!standing || (agent.status === 'running' && standing.status !== 'handing-over')) return null
   const { end, ...rest } = standing
+  const summary = standingSentence(state, settings)
+  // A summary that gives a reason, such as a handover in doubt, already says enough.
+  const isBare = summary === causeWords(end.ending).title
+  const handedOver = state.handedOver && standing.status === 'stopped' && isBare
   return {
     ...rest,
     until: rest.until && (heldUntil(state, rest.until, situation) ?? rest.until),
     turn: end.id,
     at: end.at,
-    summary: standingSentence(state, settings),
+    summary: handedOver ? `${summary} · handed over, so another agent may have this work` : summary,
+    handedOver,
     // A limit's own words would repeat its time in the daemon's zone.
-    detail: causeOf(end.ending) === 'limit' ? null : errorOf(agent),
+    detail: causeOf(end.ending) === 'limit' ? null : error,
     cutOff: end.ending.kind === 'cut-off',
     inResumeAll: resumeAllAction(state, now) !== null,
   }
@@ -55,14 +55,16 @@ const retryOf = ({ at, ending }: TurnEnd): Part => ({
 })
 
 /** What has happened that the user has not looked at. A subagent reports to its parent instead. */
-const newsOf = (agent: Agent, last: LastTurn | undefined): Part | null => {
+const newsOf = (agent: Agent, last: LastTurn | undefined, error: string | null): Part | null => {
   const { attention, awaitingUser, background, labels, status, spokenAt } = agent
   const at = Math.max(last?.end.at ?? 0, spokenAt)
-  if (awaitingUser) return { status: 'needs-you', at, summary: 'Waiting for your answer' }
+  const asking = { status: 'needs-you', at, summary: 'Waiting for your answer' } as const
+  if (awaitingUser) return asking
+  if (last?.isAsking && status !== 'running') return { ...asking, detail: UNANSWERED }
   if (status === 'running' || background || PARENT_LABEL in labels) return null
   if (attention === 'error') {
     const summary = causeWords(last?.end.ending ?? 'other').title
-    return { status: 'needs-you', at, summary, detail: errorOf(agent) }
+    return { status: 'needs-you', at, summary, detail: error }
   }
   if (attention !== 'finished' || (last && last.end.ending.kind !== 'finished')) return null
   return last?.question
@@ -72,13 +74,15 @@ const newsOf = (agent: Agent, last: LastTurn | undefined): Part | null => {
 
 export const cardOf = (
   agent: Agent,
-  { state, retrying, last }: Known,
+  { state, retrying, last: latest }: Known,
   situation: GuardSituation,
 ): Card | null => {
+  const last = latest && latest.end.at >= agent.spokenAt ? latest : undefined
+  const error = errorOf(agent) ?? last?.error ?? null
   const part =
     (retrying && retryOf(retrying)) ??
-    (state && stopOf(agent, state, situation)) ??
-    (state?.handedOver ? null : newsOf(agent, last))
+    (state && stopOf(agent, state, error, situation)) ??
+    (state?.handedOver ? null : newsOf(agent, last, error))
   return (
     part && {
       agentId: agent.id,
@@ -88,6 +92,7 @@ export const cardOf = (
       turn: '',
       detail: null,
       cutOff: false,
+      handedOver: false,
       inResumeAll: false,
       actions: [],
       until: null,

@@ -3,13 +3,14 @@ import type { Outcome, Route, Turn } from '../../../../core/public.ts'
 import { findTranscript, readTranscript, transcriptLines } from '../../../agent-cli/index.ts'
 import { systemClock as clock } from '../../../node/index.ts'
 import { readAccount } from '../daemon/accounts.ts'
-import type { Agent } from '../daemon/agent.ts'
+import { showsEnd, type Agent } from '../daemon/agent.ts'
 import type { Paseo } from '../daemon/api.ts'
 import { log } from '../daemon/calls.ts'
 import { readProfiles } from '../daemon/config.ts'
 import type { Daemon } from '../daemon/daemon.ts'
 import { fields, text } from '../daemon/fields.ts'
 import { readLastTurn, type Entry } from '../daemon/timeline.ts'
+import type { Begun } from './verdicts.ts'
 
 /** A turn, as `turnEnded` and `turnEndOf` take it. */
 type Evidence = readonly [id: string, route: Route, turn: Turn, recorded: Turn | undefined]
@@ -63,16 +64,21 @@ const readRecordedTurn = async (paseo: Paseo, agent: Agent): Promise<Turn | null
 
 /** What we saw of a turn ourselves. One that ran while we were off has none of it. */
 interface Witnessed {
-  readonly beganAt?: number | undefined
+  readonly begun?: Begun | undefined
   /** What the hook said, and when. */
   readonly heard?: { readonly outcome: unknown; readonly at: number }
 }
 
 /** A shutdown fires no hook, so a turn that began and shows no sign of an end was cut off. */
-const neverEnded = (agent: Agent, entries: readonly Entry[], recorded?: Turn): boolean =>
-  agent.attention === undefined &&
+const neverEnded = (
+  agent: Agent,
+  begun: Begun,
+  entries: readonly Entry[],
+  recorded?: Turn,
+): boolean =>
+  !showsEnd(agent) &&
   recorded?.outcome.kind !== 'completed' &&
-  entries.at(-1)?.item.kind !== 'assistant'
+  (begun.isAsking || entries.at(-1)?.item.kind !== 'assistant')
 
 /** A turn that nobody typed follows the rows of the one before, so only their times tell them apart. */
 const hasWorkAfter = (entries: readonly Entry[], beganAt = Infinity): boolean =>
@@ -81,9 +87,9 @@ const hasWorkAfter = (entries: readonly Entry[], beganAt = Infinity): boolean =>
 export const readEvidence = async (
   daemon: Daemon,
   agent: Agent,
-  { beganAt, heard }: Witnessed = {},
+  { begun, heard }: Witnessed = {},
 ): Promise<Evidence> => {
-  const { provider, model, awaitingUser } = agent
+  const { provider, model } = agent
   const told = outcomeOf(heard?.outcome, agent)
   const [entries, account, transcript] = await Promise.all([
     entriesOf(daemon.paseo(), agent, told),
@@ -92,10 +98,11 @@ export const readEvidence = async (
     readRecordedTurn(daemon.paseo(), agent).catch(log),
   ])
   const recorded = transcript ?? undefined
-  const isUnheard = told.kind === 'unknown' && !heard && beganAt !== undefined
+  const isUnheard = told.kind === 'unknown' && !heard && begun !== undefined
   const outcome: Outcome =
-    isUnheard && neverEnded(agent, entries, recorded) ? { kind: 'open' } : told
-  const progressed = (heard && hasWorkAfter(entries, beganAt)) || undefined
+    isUnheard && neverEnded(agent, begun, entries, recorded) ? { kind: 'open' } : told
+  const awaitingUser = agent.awaitingUser || (outcome.kind === 'open' && begun?.isAsking === true)
+  const progressed = (heard && hasWorkAfter(entries, begun?.at)) || undefined
   const items = entries.map(({ item }) => item)
   const endedAt = heard?.at ?? endTimeOf(entries, agent)
   const turn = { items, outcome, awaitingUser, progressed, endedAt, zone: clock.zone() }

@@ -5,7 +5,7 @@ import { causeWords, createTimers, noticeSentence, safeLine } from '../../../../
 import { systemClock as clock } from '../../../node/index.ts'
 import { detach } from '../daemon/calls.ts'
 import type { Plugin } from '../plugin.ts'
-import type { LastTurn } from './cards.ts'
+import type { LastTurn } from './verdicts.ts'
 
 interface Pushes {
   readonly ended: (agent: string, last: LastTurn) => void
