@@ -280,7 +280,7 @@ const onEnded = (input: Input<PhaseKind, 'ended'>): Transition => {
   const isAgain = 'end' in phase && phase.end.id === end.id
   const counted = isAgain ? input.state : withRivalsResume(input.state, input)
   const state = { ...counted, seen, user: userAfter(counted, end, input) }
-  if (isCancelled(state) && policy.canPass(ending))
+  if (isCancelled(state) && (isEmpty || policy.canPass(ending)))
     return learnt({ ...state, round: 0, phase: { kind: 'offered', end, reason: 'cancelled' } })
   const byUser = promised?.wait.byUser === true
   const arms = phase.kind !== 'handing-over' && (byUser || policy.isAutomatic(state, settings))

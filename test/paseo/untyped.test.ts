@@ -66,3 +66,16 @@ test('an agent that stops again after a handover says so, until the user writes'
   await daemon.pass(SECOND)
   expect(app.labels(agent)).toEqual(['Resume', 'Handover'])
 })
+
+test.for([
+  ['ends empty', (agent) => agent.finish()],
+  ['dies', (agent) => agent.fail(KILLED)],
+])('a cancel outlasts an untyped turn that %s', async ([, end]) => {
+  const { daemon, connect, limited, until } = await scene(AUTOMATIC)
+  const [app, agent] = [await connect(), await limited()]
+  await app.press(agent, 'Waiting', 'Cancel')
+  await untyped(daemon, agent, () => end(agent))
+  await untyped(daemon, agent)
+  await until(DUE + HOUR)
+  expect(agent.received).toEqual([])
+})

@@ -104,7 +104,7 @@ export const sessionWait = async (
   return { items: [], outcome, endedAt, retryAt: last.retry.at, zone: context.zone }
 }
 
-const Bounded = t.type({ id: maybe(t.string), steps: t.number })
+const Bounded = t.intersection([t.type({ steps: t.number }), t.partial({ id: t.string })])
 
 /** Whether a session's agent has a bound on its steps, which is counted afresh for each prompt. */
 export const hasStepBound = async (client: Client, session: string): Promise<boolean> => {
