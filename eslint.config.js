@@ -6,7 +6,7 @@ import ts from 'typescript-eslint'
 const FP = String.raw`fp-ts/lib/(function|Option|Either)\.js$|io-ts$`
 const indexOf = (folders) => String.raw`(\.\./)+(${folders})/index\.ts$`
 const LIBRARY = String.raw`(\.\./)+(core/public|ports/public|ports/host)\.ts$`
-const LAYERS = 'core|ports|adapters|node|agent-cli|pi|paseo|codex|terminal|claude-code'
+const LAYERS = 'core|ports|adapters|node|agent-cli|pi|paseo|codex|terminal|claude-code|opencode'
 
 /** Paths that stay inside the importing layer. */
 const LOCAL = String.raw`(\./|(\.\./)+(?!(${LAYERS})/))(?!.*\.\./)`
@@ -14,7 +14,7 @@ const LOCAL = String.raw`(\./|(\.\./)+(?!(${LAYERS})/))(?!.*\.\./)`
 /** Any package, except the forms of fp-ts and date-fns that throw or load slowly under Node. */
 const PACKAGES = String.raw`(?!fp-ts|date-fns(-tz)?$)[@a-z]|fp-ts/lib/\w+\.js$`
 
-const HOSTS = 'adapters/{pi,paseo,codex,terminal,claude-code}'
+const HOSTS = 'adapters/{pi,paseo,codex,terminal,claude-code,opencode}'
 
 /**
  * What each layer may import. Imports point one way: hosts -> agent-cli -> node -> ports -> core.

@@ -1,7 +1,7 @@
 // What each form of the command does to one host.
 import { existsSync } from 'node:fs'
 import path from 'node:path'
-import type { Host, Step, Survey, User } from './host.ts'
+import type { Edit, Host, Step, Survey, User } from './host.ts'
 import { faultOf, isFrom, isOlder, rivalsIn } from './inspect.ts'
 
 export interface Target {
@@ -20,16 +20,23 @@ export interface Report {
 
 export type Action = (target: Target) => Promise<Report>
 
-const take = async ({ host, user }: Target, steps: readonly Step[]): Promise<string[]> => {
-  for (const step of steps) await user.ask(step)
-  return steps.map((step) => `Ran: ${[host.name, ...step].join(' ')}`)
+const take = async ({ host, user }: Target, steps: readonly (Step | Edit)[]): Promise<string[]> => {
+  const done: string[] = []
+  for (const step of steps) {
+    if (typeof step === 'function')
+      done.push(...(await step(user)).map((file) => `Edited: ${file}`))
+    else done.push(await user.ask(step).then(() => `Ran: ${[host.name, ...step].join(' ')}`))
+  }
+  return done
 }
 
 const rivalLines = (survey: Survey): readonly string[] =>
   rivalsIn(survey).map((name) => `${name} also resumes sessions. Remove it, or both will send.`)
 
 const versionLines = ({ host: { versions }, version }: Target): readonly string[] =>
-  version === versions.tested ? [] : [`turnkeeper is tested with ${versions.tested}.`]
+  versions.tested.includes(version)
+    ? []
+    : [`turnkeeper is tested with ${versions.tested.join(' and ')}.`]
 
 /** Refuses what cannot work, before the host is asked anything that it may not understand. */
 const whenUsable =

@@ -54,7 +54,7 @@ const folderOf = ({ env, home }: User): string =>
 export const claude: Host = {
   name: 'claude',
   title: 'Claude Code',
-  versions: { oldest: '2.1.287', tested: '2.1.358' },
+  versions: { oldest: '2.1.287', tested: ['2.1.358'] },
   source: 'adapters/claude-code/dist/marketplace',
   plugin: 'adapters/claude-code/dist/marketplace/turnkeeper',
   survey: async (user) => {

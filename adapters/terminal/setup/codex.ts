@@ -44,7 +44,7 @@ const distrust = async (user: User, config: unknown): Promise<void> => {
 export const codex: Host = {
   name: 'codex',
   title: 'Codex',
-  versions: { oldest: '0.177.0', tested: '0.177.4' },
+  versions: { oldest: '0.177.0', tested: ['0.177.4'] },
   source: 'adapters/codex/dist/marketplace',
   plugin: 'adapters/codex/dist/marketplace/turnkeeper',
   // `codex plugin list` fails once a marketplace's folder is gone, which is when we must mend it.

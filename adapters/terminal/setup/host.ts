@@ -4,6 +4,9 @@ import type { ProcessOptions } from '../../node/index.ts'
 /** The arguments of one run of a host's program. */
 export type Step = readonly string[]
 
+/** A change to a settings file, where the host has no command for it. Resolves to the files changed. */
+export type Edit = (user: User) => Promise<readonly string[]>
+
 export interface User {
   readonly home: string
   readonly env: Env
@@ -34,16 +37,16 @@ export interface Host {
   /** Its command, and its name on our command line. */
   readonly name: string
   readonly title: string
-  /** The oldest version that can run the plugin, and the one that it is tested with. */
-  readonly versions: { readonly oldest: string; readonly tested: string }
+  /** The oldest version that can run the plugin, and those that it is tested with. */
+  readonly versions: { readonly oldest: string; readonly tested: readonly string[] }
   /** What the host is told to install, from the root of this package. */
   readonly source: string
   /** The folder that the build fills, from the root of this package. */
   readonly plugin: string
   readonly survey: (user: User) => Promise<Survey>
   /** The steps that install from `source`, or bring up to date what was installed from there. */
-  readonly install: (source: string, present: Install | undefined) => readonly Step[]
-  readonly remove: (install: Install) => readonly Step[]
+  readonly install: (source: string, present: Install | undefined) => readonly (Step | Edit)[]
+  readonly remove: (install: Install) => readonly (Step | Edit)[]
   /** Deletes what the host keeps of a plugin that it has removed. */
   readonly tidy?: (user: User) => Promise<void>
   /** What the user will see next. */

@@ -2,6 +2,7 @@
 import { claude } from './claude.ts'
 import { codex } from './codex.ts'
 import type { Host } from './host.ts'
+import { opencode } from './opencode.ts'
 import { pi } from './pi.ts'
 
-export const HOSTS: readonly Host[] = [claude, codex, pi]
+export const HOSTS: readonly Host[] = [claude, codex, opencode, pi]

@@ -17,7 +17,7 @@ const packagesIn = (list: string) => {
 export const pi: Host = {
   name: 'pi',
   title: 'pi',
-  versions: { oldest: '1.11.0', tested: '1.11.0' },
+  versions: { oldest: '1.11.0', tested: ['1.11.0'] },
   source: '.',
   plugin: 'adapters/pi/dist',
   survey: async ({ ask, env, home }) => {

@@ -70,15 +70,18 @@ export const runs =
     stream(response, anthropicEvents(json.model, block, delta, 'tool_use'))
   }
 
-/** Has Claude Code start a subagent, and wait for it. */
-export const delegates =
-  (prompt) =>
+/** Calls a tool, in Anthropic's format. */
+export const calls =
+  (name, input) =>
   (response, { json }) => {
-    const block = { type: 'tool_use', id: `call_${randomUUID()}`, name: 'Agent', input: {} }
-    const input = JSON.stringify({ description: 'Do it', prompt, run_in_background: false })
-    const delta = { type: 'input_json_delta', partial_json: input }
+    const block = { type: 'tool_use', id: `call_${randomUUID()}`, name, input: {} }
+    const delta = { type: 'input_json_delta', partial_json: JSON.stringify(input) }
     stream(response, anthropicEvents(json.model, block, delta, 'tool_use'))
   }
+
+/** Has Claude Code start a subagent, and wait for it. */
+export const delegates = (prompt) =>
+  calls('Agent', { description: 'Do it', prompt, run_in_background: false })
 
 export const hangs = () => () => {}
 

@@ -1,0 +1,24 @@
+import { execFileSync, spawnSync } from 'node:child_process'
+import * as fs from 'node:fs'
+import { tmpdir } from 'node:os'
+import path from 'node:path'
+import { expect, onTestFinished, test } from 'vitest'
+
+test('the plugin type-checks against the packed tarball and its dependencies alone', () => {
+  const cwd = fs.mkdtempSync(path.join(tmpdir(), 'turnkeeper-test-'))
+  onTestFinished(() => fs.rmSync(cwd, { recursive: true }))
+  execFileSync('npm', ['pack', '--ignore-scripts', '--pack-destination', cwd], { stdio: 'ignore' })
+  const unpack = 'tar xzf turnkeeper-*.tgz && mkdir -p node_modules/@types'
+  execFileSync('sh', ['-c', `${unpack} && mv package node_modules/turnkeeper`], { cwd })
+  const { dependencies } = JSON.parse(fs.readFileSync('package.json', 'utf8'))
+  for (const name of [...Object.keys(dependencies), '@types/node'])
+    fs.symlinkSync(path.resolve('node_modules', name), path.join(cwd, 'node_modules', name))
+
+  const sources = fs.readdirSync('adapters/opencode').filter((name) => name.endsWith('.ts'))
+  for (const name of sources) fs.copyFileSync(`adapters/opencode/${name}`, path.join(cwd, name))
+  fs.writeFileSync(path.join(cwd, 'package.json'), '{"type":"module"}')
+  const flags = '--noEmit --strict --allowImportingTsExtensions --module nodenext --types node'
+  const tsc = [path.resolve('node_modules/typescript/bin/tsc'), ...flags.split(' '), ...sources]
+  const checked = spawnSync(process.execPath, tsc, { cwd, encoding: 'utf8' })
+  expect(checked).toMatchObject({ stdout: '', status: 0 })
+})

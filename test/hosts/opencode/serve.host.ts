@@ -1,0 +1,91 @@
+import { describe, expect, test } from 'vitest'
+import { using } from '../cli/support/plan.js'
+import { calls, runs, says, throttled } from '../cli/support/provider.js'
+import { eventually, outage, planSpent, userOf } from './user.js'
+
+/** Refuses each request until some time after the first, and then answers. */
+const limitFor = (name, ms) => {
+  const limit = (response, request) => {
+    limit.reset ??= Date.now() + ms
+    limit.refuse ??= planSpent(name, limit.reset)
+    const isOver = Date.now() >= limit.reset
+    if (isOver) limit.answered.push(request)
+    return (isOver ? says('Done.') : limit.refuse)(response, request)
+  }
+  limit.answered = []
+  return limit
+}
+
+const delegates = (response, request) => {
+  const { name } = request.tools.find((tool) => /^(task|subagent)$/.test(tool.name))
+  const type = name === 'task' ? 'subagent_type' : 'agent'
+  calls(name, { description: 'Look', prompt: 'Look around', [type]: 'general' })(response, request)
+}
+
+describe.each(['opencode1', 'opencode2'])('under `serve` of %s', (name) => {
+  test('an outage and a subagent’s limit are each resumed once', async () => {
+    const { requests, script, serve, status } = await userOf(name, {
+      autoresume: { backoff: ['3s'] },
+    })
+    const { start } = await serve()
+    const finished = async () => (await status()).match(/"finished"/g)?.length
+
+    script(...Array(6).fill(outage()), says('Done.'))
+    await start('Fix the tests')
+    await eventually(status).toMatch('"finished"')
+    expect(requests).toHaveLength(7)
+    expect(requests[6].at - requests[5].at).toBeGreaterThanOrEqual(3000)
+
+    const limit = limitFor(name, 10_000)
+    script(delegates, limit)
+    await start('Ask a subagent')
+    await eventually(finished).toBe(2)
+    // In 2.x the subagent itself goes on, and then its parent.
+    const isParent = limit.answered.map(({ text }) => text.includes('Ask a subagent'))
+    expect(isParent).toEqual(name === 'opencode1' ? [true] : [false, true])
+  })
+
+  test('a wait survives kill -9', async () => {
+    const { script, serve, status } = await userOf(name)
+    const { start, kill } = await serve()
+    const limit = limitFor(name, 15_000)
+    script(limit)
+    await start('Fix the tests')
+    await eventually(status).toMatch('"waiting"')
+    await kill()
+    await serve()
+    await eventually(status).toMatch('"finished"')
+    expect(limit.answered).toHaveLength(1)
+  })
+
+  test('a long throttle goes to the fallback model', async () => {
+    const autoresume = { fallback: ['other/large'] }
+    const { requests, script, serve, status } = await userOf(name, { autoresume })
+    script(throttled(3600), says('Done.'))
+    await (await serve()).start('Fix the tests')
+    await eventually(status).toMatch('"finished"')
+    expect(requests.map(({ json }) => json.model)).toEqual(['claude-sonnet-4-5', 'large'])
+  })
+})
+
+test('a wait in 2.x outlasts the unloading of an idle directory', async () => {
+  const config = { experimental: { location_idle_timeout: '5 seconds' } }
+  const { script, serve, status } = await userOf('opencode2', { config })
+  const limit = limitFor('opencode2', 25_000)
+  script(limit)
+  await (await serve()).start('Fix the tests')
+  await eventually(status).toMatch('"finished"')
+  expect(limit.answered).toHaveLength(1)
+})
+
+test('in 2.x, unattended work pauses before it spends more paid usage', async () => {
+  const { requests, script, serve, status } = await userOf('opencode2')
+  const paid = using({ percent: 100, resetsAt: Date.now() + 3_600_000, paid: true }, runs('true'))
+  script((...asked) => planSpent('opencode2', Date.now() + 2000)(...asked), paid, says('Done.'))
+  await (await serve()).start('Fix the tests')
+  await eventually(() => requests).toHaveLength(2)
+  await eventually(async () => JSON.parse(await status())[0].resumeAt).toBeGreaterThan(
+    Date.now() + 1_800_000,
+  )
+  expect(requests).toHaveLength(2)
+})
