@@ -6,7 +6,9 @@ const RECAP = 'turnkeeper recap'
 
 const at = (id: string, body?: object) => ({ path: { id }, body, throwOnError: true })
 
-export const server = async (input: OpenCode.V1.Input): Promise<OpenCode.V1.Hooks> => {
+export const server = async (input: OpenCode.V1.Input): Promise<Partial<OpenCode.V1.Hooks>> => {
+  // `opencode run` exits once its session is idle, so ending its sleep would lose the job.
+  if (process.argv.includes('run')) return {}
   const { session, config, tui } = input.client
   const busy = new Set<string>()
   /** Sessions whose sleep we ended. What that leaves is no end of a turn. */

@@ -1,7 +1,7 @@
 import { describe, expect, test } from 'vitest'
 import { using } from '../cli/support/plan.js'
 import { calls, runs, says, throttled } from '../cli/support/provider.js'
-import { eventually, outage, planSpent, userOf } from './user.js'
+import { eventually, outage, planSpent, sleep, userOf } from './user.js'
 
 /** Refuses each request until some time after the first, and then answers. */
 const limitFor = (name, ms) => {
@@ -88,4 +88,12 @@ test('in 2.x, unattended work pauses before it spends more paid usage', async ()
     Date.now() + 1_800_000,
   )
   expect(requests).toHaveLength(2)
+})
+
+test('`opencode run` of 1.x is left to its own sleep', async () => {
+  const { requests, script, run } = await userOf('opencode1')
+  script(throttled(3600))
+  const ended = run('sh', '-c', 'exec opencode run Work </dev/null').catch(() => '')
+  await eventually(() => requests).toHaveLength(1)
+  expect(await Promise.race([ended, sleep(5000).then(() => 'asleep')])).toBe('asleep')
 })

@@ -39,6 +39,6 @@ test.each(['opencode1', 'opencode2'])('in the terminal of %s', async (name) => {
   expect(requests[tries].at).toBeGreaterThanOrEqual(reset)
 
   await enter('/recap ')
-  await shows(/Recap:.*The work is done/)
+  await shows('Recap: While you were away')
   expect(requests).toHaveLength(tries + 1)
 })

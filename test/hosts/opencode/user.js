@@ -126,5 +126,5 @@ export async function userOf(name, { autoresume = {}, config = {} } = {}) {
     }
   }
 
-  return { box, requests, script, status, terminal, serve }
+  return { run, requests, script, status, terminal, serve }
 }
