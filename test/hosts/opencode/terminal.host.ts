@@ -32,7 +32,7 @@ test.each(['opencode1', 'opencode2'])('in the terminal of %s', async (name) => {
 
   // Left alone, it resumes by itself.
   const tries = name === 'opencode1' ? 6 : 1
-  const reset = Date.now() + 8000
+  const reset = Date.now() + 20_000
   script(...Array(tries).fill(planSpent(name, reset)), says('Resumed unasked'))
   await enter('Write the docs')
   await shows('Resumed unasked')
