@@ -36,6 +36,8 @@ export interface Mod {
 
 /** What the mod tells the helper, all of it about the main conversation. Times are epoch ms. */
 export interface Helper {
+  /** The session began as a copy of another, which may have been moved here with its wait. */
+  readonly forked: () => Promise<void>
   readonly userWrote: (text: string, at: number) => Promise<void>
   readonly turnStarted: (at: number) => Promise<void>
   readonly asking: (isAsking: boolean) => void

@@ -9,13 +9,20 @@ import type { Mod } from '../link.ts'
 export interface Engine {
   readonly engine: Turnkeeper
   readonly settings: () => ResumeSettings
+  /** Takes up a state that another process stored. */
+  readonly restore: (agent: string, state: string) => Promise<void>
 }
 
 interface Conversation {
   readonly look: (agent: string, end: TurnEnd) => Promise<Look>
   readonly send: (text: string) => Promise<void>
   /** Its folder, and what the user last asked for, which names the task. */
-  readonly describe: () => { readonly cwd: string; readonly items: readonly Item[] }
+  readonly describe: () => {
+    readonly cwd: string
+    readonly items: readonly Item[]
+    /** The session that it was moved from, which is then not listed. */
+    readonly earlier: readonly string[]
+  }
 }
 
 const storeIn = async (mod: Mod): Promise<Store> => {
@@ -50,11 +57,12 @@ export const openEngine = async (
 ): Promise<Engine> => {
   const clock = node.systemClock
   const settings = settingsFor(mod)
+  const store = await storeIn(mod)
   const engine = createTurnkeeper({
     clock,
     settings,
     host: { look, send: (_, text) => send(text) },
-    store: await storeIn(mod),
+    store,
     // Only this Claude Code can read that store, and it runs one helper at a time.
     claim: () => Promise.resolve(true),
     shared: node.sharedFolder(),
@@ -72,5 +80,9 @@ export const openEngine = async (
     else if ('text' in event && event.text.trim() !== '') mod.log(event.text)
   })
   await engine.start()
-  return { engine, settings }
+  const restore: Engine['restore'] = async (agent, state) => {
+    await store.write(agent, state)
+    await engine.start()
+  }
+  return { engine, settings, restore }
 }

@@ -1,9 +1,11 @@
 // Tells the engine what the mod hears, and keeps clear of Claude Code's own wait.
 import { turnEndOf, type Item, type Look, type Turn, type TurnEnd } from '../../../core/public.ts'
-import { autoresumeReply, createKeyQueue } from '../../../ports/host.ts'
-import { systemClock as clock } from '../../node/index.ts'
+import { autoresumeReply, createKeyQueue, resumeFormat } from '../../../ports/host.ts'
+import { listAgents } from '../../../ports/public.ts'
+import { sharedFolder, systemClock as clock } from '../../node/index.ts'
 import type { Helper, Mod, Snapshot } from '../link.ts'
 import { openEngine } from './engine.ts'
+import { movedTo, onGrowth, openMoves } from './move.ts'
 import { createRouter, usageIn } from './route.ts'
 import { endOfTurn, lastTurn, polled } from './transcript.ts'
 
@@ -16,6 +18,7 @@ const KEPT = 20
 const STATUS = { busy: 'running', waiting: 'awaiting-user', idle: 'idle' } as const
 
 const LEFT_TO_CLAUDE = 'autoresume · Claude Code is waiting by itself · Escape cancels that'
+const WAIT_MOVED = '◦ the wait has moved here with the session · /autoresume cancel ends it'
 const OTHER_CHOICES = '/autoresume cancel ends the wait · /rate-limit-options shows other choices'
 
 /** What is known of the latest turn. A new turn replaces it, which ends any work on the old. */
@@ -56,9 +59,20 @@ export const openSession = async (mod: Mod): Promise<Session> => {
   let requests: readonly Item[] = []
   /** When we last sent a prompt. Zero again once the user writes, or the work stops anew. */
   let sentAt = 0
+  const moves = openMoves((problem) => mod.log(problem))
+  /** How the conversation came here, if it did from another process. */
+  let arrival = await moves.peek(agent)
+  let hasLeft = false
+
+  /** The last turn, which a session that was moved here may so far have only in its old file. */
+  const lastKnown = async ({ transcript }: Snapshot): ReturnType<typeof lastTurn> =>
+    (await lastTurn(transcript)) ?? (arrival ? lastTurn(arrival.transcript) : null)
 
   const look = async (_: string, end: TurnEnd): Promise<Look> => {
-    const last = await lastTurn((await mod.snapshot()).transcript)
+    const session = await mod.snapshot()
+    const last = await lastKnown(session)
+    // The wait is about to follow the conversation, and must neither end nor be kept here.
+    if (await movedTo(session.transcript)) return { status: 'running', since: 'nothing' }
     const { id, status, prompts } = await mod.snapshot()
     if (id !== agent || !last) return { status: 'archived', since: 'nothing' }
     const hasMoved = last.turn.endedAt > end.at || prompts < (current.prompts ?? 0)
@@ -71,10 +85,10 @@ export const openSession = async (mod: Mod): Promise<Session> => {
     return mod.submit(text)
   }
 
-  const { engine, settings } = await openEngine(mod, {
+  const { engine, settings, restore } = await openEngine(mod, {
     look,
     send,
-    describe: () => ({ cwd: latest.cwd, items: requests }),
+    describe: () => ({ cwd: latest.cwd, items: requests, earlier: arrival ? [arrival.from] : [] }),
   })
 
   /** Events are taken one at a time, though each may have to read a file. */
@@ -96,7 +110,7 @@ export const openSession = async (mod: Mod): Promise<Session> => {
   const obstacle = async (session: Snapshot): Promise<string | null> => {
     if (current.isRunning) return 'autoresume · Claude Code is already working'
     if (current.isLeftToClaude) return 'autoresume · not changed'
-    const last = (await engine.view(agent)).standing ? null : await lastTurn(session.transcript)
+    const last = (await engine.view(agent)).standing ? null : await lastKnown(session)
     if (last) await offer(session, last.turn)
     return (await engine.view(agent)).standing ? null : 'autoresume · nothing to resume'
   }
@@ -109,7 +123,37 @@ export const openSession = async (mod: Mod): Promise<Session> => {
     return Promise.resolve('autoresume · continuing')
   }
 
+  /** Sends the state after a conversation that has moved. It works with Claude Code gone, too. */
+  const followMove = async (): Promise<void> => {
+    const { transcript } = latest
+    const to = !hasLeft && (await movedTo(transcript))
+    if (!to) return
+    hasLeft = true
+    // Claude Code drops its own wait in a move.
+    const last = current.isLeftToClaude && (await lastTurn(transcript))
+    if (last) await report(latest, { ...last.turn, retryAt: undefined })
+    const task = (await listAgents(sharedFolder())).find(({ id }) => id === agent)?.task ?? ''
+    const state = resumeFormat.write({ ...(await engine.view(agent)).state, agent: to })
+    await engine.archived(agent)
+    await moves.save(to, { from: agent, transcript, task, state })
+  }
+  onGrowth(
+    () => latest.transcript,
+    () => queue(agent, followMove),
+  )
+
   return {
+    forked: () =>
+      inOrder(async (session) => {
+        const move = await polled(() => moves.peek(agent), Boolean)
+        if (!move?.state) return
+        arrival = { ...move, state: null }
+        await moves.save(agent, arrival)
+        requests = [{ kind: 'user', text: move.task }]
+        current.prompts = session.prompts
+        await restore(agent, move.state)
+        if ((await engine.view(agent)).wait) mod.log(WAIT_MOVED)
+      }),
     userWrote: (text, at) => {
       sentAt = 0
       requests = [...requests.slice(-KEPT), { kind: 'user', text }]
@@ -119,7 +163,9 @@ export const openSession = async (mod: Mod): Promise<Session> => {
       current = { startedAt: at, notices: [], isRunning: true }
       return inOrder(() => engine.turnStarted(agent, 'other', at))
     },
-    asking: (isAsking) => engine.asking(agent, isAsking),
+    asking: (isAsking) => {
+      if (current.isRunning) engine.asking(agent, isAsking)
+    },
     mayGoOn: (step) =>
       inOrder(async (session) => {
         const hold = await engine.betweenTools(agent, step, await routeOf(session))
@@ -184,6 +230,7 @@ export const openSession = async (mod: Mod): Promise<Session> => {
         return [reply, current.isLeftToClaude && LEFT_TO_CLAUDE].filter(Boolean).join('\n')
       }),
     close: async () => {
+      if (await movedTo(latest.transcript)) await queue(agent, followMove)
       current = { startedAt: 0, notices: [] }
       await engine.act(agent, 'cancel')
       await engine.close()

@@ -45,6 +45,7 @@ interface Events {
   'turn.start': InTurn
   'turn.complete': InTurn & { readonly reason: string }
   'command.run': { readonly args: string }
+  'classic.SessionStart': { readonly source: string }
   'classic.Notification': { readonly notification_type: string }
 }
 

@@ -18,11 +18,20 @@ const COMMAND = {
 export function register(on: On): void {
   /** Unset where another program is in charge: headless runs, and Paseo's agents. */
   let link: Connection | undefined
+  /** Claude Code does not let `session.start` finish before it says how the session began. */
+  let linked: (link: Connection) => void
+  const whenLinked = new Promise<Connection>((resolve) => (linked = resolve))
 
   on('session.start', async ($, e, next) => {
     if (!e.isInteractive || (await $.env.get('PASEO_AGENT_ID'))) return next(e)
     link = await connect($)
+    linked(link)
     await $.command.register(COMMAND)
+    return next(e)
+  })
+
+  on('classic.SessionStart', (_, e, next) => {
+    if (e.source === 'fork') void whenLinked.then(({ ask }) => ask((helper) => helper.forked()))
     return next(e)
   })
 

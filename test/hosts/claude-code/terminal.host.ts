@@ -160,6 +160,28 @@ test('a wait outlives a reload and a killed helper, and obeys other processes', 
   expect(me.work).toHaveLength(2)
 })
 
+test('a wait follows its session to the background, and is kept once', async ({ user }) => {
+  const me = await user()
+  me.script(keyLimit(600), says('Parser fixed.'))
+  const claude = await me.open()
+  await claude.enter('fix the parser')
+  await claude.shows(/⏳/)
+  await claude.press('Left')
+  await claude.shows(/moved to the background/)
+  await claude.press('Enter')
+  await claude.shows(/wait has moved here[^]*⏳/)
+  const shared = folderOf(me)
+  const agents = await until(async () => {
+    const listed = await listAgents(shared)
+    return listed.length > 0 && listed
+  })
+  expect(agents).toMatchObject([{ state: 'waiting', task: 'Fix the parser.' }])
+  await askOwner({ clock, shared }, agents[0], 'continue')
+  await claude.shows(/Parser fixed/)
+  expect(me.work).toHaveLength(2)
+  expect(sent(me.work[1])).toContain('fix the parser')
+})
+
 test('the reserve pauses unattended work between tool calls, until the reset', async ({ user }) => {
   const me = await user({
     hasPlan: true,
