@@ -15,6 +15,21 @@ const newsSince = ({ facts, reported }, end, send) =>
 const unasked = ({ sends }) =>
   sends.filter(({ asked, switchedTo }) => asked !== 'continue' && !switchedTo)
 
+const isEmpty = ({ ending }) => ['silent', 'cut-off'].includes(ending.kind)
+
+/** A wait outlasts empty turns, so it stands for the end before them, unless the user has spoken. */
+function stopBehind({ reported }, { agent, end }) {
+  const events = reported.flatMap(([whose, event]) => (whose === agent ? event : []))
+  const earlier = events.slice(
+    0,
+    events.findIndex((event) => event.end?.id === end.id),
+  )
+  const last = earlier.findLast(
+    (event) => event.kind === 'spoke' || (event.end && !isEmpty(event.end)),
+  )
+  return isEmpty(end) ? (last?.end ?? end) : end
+}
+
 test('law 4: nothing is sent unasked before a reset and its grace, short of newer evidence, or where waiting cannot help', async () => {
   const met = new Set()
   const reached = { timed: 0, early: 0 }
@@ -23,7 +38,8 @@ test('law 4: nothing is sent unasked before a reset and its grace, short of newe
       const world = await play(told)
       for (const [, { end }] of world.reported) if (end?.ending.stop) met.add(end.ending.stop.kind)
       for (const send of unasked(world)) {
-        const { at, end, settings } = send
+        const { at, settings } = send
+        const end = stopBehind(world, send)
         expect(['limit', 'transient']).toContain(end.ending.stop?.kind)
         if (!isAwaited(end) || end.ending.stop.reset.at <= end.at) continue
         if (at >= end.ending.stop.reset.at + settings.grace) reached.timed++
