@@ -5,6 +5,7 @@ import { tmpdir } from 'node:os'
 import path from 'node:path'
 import { pathToFileURL } from 'node:url'
 import { promisify } from 'node:util'
+import { publint } from 'publint'
 import { beforeAll, expect, onTestFinished, test } from 'vitest'
 import { compiler, root } from '../../scripts/project.js'
 import { compile } from '../paseo/stand-in/compiler.js'
@@ -53,8 +54,17 @@ async function expectToRun(project, code, output) {
   for (const node of NODES) expect(await run(project, node, 'main.js')).toBe(output)
 }
 
+async function expectCleanManifests(file) {
+  const tarball = new Uint8Array(fs.readFileSync(file)).buffer
+  const { messages } = await publint({ pack: { tarball }, level: 'warning' })
+  // OpenCode loads our folder for it as a package of its own, so that one's `exports` do count.
+  const isForOpenCode = ({ code, args }) =>
+    code.startsWith('NESTED') && JSON.stringify(args).includes('adapters/opencode/dist')
+  expect(messages.filter((message) => !isForOpenCode(message))).toEqual([])
+}
+
 async function expectSoundPackage(tarball) {
-  await run(root, 'npx', 'publint', '--strict', tarball)
+  await expectCleanManifests(tarball)
   await run(root, 'npx', 'attw', '--profile', 'esm-only', '--no-definitely-typed', tarball)
 }
 
@@ -122,7 +132,7 @@ async function expectPaseoPlugin(folder) {
 test('the Paseo plugin installs from its own tarball, with nothing to build', async () => {
   const project = newProject()
   const tarball = await tarballOf('adapters/paseo', project)
-  await run(root, 'npx', 'publint', '--strict', tarball)
+  await expectCleanManifests(tarball)
   await run(project, 'npm', 'install', '--ignore-scripts', tarball)
   const manifest = await expectPaseoPlugin(path.join(project, 'node_modules/turnkeeper-paseo/dist'))
   expect(manifest.build).toBeUndefined()
