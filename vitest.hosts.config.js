@@ -7,7 +7,7 @@ export default defineConfig({
     // One OpenCode run takes half a gigabyte and most of a core.
     fileParallelism: false,
     // On a busy machine, a real interface now and then drops a key or starts late.
-    retry: 1,
+    retry: 2,
     testTimeout: 180_000,
     hookTimeout: 60_000,
   },
