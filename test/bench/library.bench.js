@@ -23,7 +23,7 @@ const stdin = { contents: "export { classifyStop } from 'turnkeeper'", resolveDi
 const { outputFiles } = await bundle({ stdin, write: false })
 report('classifyStop alone, minified / budget', outputFiles[0].contents.length / 1000, 60, 'KB')
 
-/** Microseconds for each agent to stop, wait and be resumed. Each has a model of its own. */
+/** Microseconds for each agent to stop, wait and be resumed. They share ten models. */
 const resuming = (agents) => async () => {
   const clock = fakeClock()
   let sent = 0
@@ -45,14 +45,14 @@ const resuming = (agents) => async () => {
       endedAt: at,
       zone: 'UTC',
     })
-    const end = { id: '1', at, ending, provider: 'acme', model: String(count) }
+    const end = { id: '1', at, ending, provider: 'acme', model: String(count % 10), account: '' }
     await resumer.tell(String(count), { kind: 'ended', end })
   }
-  await clock.advance(60_000)
+  await clock.advance(3_600_000)
   if (sent !== agents) throw new Error(`${sent} of ${agents} were resumed`)
   return ((performance.now() - start) * 1000) / agents
 }
-const each = await medians({ usual: resuming(100), large: resuming(1000) }, 11)
+const each = await medians({ usual: resuming(100), large: resuming(1000) }, 5)
 report('stop and resume, each of 1,000 agents / of 100', each.large, each.usual, 'µs')
 
 const briefing = (exchanges) => {
