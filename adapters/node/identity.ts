@@ -9,16 +9,22 @@ const START_TIME = 18
 /** The uptime and the clock drift apart, but two boots are further apart than this. */
 const SAME_BOOT_S = 60
 
+/** When a Linux process began, in ticks since boot. Undefined for a zombie; throws if there is none. */
+export const processStart = (pid: number | string): string | undefined => {
+  const stat = readFileSync(`/proc/${pid}/stat`, 'utf8')
+  const [state, ...fields] = stat.slice(stat.lastIndexOf(')') + 2).split(' ')
+  return state === 'Z' ? undefined : fields[START_TIME]
+}
+
 /** Process ids are handed out again after a boot, and in each new container. */
 const birthOf = (pid: number): string => {
   if (process.platform !== 'linux') {
     process.kill(pid, 0)
     return String(Math.round(Date.now() / 1000 - uptime()))
   }
-  const stat = readFileSync(`/proc/${pid}/stat`, 'utf8')
-  const [state, ...fields] = stat.slice(stat.lastIndexOf(')') + 2).split(' ')
+  const start = processStart(pid)
   const boot = readFileSync('/proc/sys/kernel/random/boot_id', 'utf8').trim()
-  return state === 'Z' ? 'dead' : `${boot}/${fields[START_TIME] ?? ''}`
+  return start === undefined ? 'dead' : `${boot}/${start}`
 }
 
 const birthIfAny = (pid: number): string | null => {

@@ -5,6 +5,7 @@ import path from 'node:path'
 import * as O from 'fp-ts/lib/Option.js'
 import * as t from 'io-ts'
 import { jsonIn } from '../../../ports/host.ts'
+import { processStart } from '../../node/index.ts'
 import { claudeFolder } from '../claude/settings.ts'
 import { codexFolder } from '../codex/settings.ts'
 import { realFolder, userOf, type Env, type User } from '../settings.ts'
@@ -27,16 +28,10 @@ const attempt = <A>(read: () => A): A | undefined => O.toUndefined(O.tryCatch(re
 const textIn = (file: string): string => attempt(() => readFileSync(file, 'utf8')) ?? ''
 
 const HAS_PROC = process.platform === 'linux'
-/** Among the fields of /proc/PID/stat that follow the state. */
-const START_TIME = 18
 const TICK_MS = 10
 
 /** In ticks since boot. Undefined for a process that has ended. */
-const startOf = (pid: number | string): string | undefined => {
-  const stat = textIn(`/proc/${pid}/stat`)
-  const [state, ...fields] = stat.slice(stat.lastIndexOf(')') + 2).split(' ')
-  return state === 'Z' ? undefined : fields[START_TIME]
-}
+const startOf = (pid: number | string): string | undefined => attempt(() => processStart(pid))
 
 const Registered = t.type({
   pid: t.number,
