@@ -1,4 +1,5 @@
-import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs'
+import { mkdirSync, mkdtempSync, writeFileSync } from 'node:fs'
+import { rm } from 'node:fs/promises'
 import { tmpdir } from 'node:os'
 import path from 'node:path'
 import { onTestFinished } from 'vitest'
@@ -9,7 +10,7 @@ export const scratch = (
   atEnd = onTestFinished,
 ): string => {
   const folder = mkdtempSync(path.join(tmpdir(), 'turnkeeper-'))
-  atEnd(() => rmSync(folder, { recursive: true, maxRetries: 5 }))
+  atEnd(() => rm(folder, { recursive: true, maxRetries: 10 }))
   for (const [name, content] of Object.entries(files)) {
     mkdirSync(path.dirname(path.join(folder, name)), { recursive: true })
     writeFileSync(path.join(folder, name), content)

@@ -1,7 +1,8 @@
 // Real pi in a temporary home, with an environment built from scratch and a loopback provider.
 import { spawn } from 'node:child_process'
 import { once } from 'node:events'
-import { mkdirSync, mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs'
+import { mkdirSync, mkdtempSync, readdirSync, readFileSync, writeFileSync } from 'node:fs'
+import { rm } from 'node:fs/promises'
 import { tmpdir } from 'node:os'
 import path from 'node:path'
 import { fileURLToPath } from 'node:url'
@@ -106,10 +107,12 @@ export async function createSandbox(replies, { settings, extensions = [EXTENSION
       return run
     },
     rpc: (args = [], moreEnv) => driveRpc(start(['--mode', 'rpc', ...args], moreEnv)),
+    /** Has `close` end something else that runs in this home, before it removes the home. */
+    stopsWith: (stop) => running.push({ stop }),
     async close() {
       await Promise.all(running.map((run) => run.stop()))
       provider.close()
-      rmSync(home, { recursive: true, force: true, maxRetries: 3 })
+      await rm(home, { recursive: true, force: true, maxRetries: 10 })
     },
   }
 }

@@ -7,10 +7,9 @@ import { until } from './rpc.js'
 import { guards, paidStep, PAUSED, step, unattended } from './spending.js'
 import { openTerminal } from './terminal.js'
 
-async function pausedTerminal({ sandbox, onTestFinished }) {
+async function pausedTerminal({ sandbox }) {
   const box = await sandbox(unattended(paidStep(), says('All done.')))
   const pi = await openTerminal(box)
-  onTestFinished(pi.close)
   await pi.enter('work')
   await pi.shows(PAUSED)
   return { box, pi }
@@ -18,9 +17,8 @@ async function pausedTerminal({ sandbox, onTestFinished }) {
 
 test('Escape ends a pause and its wait, and the picker filters as you type', async ({
   sandbox,
-  onTestFinished,
 }) => {
-  const { box, pi } = await pausedTerminal({ sandbox, onTestFinished })
+  const { box, pi } = await pausedTerminal({ sandbox })
   pi.press('Escape')
   await pi.shows(/wait cancelled/)
   expect(box.requests).toHaveLength(2)
@@ -37,11 +35,8 @@ test('Escape ends a pause and its wait, and the picker filters as you type', asy
   expect(modelsAsked(box)).toEqual(['large', 'large', 'last'])
 })
 
-test('a message typed during a pause is in the next request', async ({
-  sandbox,
-  onTestFinished,
-}) => {
-  const { box, pi } = await pausedTerminal({ sandbox, onTestFinished })
+test('a message typed during a pause is in the next request', async ({ sandbox }) => {
+  const { box, pi } = await pausedTerminal({ sandbox })
   await pi.enter('carry on, I will pay')
   await pi.shows(/All done\./)
   expect(box.requests).toHaveLength(3)
@@ -49,7 +44,7 @@ test('a message typed during a pause is in the next request', async ({
   expect(pi.screen()).not.toContain('⏳')
 })
 
-test('quitting the terminal during a pause keeps the wait', async ({ sandbox, onTestFinished }) => {
+test('quitting the terminal during a pause keeps the wait', async ({ sandbox }) => {
   const box = await sandbox(unattended(paidStep(), says('All done.')))
   const first = await openTerminal(box)
   await first.enter('work')
@@ -57,7 +52,6 @@ test('quitting the terminal during a pause keeps the wait', async ({ sandbox, on
   first.press('C-d')
   await until(() => JSON.stringify(box.entries()).includes('"quit":true'))
   const pi = await openTerminal(box, ['-c'])
-  onTestFinished(pi.close)
   await pi.shows(/⏳ resume/)
   expect(box.requests).toHaveLength(2)
 })

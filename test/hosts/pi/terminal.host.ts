@@ -5,13 +5,9 @@ import { limited, says } from './provider.js'
 import { DEFAULTS } from './sandbox.js'
 import { openTerminal } from './terminal.js'
 
-test('the footer counts down, and a draft and Escape leave the wait alone', async ({
-  sandbox,
-  onTestFinished,
-}) => {
+test('the footer counts down, and a draft and Escape leave the wait alone', async ({ sandbox }) => {
   const box = await sandbox([limited(6), says('All done.')])
   const pi = await openTerminal(box)
-  onTestFinished(pi.close)
   await pi.enter('work')
   await pi.shows(/◦ limit hit · resume .*\d\d:\d\d · \[autoresume]/)
   pi.press('Escape')
@@ -24,7 +20,6 @@ test('the footer counts down, and a draft and Escape leave the wait alone', asyn
 
 test('a wait on another day shows its date, also after a reload and a restart', async ({
   sandbox,
-  onTestFinished,
 }) => {
   const waiting = /◦ limit hit · resume \w{3} \d+ .*⏳ resume \w{3} \d+ [\d ]*\d\d:\d\d/s
   const box = await sandbox([limited(6 * 86_400)])
@@ -34,11 +29,9 @@ test('a wait on another day shows its date, also after a reload and a restart', 
   await first.enter('/reload ')
   await first.shows(/Reloaded/)
   await first.shows(waiting)
-  first.close()
-  await outlast({ at: Date.now() }, -2)
+  await first.close()
 
   const pi = await openTerminal(box, ['-c'], 40)
-  onTestFinished(pi.close)
   await pi.shows(waiting)
   pi.type('/autoresume c')
   await pi.shows(/→ cancel/)
@@ -49,16 +42,15 @@ test('a wait on another day shows its date, also after a reload and a restart', 
   expect(pi.screen()).not.toContain('⏳')
 })
 
-async function open({ sandbox, onTestFinished }, replies) {
+async function open({ sandbox }, replies) {
   const box = await sandbox(replies, { settings: DEFAULTS })
   const pi = await openTerminal(box)
-  onTestFinished(pi.close)
   await pi.enter('work')
   return { box, pi }
 }
 
-test('Escape during pi’s own retry arms nothing', async ({ sandbox, onTestFinished }) => {
-  const { pi } = await open({ sandbox, onTestFinished }, [limited(1)])
+test('Escape during pi’s own retry arms nothing', async ({ sandbox }) => {
+  const { pi } = await open({ sandbox }, [limited(1)])
   await pi.shows(/Retrying \(2\/3\)/)
   pi.press('Escape')
   await pi.shows(/Retry cancelled/)
@@ -67,12 +59,8 @@ test('Escape during pi’s own retry arms nothing', async ({ sandbox, onTestFini
   expect(pi.screen()).not.toContain('limit hit')
 })
 
-test('one Enter runs every finished subcommand', async ({ sandbox, onTestFinished }) => {
-  const { pi } = await open({ sandbox, onTestFinished }, [
-    usageLimit(600),
-    usageLimit(600),
-    says('All done.'),
-  ])
+test('one Enter runs every finished subcommand', async ({ sandbox }) => {
+  const { pi } = await open({ sandbox }, [usageLimit(600), usageLimit(600), says('All done.')])
   await pi.shows(/limit hit/)
   for (const [words, reply] of [
     ['status', /enabled · waiting/],
@@ -94,21 +82,17 @@ test.for([
   ['Escape', /wait cancelled/, 1],
   ['x', /wait cancelled/, 1],
   ['PageUp', /All done\./, 2],
-])(
-  '%s in the start-up countdown',
-  async ([key, outcome, requests], { sandbox, onTestFinished }) => {
-    const box = await sandbox([usageLimit(3), says('All done.')], { settings: DEFAULTS })
-    const crashed = await box.rpc()
-    await crashed.prompt('work')
-    await crashed.stop()
-    await outlast(box.requests[0], 3)
+])('%s in the start-up countdown', async ([key, outcome, requests], { sandbox }) => {
+  const box = await sandbox([usageLimit(3), says('All done.')], { settings: DEFAULTS })
+  const crashed = await box.rpc()
+  await crashed.prompt('work')
+  await crashed.stop()
+  await outlast(box.requests[0], 3)
 
-    const pi = await openTerminal(box, ['-c'])
-    onTestFinished(pi.close)
-    await pi.shows(/Escape or typing stops it/)
-    pi.press(key)
-    await outlast({ at: Date.now() }, 10)
-    await pi.shows(outcome)
-    expect(box.requests).toHaveLength(requests)
-  },
-)
+  const pi = await openTerminal(box, ['-c'])
+  await pi.shows(/Escape or typing stops it/)
+  pi.press(key)
+  await outlast({ at: Date.now() }, 10)
+  await pi.shows(outcome)
+  expect(box.requests).toHaveLength(requests)
+})

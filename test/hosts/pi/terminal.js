@@ -1,6 +1,16 @@
-import { execFileSync } from 'node:child_process'
+import { execFileSync, spawnSync } from 'node:child_process'
+import { readFileSync } from 'node:fs'
 import path from 'node:path'
 import { until } from './rpc.js'
+
+/** A process that has ended has no command line, though nobody may have reaped it yet. */
+const isRunning = (pid) => {
+  try {
+    return readFileSync(`/proc/${pid}/cmdline`).length > 0
+  } catch {
+    return false
+  }
+}
 
 /** pi's own interface, in a tmux server of this sandbox's own. */
 export async function openTerminal(box, args = [], columns = 100) {
@@ -11,7 +21,16 @@ export async function openTerminal(box, args = [], columns = 100) {
       env: box.env,
       encoding: 'utf8',
     })
-  tmux('new-session', '-d', '-x', String(columns), '-y', '40', ...box.command, ...args)
+  const size = ['-x', String(columns), '-y', '40']
+  const pid = Number(
+    tmux('new-session', '-dP', '-F', '#{pane_pid}', ...size, ...box.command, ...args),
+  )
+  /** Hangs up, as closing the window does. pi goes on writing for a moment after that. */
+  const close = async () => {
+    if (isRunning(pid)) spawnSync('tmux', ['-S', socket, 'kill-server'], { env: box.env })
+    await until(() => !isRunning(pid))
+  }
+  box.stopsWith(close)
 
   const screen = (...flags) => tmux('capture-pane', '-p', ...flags)
   const shows = (pattern) =>
@@ -21,7 +40,6 @@ export async function openTerminal(box, args = [], columns = 100) {
     )
   const type = (text) => tmux('send-keys', '-l', text)
   const press = (key) => tmux('send-keys', key)
-  const close = () => void tmux('kill-server')
 
   await shows(/large/)
   return {

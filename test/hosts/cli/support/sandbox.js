@@ -3,6 +3,7 @@ import { once } from 'node:events'
 import * as fs from 'node:fs'
 import { tmpdir } from 'node:os'
 import path from 'node:path'
+import { setTimeout as sleep } from 'node:timers/promises'
 import { fileURLToPath } from 'node:url'
 import { fixture } from './install.js'
 import { startProvider } from './provider.js'
@@ -117,11 +118,15 @@ export async function startSandbox(...names) {
       OPENCODE_DISABLE_AUTOUPDATE: '1',
     },
     async close() {
-      processes().forEach(kill)
+      // One that is being killed may have just started another.
+      for (let left = processes(); left.length > 0; left = processes()) {
+        left.forEach(kill)
+        await sleep(20)
+      }
       relay.stdin.end()
       await once(relay, 'exit')
       provider.close()
-      fs.rmSync(root, { recursive: true, force: true, maxRetries: 3 })
+      await fs.promises.rm(root, { recursive: true, force: true, maxRetries: 10 })
     },
   }
 }
