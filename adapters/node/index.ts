@@ -2,6 +2,7 @@ export { fileClaims } from './claims.ts'
 export { systemClock } from './clock.ts'
 export { linesFromEnd } from './lines.ts'
 export { accountId, machineFolder, readMachineSettings, sharedFolder } from './machine.ts'
+export * from './machine-ports.ts'
 export { captureProcess, exitCodeFor, runProcess } from './process.ts'
 export type {
   OutputRoute,

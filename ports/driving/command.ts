@@ -1,12 +1,12 @@
-// `/autoresume`, which is the same in every host that has commands.
+// `/autoresume` and `/recap`, which are the same in every host that has commands.
 import * as core from '../../core/index.ts'
-import type { ResumeSettings, Route } from '../../core/index.ts'
+import type { ResumeSettings, Route, Turn } from '../../core/index.ts'
 import type { Clock } from '../driven/clock.ts'
 import type { Turnkeeper } from './turnkeeper-api.ts'
 
 /** One agent, as `/autoresume` needs it. Each function resolves to its reply, or null for none. */
 export interface CommandHost {
-  readonly engine: Pick<Turnkeeper, 'act' | 'view' | 'quota'>
+  readonly engine: Pick<Turnkeeper, 'act' | 'view' | 'quota' | 'turnFound'>
   readonly agent: string
   readonly clock: Clock
   readonly settings: ResumeSettings
@@ -14,8 +14,10 @@ export interface CommandHost {
   readonly owner?: string | undefined
   /** The route whose windows the status shows. */
   readonly route?: () => Route | null | Promise<Route | null>
-  /** What keeps the agent from being continued now, if anything does. It may judge the turn afresh. */
-  readonly obstacle?: () => Promise<string | null>
+  /** What keeps the agent from being continued now, if anything does. */
+  readonly obstacle?: () => string | null | Promise<string | null>
+  /** The agent's last turn, for `now` and `at` to continue when the engine knows of no stop. */
+  readonly lastTurn?: () => Promise<{ id: string; route: Route; turn: Turn } | null>
   /** Replaces the plain Continue. */
   readonly now?: () => Promise<string | null>
   /** Gets what was typed after `handover`. Without it, there is no such subcommand. */
@@ -52,14 +54,27 @@ const drop = async ({ engine, agent }: CommandHost, action: 'cancel' | 'off'): P
   return wait || notice?.kind === 'cancelled' ? 'wait cancelled' : 'nothing pending'
 }
 
+/** Resolves to why the agent cannot be continued, or to null once there is a stop to continue. */
+const refusal = async (host: CommandHost): Promise<string | null> => {
+  const { engine, agent } = host
+  const obstacle = await host.obstacle?.()
+  if (obstacle || (await engine.view(agent)).standing) return obstacle ?? null
+  const last = await host.lastTurn?.()
+  if (!last) return NOTHING
+  // A host that is still going to retry says so as an obstacle, so this time is out of date.
+  const end = core.turnEndOf(last.id, last.route, { ...last.turn, retryAt: undefined })
+  return (await engine.turnFound(agent, end)).standing ? null : NOTHING
+}
+
 const goOn = async ({ engine, agent }: CommandHost): Promise<string | null> =>
   (await engine.act(agent, 'continue')).notice ? null : NOTHING
 
-const resumeAt: Subcommand['run'] = async ({ engine, agent, clock, obstacle }, typed) => {
+const resumeAt: Subcommand['run'] = async (host, typed) => {
+  const { engine, agent, clock } = host
   const time = core.parseClockTime(typed)
   if (time === null) return 'autoresume · name a time of day, as in /autoresume at 08:00 or at 8pm'
   const resumeAt = core.nextClockTime(time, clock.now(), clock.zone())
-  return (await obstacle?.()) ?? ((await engine.act(agent, { resumeAt })).notice ? null : NOTHING)
+  return (await refusal(host)) ?? ((await engine.act(agent, { resumeAt })).notice ? null : NOTHING)
 }
 
 const SUBCOMMANDS: Readonly<Record<string, Subcommand>> = {
@@ -79,7 +94,7 @@ const SUBCOMMANDS: Readonly<Record<string, Subcommand>> = {
         : 'autoresume · settings disabled · autoresume remains off'
     },
   },
-  now: { run: async (host) => (await host.obstacle?.()) ?? (host.now ? host.now() : goOn(host)) },
+  now: { run: async (host) => (await refusal(host)) ?? (host.now ? host.now() : goOn(host)) },
   at: { takes: 'TIME', run: resumeAt },
   handover: {
     takes: '[provider/model]',
@@ -96,4 +111,25 @@ export const autoresumeReply = async (typed: string, host: CommandHost): Promise
     return subcommand.run(host, rest.join(' '))
   const forms = known.map(([name, { takes }]) => (takes ? `${name} ${takes}` : name))
   return `Usage: /autoresume [${forms.join('|')}]`
+}
+
+/** Runs what the user typed after `/recap`. Resolves to the reply, once any recap is written. */
+export const recapReply = async (
+  typed: string,
+  host: Pick<CommandHost, 'agent' | 'clock'> & { readonly engine: Pick<Turnkeeper, 'recaps'> },
+): Promise<string> => {
+  const { engine, agent, clock } = host
+  const word = typed.trim().toLowerCase()
+  if (word === 'history') {
+    const lines = (await engine.recaps.view(agent)).history.map(
+      (recap) =>
+        `${core.formatTime(recap.at, clock.now(), clock.zone())} · ${core.recapLine(recap)}`,
+    )
+    return lines.reverse().join('\n') || 'No recaps yet. /recap writes one.'
+  }
+  // A mistyped `local` must not send the conversation to a model.
+  if (word !== '' && word !== 'local') return 'Usage: /recap [local|history]'
+  const view = await engine.recaps.generate(agent, { local: word === 'local' })
+  const [latest] = view.status.kind === 'failed' ? [] : view.history
+  return [latest ? core.recapLine(latest) : view.message, ...view.notes].join('\n')
 }

@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest'
 import { fakeClock } from '../../adapters/node/testing.ts'
-import { defaultResumeSettings } from '../../core/index.ts'
-import { autoresumeReply } from '../../ports/host.ts'
+import { defaultRecapSettings, defaultResumeSettings } from '../../core/index.ts'
+import { autoresumeReply, recapReply } from '../../ports/host.ts'
 import { createTurnkeeper } from '../../ports/public.ts'
 
 const route = { account: 'me', provider: 'claude', model: 'opus' }
@@ -61,4 +61,37 @@ test('a host adds its windows, its obstacles and a handover', async () => {
     'busy',
     'a/b',
   ])
+})
+
+test.for([
+  ['open', ['continuing', 'continuing']],
+  ['completed', ['nothing to resume', 'nothing to resume']],
+])('with no stop known, `now` judges the last turn: %s', async ([kind, said]) => {
+  const items = [{ kind: 'assistant', text: 'So far, so good.' }]
+  const turn = { items, outcome: { kind }, endedAt: fakeClock().now(), zone: 'UTC' }
+  const lastTurn = async () => ({ id: '2', route, turn })
+  const more = { agent: 'y', lastTurn, now: async () => 'continuing' }
+  expect(await replies(['now', 'now'], more)).toEqual(said)
+})
+
+test('/recap asks a model only when nothing follows it', async () => {
+  const [clock, asked] = [fakeClock(), []]
+  const items = [
+    { kind: 'user', text: 'Fix the tests' },
+    { kind: 'assistant', text: 'All pass now.' },
+  ]
+  const recaps = {
+    settings: () => defaultRecapSettings,
+    conversation: async () => ({ ...route, items }),
+    models: async () => ({ models: [{ provider: 'claude', model: 'haiku' }] }),
+    complete: async (request) => (asked.push(request), { kind: 'reply', text: 'The tests pass.' }),
+  }
+  const engine = createTurnkeeper({ clock, host: {}, settings: () => ({}), recaps })
+  const type = (typed) => recapReply(typed, { engine, agent: 'x', clock })
+  expect(await type('history')).toBe('No recaps yet. /recap writes one.')
+  expect(await type('locla')).toBe('Usage: /recap [local|history]')
+  expect(await type(' Local ')).toMatch(/^Recap \(local\): .*All pass now/)
+  expect(asked).toEqual([])
+  expect(await type('')).toBe('Recap: The tests pass.')
+  expect(await type('history')).toMatch(/12:00 · Recap: The tests pass.$/)
 })

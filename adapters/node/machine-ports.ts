@@ -1,0 +1,73 @@
+// The ports that are the same for every plugin on this machine.
+import { readRecapSettings, type FallbackSettings } from '../../core/public.ts'
+import type { RecapSettings, ResumeSettings } from '../../core/public.ts'
+import { readAutoresume, settingsNamed } from '../../ports/host.ts'
+import type { Description, TurnkeeperPorts } from '../../ports/public.ts'
+import { systemClock } from './clock.ts'
+import { machineFolder, readMachineSettings, sharedFolder } from './machine.ts'
+import { createNotifier } from './notifier.ts'
+import { readWorkspace } from './workspace.ts'
+
+/** The machine's `settings.json`, as the engine takes it. */
+export interface HostSettings {
+  readonly resume: ResumeSettings & FallbackSettings
+  readonly recap: RecapSettings
+  /** What is wrong with the file, in words for the user. */
+  readonly problems: readonly string[]
+}
+
+/**
+ * Reads the file afresh. Automatic mode is on and `maxHold` is null, unless `overrides`, which is
+ * for what the host and not the user decides, says otherwise.
+ */
+export const readHostSettings = (
+  overrides: Partial<ResumeSettings> = {},
+  env: Readonly<Record<string, string | undefined>> = process.env,
+): HostSettings => {
+  const file = readMachineSettings(env)
+  const resume = readAutoresume(file.settings)
+  const recap = readRecapSettings(settingsNamed(file.settings, 'recap'))
+  return {
+    resume: { ...resume.settings, maxHold: null, ...overrides },
+    recap: recap.settings,
+    problems: [file, resume, recap].flatMap(({ problems }) => problems),
+  }
+}
+
+/** What `machinePorts` needs to know of a host. */
+export interface MachineHost {
+  /** The `cwd` that it gives is also the agent's workspace. */
+  readonly describe: (agent: string) => Description | Promise<Description>
+  /** As for `readHostSettings`. */
+  readonly overrides?: Partial<ResumeSettings>
+  /** Gets the settings' problems, one to a line, each time that they change. */
+  readonly warn?: (problems: string) => void
+  readonly env?: Readonly<Record<string, string | undefined>>
+}
+
+/** To spread into `createTurnkeeper`, beside `host`, `store` and `claim`. */
+export interface MachinePorts extends Required<
+  Pick<TurnkeeperPorts, 'clock' | 'shared' | 'notify' | 'describe' | 'workspace'>
+> {
+  readonly settings: () => HostSettings['resume']
+}
+
+/** Joins an engine to the machine's clock, settings, shared folder and notifier, and to git. */
+export const machinePorts = (host: MachineHost): MachinePorts => {
+  const { describe, overrides, warn, env = process.env } = host
+  let reported = ''
+  return {
+    clock: systemClock,
+    shared: sharedFolder(machineFolder('state', env)),
+    notify: createNotifier(env),
+    describe,
+    workspace: async (agent) => readWorkspace((await describe(agent)).cwd, env),
+    settings: () => {
+      const { resume, problems } = readHostSettings(overrides, env)
+      const [before, report] = [reported, problems.join('\n')]
+      reported = report
+      if (report !== '' && report !== before) warn?.(report)
+      return resume
+    },
+  }
+}
