@@ -105,10 +105,8 @@ export interface ChosenHandover extends Handover {
   readonly choice: HandoverChoice
 }
 
-/** All that a host calls. Nothing rejects, and reports may come twice or late. */
-export interface Turnkeeper {
-  /** Takes up every saved wait. Call it again when the host is back in reach, or its settings change. */
-  readonly start: () => Promise<void>
+/** What a host reports of its agents' turns. */
+export interface TurnReports {
   /** `at` is when the turn's message was sent, if not just now. */
   readonly turnStarted: (agent: string, by: Starter, at?: number) => Promise<void>
   /** The agent is about to ask its model. If that is a stand-in, it may be changed back first. */
@@ -154,16 +152,12 @@ export interface Turnkeeper {
   readonly quitting: (agent: string) => Promise<void>
   /** The agent is gone for good, and so are its wait and recaps. */
   readonly archived: (agent: string) => Promise<void>
-  /** Whether a message is one of our prompts, by its id or else its words. */
-  readonly isOurPrompt: (text: string, id?: string) => boolean
+}
 
+/** What a host does at the user's word. */
+export interface UserActions {
   /** Resolves when any send has settled. Given the `turn` on show, it never acts on a later one. */
   readonly act: (agent: string, action: UserAction, turn?: string) => Promise<ActionResult>
-  /** These two only read. */
-  readonly view: (agent: string) => Promise<AgentView>
-  readonly list: () => Promise<readonly AgentView[]>
-  /** Returns a function that unsubscribes. */
-  readonly subscribe: (listener: (event: TurnkeeperEvent) => unknown) => () => void
 
   /** The models of providers other than `provider`, for the user to choose from. */
   readonly standIns: (agent: string, provider: string) => Promise<readonly StandIn[]>
@@ -180,6 +174,20 @@ export interface Turnkeeper {
   /** The brief for an agent's successor, with its latest recap and without our prompts. */
   readonly brief: (agent: string, input: Omit<BriefInput, 'recap'>) => Promise<string>
   readonly handOver: (handover: ChosenHandover) => Promise<HandoverResult>
+}
+
+/** All that a host calls. Nothing rejects, and reports may come twice or late. */
+export interface Turnkeeper extends TurnReports, UserActions {
+  /** Takes up every saved wait. Call it again when the host is back in reach, or its settings change. */
+  readonly start: () => Promise<void>
+  /** Whether a message is one of our prompts, by its id or else its words. */
+  readonly isOurPrompt: (text: string, id?: string) => boolean
+
+  /** These two only read. */
+  readonly view: (agent: string) => Promise<AgentView>
+  readonly list: () => Promise<readonly AgentView[]>
+  /** Returns a function that unsubscribes. */
+  readonly subscribe: (listener: (event: TurnkeeperEvent) => unknown) => () => void
 
   readonly recaps: Pick<Recapper, 'generate' | 'view' | 'prune'>
   /** Give it what the host hears of usage, and read the ledger from it. */
