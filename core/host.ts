@@ -31,3 +31,4 @@ export { GUARD_LABELS, guardProblem, guardsAsFile } from './resume/preferences.t
 export type { GuardPreferences } from './resume/preferences.ts'
 export { heldUntil, resumeAllAction } from './resume/view.ts'
 export { parseDuration } from './time/duration.ts'
+export { parsePastTime } from './time/past-time.ts'

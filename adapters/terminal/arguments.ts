@@ -1,5 +1,4 @@
 import { parseArgs, type ParseArgsConfig } from 'node:util'
-import { toDate } from 'date-fns-tz/toDate'
 import * as O from 'fp-ts/lib/Option.js'
 import { UsageError } from './command.ts'
 
@@ -22,20 +21,4 @@ export const zoneArgument = (timeZone: string): string => {
   const known = O.isSome(O.tryCatch(() => new Intl.DateTimeFormat('en-US', { timeZone })))
   if (known && /\/|^(UTC|GMT)$/i.test(timeZone)) return timeZone
   throw new UsageError(`--zone takes an IANA name such as Europe/Warsaw, not '${timeZone}'`)
-}
-
-const TIME_FORMS: readonly (readonly [RegExp, (text: string, timeZone: string) => number])[] = [
-  [/^\d{10}$/, (seconds) => Number(seconds) * 1000],
-  [/^\d{13}$/, Number],
-  [
-    /^\d{4}-\d\d-\d\d[T ]\d\d:\d\d(:\d\d(\.\d+)?)?(Z|[+-]\d\d(:?\d\d)?)?$/,
-    (iso, timeZone) => toDate(iso, { timeZone }).getTime(),
-  ],
-]
-
-/** Reads `--at` as epoch milliseconds. A time with no offset is in `zone`. */
-export const timeArgument = (text: string, zone: string): number => {
-  const at = TIME_FORMS.find(([form]) => form.test(text))?.[1](text, zone)
-  if (at !== undefined && Number.isFinite(at)) return at
-  throw new UsageError(`--at takes a time such as 2027-01-02T15:44, or an epoch, not '${text}'`)
 }

@@ -1,5 +1,6 @@
 // What the user is told while they are away from the screen.
 import * as E from 'fp-ts/lib/Either.js'
+import * as t from 'io-ts'
 import { latest, type Ledger, type QuotaFact } from '../quota/ledger.ts'
 import { line } from '../recap/prose.ts'
 import type { Notice } from '../resume/events.ts'
@@ -55,10 +56,12 @@ const event: field.Field<string> = (value) =>
     ),
   )
 
-const word: field.Field<string> = (value) =>
-  typeof value === 'string' ? E.right(value) : E.left('text')
+const command: field.Field<readonly string[]> = E.fromPredicate(
+  t.readonlyArray(t.string).is,
+  () => 'a list of a program and its arguments, such as ["notify-send", "An agent needs you"]',
+)
 
-const FIELDS = { command: field.list(word, 100), url, on: field.list(event, 100), text: field.flag }
+const FIELDS = { command, url, on: field.list(event, 100), text: field.flag }
 
 /** Reads the `notify` object of the machine's settings file. */
 export const readNotifySettings = (
@@ -99,7 +102,9 @@ export const happeningOf = (notice: Notice, now: number, zone: string): Happenin
     case 'held':
       return {
         event: 'held',
-        words: `Held by ${notice.guard}${notice.until ? ` until ${time(notice.until)}` : ''}`,
+        words: notice.until
+          ? `${title} · held by ${notice.guard} until ${time(notice.until)}`
+          : `${title} · held by ${notice.guard}, and will not resume by itself`,
       }
     case 'gave-up':
     case 'expired':

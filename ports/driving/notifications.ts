@@ -25,6 +25,8 @@ export const createNotifications = (
   warn: (problem: string) => void,
 ): Notifications => {
   const inOrder = createKeyQueue()
+  /** The stops whose wait a guard holds. That is told in place of the wait, whose time it changes. */
+  const held = new WeakSet<core.TurnEnd>()
   let hasWarned = false
 
   const report = (problem: string): void => {
@@ -60,13 +62,19 @@ export const createNotifications = (
   }
 
   return {
-    noticed: (notice, summary) =>
+    noticed: (notice, summary) => {
+      if (notice.kind === 'held') held.add(notice.end)
       send(async (settings) => {
         const happening = core.happeningOf(notice, clock.now(), clock.zone())
-        const isWanted = happening && settings.on.includes(happening.event)
-        const agent = isWanted && (await isFirst(happening, notice)) && (await summary())
-        return agent ? core.notificationOf(happening, agent, settings) : null
-      }),
+        // The summary is ready only after every notice of the same step.
+        const agent = happening && settings.on.includes(happening.event) && (await summary())
+        const isHeld = notice.kind === 'waiting' && held.delete(notice.end)
+        if (!agent || (isHeld && settings.on.includes('held'))) return null
+        return (await isFirst(happening, notice))
+          ? core.notificationOf(happening, agent, settings)
+          : null
+      })
+    },
     ended: (summary) =>
       send(async (settings) => {
         const agent = await summary()

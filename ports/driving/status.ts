@@ -12,6 +12,9 @@ export const REQUEST_MS = 15 * SECOND
 const POLL_MS = 100
 const FILES_AT_ONCE = 50
 
+export const summaryKey = ({ host, id }: Pick<AgentSummary, 'host' | 'id'>): string =>
+  `${host}-${id}`
+
 const unreported = (): void => undefined
 
 /** Every agent's summary, what needs the user first. It only reads, and skips a damaged one. */
@@ -48,5 +51,20 @@ export const askOwner = async (
     answer = (await store.peek(key))?.answer
   }
   await store.save(key, null)
-  return answer ?? { failed: true, text: 'its process has not answered, so see what became of it' }
+  return answer ?? { failed: true, text: 'its process did not answer in 15 s; look at its window' }
+}
+
+/**
+ * Lists a stranded agent as stopped from now on, for when its host can never open it again.
+ * Resolves to what prevented that, if anything did.
+ */
+export const dismissAgent = async (
+  shared: SharedFolder,
+  agent: AgentSummary,
+): Promise<string | null> => {
+  const { id, host, cwd, provider, model, account, task, detail, at, session, earlier } = agent
+  return createTypedStore(shared.agents, summaryFormat, unreported).save(summaryKey(agent), {
+    ...{ id, host, cwd, provider, model, account, task, detail, at, session, earlier },
+    ...{ state: 'stopped', resumeAt: null, owner: null },
+  })
 }

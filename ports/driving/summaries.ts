@@ -7,7 +7,7 @@ import type { Clock } from '../driven/clock.ts'
 import type { SharedFolder } from '../driven/store.ts'
 import { announce, type Call } from './calls.ts'
 import { createKeyQueue } from './key-queue.ts'
-import { REQUEST_MS } from './status.ts'
+import { REQUEST_MS, summaryKey } from './status.ts'
 import { createTypedStore } from './typed-store.ts'
 
 /** What has changed about an agent. */
@@ -35,8 +35,6 @@ interface Parts {
   readonly serve: (request: AgentRequest) => Promise<AgentRequest['answer']>
   readonly warn: (problem: string) => void
 }
-
-const keyOf = ({ host, id }: Pick<AgentSummary, 'host' | 'id'>): string => `${host}-${id}`
 
 export const createSummaries = (parts: Parts): Summaries => {
   const { clock, call, shared, describe } = parts
@@ -95,7 +93,7 @@ export const createSummaries = (parts: Parts): Summaries => {
     if (!activity) return
 
     // After a restart, the task is known only from the summary that was left.
-    const before = known.get(agent)?.summary ?? (await store?.peek(keyOf({ host, id: agent })))
+    const before = known.get(agent)?.summary ?? (await store?.peek(summaryKey({ host, id: agent })))
     const {
       account = '',
       provider = '',
@@ -111,7 +109,7 @@ export const createSummaries = (parts: Parts): Summaries => {
     known.set(agent, { activity, summary })
     listen(agent, summary.state === 'waiting' || summary.state === 'stopped')
     if (JSON.stringify(summary) !== JSON.stringify(before))
-      await store?.save(keyOf(summary), summary)
+      await store?.save(summaryKey(summary), summary)
   }
 
   return {
@@ -124,16 +122,16 @@ export const createSummaries = (parts: Parts): Summaries => {
         const summary = known.get(agent)?.summary
         known.delete(agent)
         listen(agent, false)
-        if (summary) await store?.save(keyOf(summary), null)
+        if (summary) await store?.save(summaryKey(summary), null)
       }),
     // The process may live on with other agents.
     close: async () => {
       await inOrder.drained()
       for (const [agent, { summary }] of known) {
         listen(agent, false)
-        const saved = summary.state !== 'finished' && (await store?.peek(keyOf(summary)))
+        const saved = summary.state !== 'finished' && (await store?.peek(summaryKey(summary)))
         if (saved && saved.owner === summary.owner)
-          await store?.save(keyOf(saved), core.ownerless(saved))
+          await store?.save(summaryKey(saved), core.ownerless(saved))
       }
     },
   }

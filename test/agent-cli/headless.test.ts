@@ -1,5 +1,6 @@
 import { expect, test } from 'vitest'
 import { planHeadless } from '../../adapters/agent-cli/index.ts'
+import { userWith } from '../terminal/stand-in.ts'
 
 const ID = '8a1b787d-92cf-451b-8375-8bd16814963f'
 
@@ -54,4 +55,31 @@ test.each([
   ["opencode run -s ses_1'", '', undefined],
 ])('%s, printing %j, is on session %s', async (command, opening, session) => {
   expect(await planOf(command).run.session(opening)).toBe(session)
+})
+
+test.each([
+  ['1.19.5', '{"name":"build"}', []],
+  ['1.19.5', '{"name":"build","steps":7}', expect.stringContaining('steps')],
+  ['1.19.5', 'Error: database is locked', 'unknown'],
+  ['1.19.5', '{"error":"busy"}', 'unknown'],
+  ['2.2.5', '{"data":[{"id":"build"},{"id":"plan","steps":7}]}', []],
+  ['2.2.5', '{"data":[]}', 'unknown'],
+  ['2.2.5', '', 'unknown'],
+])("OpenCode %s's answer %j about its agent leaves bounds %j", async (version, answer, bounds) => {
+  const message = { agent: 'build', time: { created: 1 } }
+  const opencode = `case "$*" in
+    --version) echo ${version} ;;
+    db*) echo '${JSON.stringify([{ data: JSON.stringify(message) }])}' ;;
+    */message*) echo '${JSON.stringify({ data: [message] })}' ;;
+    *) echo '${answer}' ;;
+  esac`
+  const { env, home: cwd } = userWith({ opencode })
+  const { run } = planHeadless(['run'], {
+    program: 'opencode',
+    env,
+    cwd,
+    zone: 'UTC',
+    startedAt: 0,
+  })
+  expect(await run.boundsLeft('ses_1').catch(() => 'unknown')).toEqual(bounds)
 })

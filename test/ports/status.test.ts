@@ -187,6 +187,18 @@ describe('notifications', () => {
     expect(messages).toMatchObject([{ event, agent: 'x' }])
   })
 
+  test.for([
+    [['waiting', 'held'], 'api: Weekly limit reached · held by quietHours until 15:00'],
+    [['waiting'], expect.stringContaining('waiting until')],
+  ])('of a stop in quiet hours are one, on %j', async ([on, message]) => {
+    const { launch, clock, messages } = machine({ command: ['x'], on })
+    const quietHours = { from: 12 * HOUR, to: 15 * HOUR }
+    const settings = () => ({ ...defaultResumeSettings, automatic: true, quietHours })
+    for (const agent of ['x', 'y']) await launch(agent, { settings }).end(LIMIT)
+    await clock.advance(2 * HOUR)
+    expect(messages).toMatchObject([{ message }])
+  })
+
   test('include a usage warning', async () => {
     const { launch, clock, messages } = machine()
     const windows = [{ minutes: 300, models: '', usedPercent: 96, resetsAt: null }]
@@ -204,7 +216,7 @@ describe('notifications', () => {
       'is mistyped',
       { command: 'x' },
       undefined,
-      'notify.command must be a list of at most 100 items',
+      'notify.command must be a list of a program and its arguments, such as ["notify-send", "An agent needs you"]',
     ],
   ])('whose receiver %s delay no resume, and say so once', async ([, notify, deliver, why]) => {
     const { launch, clock } = machine(notify, deliver)

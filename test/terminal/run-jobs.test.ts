@@ -102,6 +102,16 @@ describe.concurrent('a job', { timeout: 90_000 }, () => {
     expect(lines('resumes')).toEqual([])
   })
 
+  test('whose folder is gone says so, and can be cancelled', async ({ expect, onTestFinished }) => {
+    const { home, id, resumeDue, strand, turnkeeper } = machine(onTestFinished)
+    await strand('SIGKILL')
+    const file = `${home}/.local/state/turnkeeper/run/jobs/${id}.json`
+    writeFileSync(file, readFileSync(file, 'utf8').replace(/"cwd":"/, '$&/gone'))
+    expect((await resumeDue(2)).err).toMatch(/is gone.*turnkeeper cancel/)
+    expect((await turnkeeper('cancel', id)).code).toBe(0)
+    expect(await resumeDue(2)).toEqual({ code: 0, out: '', err: '' })
+  })
+
   test('hears of quiet hours as its wait is armed', async ({ expect, onTestFinished }) => {
     const clock = (hours) => new Date(Date.now() + hours * HOUR).toISOString().slice(11, 16)
     const { strand } = machine(onTestFinished)

@@ -6,7 +6,8 @@ import path from 'node:path'
 import { text as bodyOf } from 'node:stream/consumers'
 import { expect, onTestFinished, test, vi } from 'vitest'
 import { summaryFormat } from '../../core/index.ts'
-import { processIdentity, sharedFolder } from '../../adapters/node/index.ts'
+import { processIdentity, sharedFolder, systemClock } from '../../adapters/node/index.ts'
+import { createQuota } from '../../ports/public.ts'
 import { capture } from '../agent-cli/records.ts'
 import { BIN, invoke, start } from './invoke.ts'
 import { userWith } from './stand-in.ts'
@@ -80,7 +81,8 @@ test("the last day's sessions are listed with nothing installed, what needs the 
     'dd codex stopped',
     'aa claude finished',
   ])
-  expect(await states(user, '--since=3d')).toContain('cc claude finished')
+  for (const since of ['3 days ago', '2020-01-02'])
+    expect(await states(user, '--since', since)).toContain('cc claude finished')
   expect((await listed(user))[1]).toMatchObject({
     cwd: '/home/user/project',
     provider: 'openai',
@@ -143,6 +145,8 @@ test('a damaged or huge file costs only its own row', async () => {
       [claude('aa')]: text('claude/normal'),
       [claude('bb')]: '{"type":"user",\0\xff',
       [claude('cc')]: '',
+      [claude('ee')]: '{"type":"file-history-snapshot"}\r\n\n',
+      [claude('ff')]: 'garbage\n',
       '.local/state/turnkeeper/agents/x.json': '{',
     },
   )
@@ -150,7 +154,8 @@ test('a damaged or huge file costs only its own row', async () => {
   execFileSync('mkfifo', [path.join(user.home, claude('dd'))])
   const { out, err, code } = await invoke(user, ['status', '--json'])
   expect({ code, rows: JSON.parse(out).length }).toEqual({ code: 0, rows: 1 })
-  expect(err).toContain(`${id('cc')}.jsonl cannot be read`)
+  expect(err.trimEnd().split('\n')).toHaveLength(3)
+  for (const start of ['bb', 'cc', 'ff']) expect(err).toContain(`${id(start)}.jsonl cannot be read`)
 })
 
 test('hostile text stays text, and every line fits the terminal', async () => {
@@ -188,6 +193,38 @@ test('the windows that a session recorded are drawn until they reset', async () 
   )
 })
 
+test('a session that records no windows does not hide those that a host received', async () => {
+  const user = userWith({}, { [claude('aa')]: chat('Port the tests', 'Done.') })
+  const shared = sharedFolder(`${user.home}/.local/state/turnkeeper`)
+  const route = { account: 'me', provider: 'claude', model: 'opus' }
+  const windows = [{ minutes: 300, models: '', usedPercent: 93, resetsAt: 4102444800000 }]
+  await createQuota({ clock: systemClock, shared }).learn([
+    { kind: 'usage', route, at: Date.now() - 60_000, windows, paid: false },
+  ])
+  expect((await invoke(user, [])).out).toMatch(/^claude {2}5h █{9}░ 93%/)
+})
+
+test.each([
+  ['pi', 'its session was not found', '.', {}],
+  ['run', 'its session was not found', '.', {}],
+  ['claude', 'its folder is gone', 'gone', { [claude('aa')]: text('claude/limit-5h') }],
+  ['paseo', 'its folder is gone', 'gone', {}],
+])('a stranded agent of %s can be cancelled when %s', async (host, loss, folder, files) => {
+  const user = userWith({}, files)
+  await leave(user, { id: id('aa'), host, cwd: path.join(user.home, folder) })
+  const err = expect.stringMatching(new RegExp(`${loss}; turnkeeper cancel aa`))
+  expect(await invoke(user, ['resume', 'aa'])).toMatchObject({ code: 1, err })
+  expect(await invoke(user, ['cancel', 'aa'])).toMatchObject({ code: 0, err: '' })
+  expect(await states(user)).toEqual([`aa ${host} stopped`])
+})
+
+test('a wait that its host can still take up is not cancelled behind its back', async () => {
+  const user = userWith({}, { [claude('aa')]: text('claude/limit-5h') })
+  await leave(user, { id: id('aa'), host: 'claude', cwd: user.home })
+  expect((await invoke(user, ['cancel', 'aa'])).err).toContain('cancel it there')
+  expect(await states(user)).toEqual(['aa claude stranded'])
+})
+
 test('--watch prints each change', async () => {
   const user = userWith({})
   const { seen } = start(user, ['status', '--watch', '--json'])
@@ -206,7 +243,6 @@ test('with no owner, resume opens the session in its folder, on this terminal', 
 
 test.each([
   [['cancel', 'aa1'], 1, 'has no wait'],
-  [['cancel', 'pi'], 1, 'cancel it there'],
   [['cancel', 'aa'], 1, '2 sessions start with'],
   [['resume', 'zz'], 1, "no agent's id starts with"],
   [['resume'], 2, 'give one id'],
@@ -217,7 +253,6 @@ test.each([
     {},
     { [claude('aa1')]: text('claude/normal'), [claude('aa2')]: text('claude/normal') },
   )
-  await leave(user, { id: 'pi1', host: 'pi' })
   expect(await invoke(user, args)).toEqual({ code, out: '', err: expect.stringContaining(cause) })
 })
 

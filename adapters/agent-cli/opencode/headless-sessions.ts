@@ -104,15 +104,24 @@ export const sessionWait = async (
   return { items: [], outcome, endedAt, retryAt: last.retry.at, zone: context.zone }
 }
 
-const Bounded = t.intersection([t.type({ steps: t.number }), t.partial({ id: t.string })])
+const Agent = t.type({ id: maybe(t.string), name: maybe(t.string), steps: maybe(t.number) })
 
-/** Whether a session's agent has a bound on its steps, which is counted afresh for each prompt. */
+/**
+ * Whether a session's agent has a bound on its steps, which is counted afresh for each prompt.
+ * Rejects if OpenCode does not say.
+ */
 export const hasStepBound = async (client: Client, session: string): Promise<boolean> => {
   const { ask, major } = client
-  const agent = (await messagesOf(client, session))?.find((each) => each.agent)?.agent
-  if (!agent) return false
-  if ((await major()) === 1) return Bounded.is(await ask('debug', 'agent', agent))
-  // Asked for one agent, a server that has just started leaves out the user's settings.
-  const agents = decoded(Page, await ask('api', 'GET', '/api/agent'))?.data ?? []
-  return agents.some((each) => Bounded.is(each) && each.id === agent)
+  const name = (await messagesOf(client, session))?.find((each) => each.agent)?.agent
+  const agents =
+    (await major()) === 1
+      ? [name && (await ask('debug', 'agent', name))]
+      : // Asked for one agent, a server that has just started leaves out the user's settings.
+        decoded(Page, await ask('api', 'GET', '/api/agent'))?.data
+  // Until version 2 has begun a reply, the session's agent may be any.
+  const own = decoded(t.array(Agent), agents)?.filter(
+    (each) => !name || (each.id ?? each.name) === name,
+  )
+  if (!own?.[0]) throw new Error("OpenCode did not describe the session's agent")
+  return own.some(({ steps }) => steps !== undefined)
 }

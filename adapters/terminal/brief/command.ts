@@ -7,8 +7,8 @@ import type { Command, Terminal } from '../command.ts'
 import { withInput } from '../input.ts'
 import { conversationIn } from '../present.ts'
 import { settingsOn } from '../settings.ts'
+import { catCommand } from '../shell.ts'
 import { agentNamed } from '../status/agents.ts'
-import { catCommand } from './transcript.ts'
 
 const HELP = `Prints what another agent needs to take over a session. It calls no model.
 

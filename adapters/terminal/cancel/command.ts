@@ -1,8 +1,9 @@
+import { dismissAgent } from '../../../ports/public.ts'
 import { parse } from '../arguments.ts'
 import type { Command } from '../command.ts'
 import { cancelJob } from '../run/stranded.ts'
-import { agentIn } from '../status/agents.ts'
-import { ask, nameOf } from '../status/ask.ts'
+import { agentIn, sharedOn } from '../status/agents.ts'
+import { ask, lossOf, nameOf } from '../status/ask.ts'
 
 const HELP = `Drops an agent's wait, so that nothing resumes it unasked.
 
@@ -11,7 +12,7 @@ Usage: turnkeeper cancel ID
 ID is any unique start of an id in \`turnkeeper status\`. A turn that is running
 is not stopped.
 
-Exits 0 once the wait is gone, 1 if there was none or it stands, 2 on misuse.`
+Exits 0 once the wait is gone, 1 if there was none or it remains, 2 on misuse.`
 
 /** `turnkeeper cancel`. */
 export const cancel: Command = {
@@ -22,12 +23,19 @@ export const cancel: Command = {
     const name = nameOf(agent)
     if (state === 'waiting' && owner !== null) return ask(agent, 'cancel', terminal)
     if (state === 'waiting') throw new Error(`${name} is waiting by itself; press Escape there`)
-    if (state !== 'stranded') throw new Error(`${name} has no wait: it is listed as ${state}`)
-    if (!(await cancelJob(id, terminal)))
-      throw new Error(
-        `${name} has no process, so nothing resumes it until it is opened again; cancel it there`,
-      )
-    terminal.print(`${name}: wait cancelled`)
+    if (state !== 'stranded') throw new Error(`${name} has no wait to cancel`)
+    if (await cancelJob(id, terminal)) {
+      terminal.print(`${name}: wait cancelled`)
+      return 0
+    }
+
+    // Any other wait is kept with its session, where only its host may change it.
+    const loss = lossOf(agent)
+    if (!loss)
+      throw new Error(`${name} is closed, and will not resume until you open it; cancel it there`)
+    const problem = await dismissAgent(sharedOn(terminal), agent)
+    if (problem !== null) throw new Error(`${name} is still listed as stranded: ${problem}`)
+    terminal.print(`${name}: no longer stranded, as ${loss}. If that turns up, cancel it there too`)
     return 0
   },
 }

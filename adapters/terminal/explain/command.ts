@@ -1,6 +1,7 @@
 import { redact } from '../../../core/public.ts'
-import { parse, timeArgument, zoneArgument } from '../arguments.ts'
-import type { Command } from '../command.ts'
+import { parsePastTime } from '../../../ports/host.ts'
+import { parse, zoneArgument } from '../arguments.ts'
+import { UsageError, type Command } from '../command.ts'
 import { withInput } from '../input.ts'
 import { damageNote, reportOn } from './report.ts'
 import { verdictOn } from './verdict.ts'
@@ -15,11 +16,11 @@ named or piped in, reads this folder's latest session.
 
 Options:
   --json       Print the ending as JSON, and nothing else
-  --at TIME    When text that has no time of its own was printed: ISO 8601 or an
-               epoch (default: when the file was written, or now)
+  --at TIME    When text that has no time of its own was printed, such as 8am or
+               2027-01-02T15:44 (default: when the file was written, or now)
   --zone ZONE  The IANA zone of times that name none (default: this machine's)
 
-Exits 0 for any verdict, 1 if the input cannot be read, and 2 on misuse.`
+Exits 0 however the turn ended, 1 if the input cannot be read, and 2 on misuse.`
 
 const OPTIONS = {
   json: { type: 'boolean' },
@@ -37,7 +38,11 @@ export const explain: Command = {
     const { values, positionals } = parse(args, OPTIONS)
     const now = terminal.clock.now()
     const zone = values.zone === undefined ? terminal.clock.zone() : zoneArgument(values.zone)
-    const at = values.at === undefined ? undefined : timeArgument(values.at, zone)
+    const at = values.at === undefined ? undefined : parsePastTime(values.at, now, zone)
+    if (at === null)
+      throw new UsageError(
+        `--at takes a time such as 8am or 2027-01-02T15:44, not '${values.at ?? ''}'`,
+      )
     const verdict = await withInput(positionals, terminal, (input) =>
       verdictOn(input, { zone, writtenAt: at ?? input.writtenAt ?? now }, terminal.env),
     )

@@ -1,13 +1,12 @@
 import { spawnSync } from 'node:child_process'
-import { existsSync } from 'node:fs'
 import { interactiveCommand } from '../../agent-cli/index.ts'
-import { exitCodeFor, isWindows, spawnCommand } from '../../node/index.ts'
+import { exitCodeFor, spawnCommand } from '../../node/index.ts'
 import { parse } from '../arguments.ts'
 import { UsageError, type Command, type Terminal } from '../command.ts'
-import { shellLine } from '../run/display.ts'
 import { resumeDue, resumeJob } from '../run/stranded.ts'
+import { commandIn } from '../shell.ts'
 import { agentIn, type Agent } from '../status/agents.ts'
-import { ask, nameOf } from '../status/ask.ts'
+import { ask, lossOf, nameOf } from '../status/ask.ts'
 
 const HELP = `Continues a stopped agent now.
 
@@ -19,20 +18,23 @@ agent open is asked to go on. With none, a job of \`turnkeeper run\` continues
 here, and any other session opens in this terminal.
 
 Options:
-  --due  Continue each stranded job whose time has come; meant for cron
+  --due  Continue each job of \`turnkeeper run\` that lost its process, if its wait
+         is over. Meant for cron
 
 Exits 1 if nothing was resumed, 2 on misuse, or else as the job or the CLI did.`
 
 /** Hands this terminal to the session's own CLI, in the session's folder. */
 const reopen = (agent: Agent, { env, stdin, stream }: Terminal): number => {
   const { cwd, stored } = agent
-  if (agent.host === 'paseo') throw new Error(`${nameOf(agent)} goes on once Paseo runs again`)
-  if (!stored) throw new Error(`the session of ${nameOf(agent)} was not found; open it there`)
-  if (!existsSync(cwd)) throw new Error(`the session's folder, ${cwd}, is gone`)
+  const loss = lossOf(agent)
+  const remedy = agent.state === 'stranded' ? `; turnkeeper cancel ${agent.id} drops its wait` : ''
+  if (loss) throw new Error(`${nameOf(agent)} cannot be resumed: ${loss}${remedy}`)
+  if (!stored || agent.host === 'paseo')
+    throw new Error(`${nameOf(agent)} can go on only in Paseo; start that`)
   const [program, ...args] = interactiveCommand(stored)
   if (!stdin().isTTY || !stream('stdout').isTTY)
     throw new Error(
-      `this session needs a terminal; in one, run: ${shellLine(['cd', cwd])}${isWindows ? ';' : ' &&'} ${shellLine([program, ...args])}`,
+      `this session needs a terminal; in one, run: ${commandIn(cwd, [program, ...args])}`,
     )
 
   // Ctrl+C is the CLI's to answer. Unlike a headless one, it must stay in the terminal's group.

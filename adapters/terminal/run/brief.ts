@@ -1,7 +1,7 @@
 // What a command is told of the work that the others of its job have done.
 import { handoverBrief, type Templates } from '../../../core/public.ts'
 import { withoutOurPrompts } from '../../../ports/host.ts'
-import { catCommand } from '../brief/transcript.ts'
+import { catCommand } from '../shell.ts'
 import type { Job, Worker } from './job.ts'
 
 const briefOf = async (worker: Worker, job: Job, templates: Templates): Promise<string> => {

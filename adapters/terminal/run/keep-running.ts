@@ -4,8 +4,9 @@ import { endingOf, type Turn } from '../../../core/public.ts'
 import { causeOf } from '../../../ports/host.ts'
 import { exitCodeFor } from '../../node/index.ts'
 import type { Terminal } from '../command.ts'
+import { shellLine } from '../shell.ts'
 import { inputFor } from './brief.ts'
-import { createDisplay, reasonOf, shellLine } from './display.ts'
+import { createDisplay, reasonOf } from './display.ts'
 import { toStored, type Job } from './job.ts'
 import { openJobs } from './jobs.ts'
 import { launch, patiently } from './launch.ts'
@@ -95,7 +96,7 @@ export const keepRunning = async (
   const boundsLeft = async (): Promise<readonly string[] | string> => {
     const { run, session: known } = job.current
     const bounds = known === null ? [] : await patiently(() => run.boundsLeft(known), stop)
-    return bounds ?? 'its bounds could not be read'
+    return bounds ?? 'the CLI did not say how many of its turns or steps are left'
   }
 
   const goOn = async (prompt: string, giveUp: number): Promise<number> => {
@@ -153,6 +154,6 @@ export const keepRunning = async (
   } finally {
     await session.close(unreported)
     if (id() && (stored.isSpent || !stored.exists)) await jobs.remove(id())
-    if (result.length > 0) terminal.stream('stdout').write(Buffer.concat(result))
+    for (const chunk of result) terminal.stream('stdout').write(chunk)
   }
 }

@@ -26,7 +26,7 @@ const fromStored = async (stored: StoredJob, { env, clock }: Terminal): Promise<
 
 /** What keeps this process from going on with a job as it was started, if anything does. */
 const obstacleTo = async (job: Job, { commands }: StoredJob): Promise<string | undefined> => {
-  if (!(await stat(job.cwd).catch(() => null))) return `${job.cwd} is gone`
+  if (!(await stat(job.cwd).catch(() => null))) return `its folder, ${job.cwd}, is gone`
   for (const [at, { program, route }] of job.workers.entries()) {
     if (!findProgram(program, job)) return `${program} cannot be run`
     if (route.account !== commands[at]?.account)
@@ -44,7 +44,8 @@ const takeOver = async (
 ): Promise<number | null> => {
   const job = await fromStored(stored, terminal)
   const obstacle = await obstacleTo(job, stored)
-  if (obstacle) throw new Error(`job ${stored.id} was not resumed: ${obstacle}`)
+  const remedy = entry === 'due' ? ` (turnkeeper cancel ${stored.id} drops its wait)` : ''
+  if (obstacle) throw new Error(`job ${stored.id} was not resumed: ${obstacle}${remedy}`)
   if (!(await jobsOf(terminal).take(stored))) return null
   say(terminal, `job ${stored.id} goes on in ${job.cwd}`)
   return keepRunning(job, entry, terminal, interrupt)
@@ -56,7 +57,7 @@ export const resumeJob = async (id: string, terminal: Terminal): Promise<number 
   if (!stored) return null
   return interruptibly(async (interrupt) => {
     const code = await takeOver(stored, 'asked', terminal, interrupt)
-    if (code === null) throw new Error(`another process has job ${id}`)
+    if (code === null) throw new Error(`job ${id} is already being run by another process`)
     return code
   })
 }

@@ -1,7 +1,8 @@
 // Every agent, each once: those that a host has summed up, and those known only from their files.
+import * as t from 'io-ts'
 import * as core from '../../../core/public.ts'
 import type { AgentSummary, QuotaFact, Templates } from '../../../core/public.ts'
-import { plainLine } from '../../../ports/host.ts'
+import { jsonIn, plainLine } from '../../../ports/host.ts'
 import { listAgents, type SharedFolder } from '../../../ports/public.ts'
 import { findSessions, listSessions, sessionHeader, sessionLines } from '../../agent-cli/index.ts'
 import type { Lines, StoredSession, Transcript } from '../../agent-cli/index.ts'
@@ -16,7 +17,7 @@ export interface Agent extends AgentSummary {
   readonly stored?: StoredSession | undefined
   /** Whether any process has it open, with turnkeeper or without. */
   readonly isOpen?: (() => boolean) | undefined
-  readonly usage?: QuotaFact
+  readonly usage?: QuotaFact & { readonly kind: 'usage' }
 }
 
 const MB = 2 ** 20
@@ -34,9 +35,19 @@ export const sharedOn = ({ env }: Terminal): SharedFolder =>
 async function* bounded(lines: Lines): AsyncGenerator<string, void> {
   let length = 0
   for await (const line of lines) {
-    if ((length += line.length + 1) > LONGEST_LOOK) throw new Error('its end holds no turn')
+    if ((length += line.length + 1) > LONGEST_LOOK)
+      throw new Error(`its last ${LONGEST_LOOK / MB} MB hold no turn`)
     yield line
   }
+}
+
+const SessionRecord = t.type({ type: t.string })
+
+/** A session in which nothing was asked yet has no turn either, but its lines are records. */
+const refuseDamaged = async (lines: Lines): Promise<null> => {
+  for await (const line of lines)
+    if (line.trim() && !SessionRecord.is(jsonIn(line))) throw new Error('it is damaged')
+  return null
 }
 
 const stateOf = ({ transcript, ending }: Standing, isOpen: () => boolean) => {
@@ -49,7 +60,7 @@ const stateOf = ({ transcript, ending }: Standing, isOpen: () => boolean) => {
   return { ...ended, state, resumeAt: ending.retryAt } as const
 }
 
-const usageIn = ({ cli, usage, paid, turn }: Transcript): QuotaFact => ({
+const usageIn = ({ cli, usage, paid, turn }: Transcript): NonNullable<Agent['usage']> => ({
   kind: 'usage',
   route: { account: '', provider: cli, model: '' },
   at: turn.endedAt,
@@ -62,9 +73,10 @@ const fromSession = async (
   terminal: Terminal,
   templates: Templates,
 ): Promise<Agent | null> => {
-  const lines = bounded(await sessionLines(stored, terminal.env, process.cwd()))
+  const all = await sessionLines(stored, terminal.env, process.cwd())
+  const lines = bounded(all)
   const standing = await standingIn({ ...stored, lines }, terminal, { ...EXTENT, templates })
-  if (!standing) return null
+  if (!standing) return stored.file ? refuseDamaged(bounded(all)) : null
   const isOpen = () => presenceIn(standing.transcript, stored, terminal.env) !== 'gone'
   const { cli, cwd = '', title, provider = cli, model = '', ...transcript } = standing.transcript
   return {

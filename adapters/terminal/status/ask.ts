@@ -1,3 +1,4 @@
+import { existsSync } from 'node:fs'
 import type { AgentRequest } from '../../../core/public.ts'
 import { plainLine } from '../../../ports/host.ts'
 import { askOwner } from '../../../ports/public.ts'
@@ -6,6 +7,12 @@ import { sharedOn, type Agent } from './agents.ts'
 
 /** An agent, as a message names it. */
 export const nameOf = ({ host, cwd }: Agent): string => plainLine(`${host} in ${cwd}`)
+
+/** What an agent has lost, without which it cannot be opened. Paseo keeps its own sessions. */
+export const lossOf = ({ cwd, host, stored }: Agent): string | undefined => {
+  if (!existsSync(cwd)) return 'its folder is gone'
+  return stored || host === 'paseo' ? undefined : 'its session was not found'
+}
 
 /** Has the process that holds an agent act, and reports its answer. Rejects if it did not. */
 export const ask = async (

@@ -1,23 +1,23 @@
 import * as O from 'fp-ts/lib/Option.js'
-import { formatTime, parseDuration, plainLine } from '../../../ports/host.ts'
+import { formatTime, parseDuration, parsePastTime, plainLine } from '../../../ports/host.ts'
 import { sessionFolders } from '../../agent-cli/index.ts'
 import { homeFolder, machineFolder } from '../../node/index.ts'
-import { parse, timeArgument } from '../arguments.ts'
+import { parse } from '../arguments.ts'
 import { UsageError, type Command, type Terminal } from '../command.ts'
 import { agentsSince, type Agent } from './agents.ts'
 import { screenOf } from './screen.ts'
 import { gaugesOf } from './usage.ts'
 
-const HELP = `Lists every agent on this machine, what needs you first, under each plan's usage.
+const HELP = `Shows each plan's usage, and lists every agent, those that need you first.
 
 Usage: turnkeeper [status] [OPTIONS]
 
-It covers every host that uses turnkeeper, and the sessions of Claude Code,
-Codex and pi from their own files. It only reads, and calls no model.
+It covers every agent that has turnkeeper installed, and any session of Claude
+Code, Codex or pi. It only reads, and calls no model.
 
 Options:
-  --since TIME  How far back to look: 90m, 3d, or 2027-01-02T15:44 (default: 24h).
-                A wait is listed however old it is
+  --since TIME  How far back to look: 90m, 3d, yesterday, 8am or 2027-01-02
+                (default: 24h). A wait is listed however old it is
   --json        Print an array of agents, and nothing else
   --watch       Keep it up to date, until Ctrl+C`
 
@@ -33,11 +33,10 @@ const CLEAR = '\x1b[H\x1b[J'
 
 const sinceIn = (text: string | undefined, { clock }: Terminal): number => {
   if (text === undefined) return clock.now() - DAY
-  const span = O.toNullable(parseDuration(text))
-  const at =
-    span === null ? O.tryCatch(() => timeArgument(text, clock.zone())) : O.some(clock.now() - span)
-  if (O.isSome(at)) return at.value
-  throw new UsageError(`--since takes 90m, 3d or a time such as 2027-01-02T15:44, not '${text}'`)
+  const span = O.toNullable(parseDuration(text.replace(/ ago\s*$/i, '')))
+  const at = span === null ? parsePastTime(text, clock.now(), clock.zone()) : clock.now() - span
+  if (at !== null) return at
+  throw new UsageError(`--since takes 90m, 3d, yesterday, 8am or 2027-01-02, not '${text}'`)
 }
 
 const FIELDS: (keyof Agent)[] = [

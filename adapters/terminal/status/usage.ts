@@ -33,8 +33,9 @@ export const gaugesOf = async (
   ]
   // A session names no account, so its figures join a provider's only one, or stand alone.
   const recorded = agents.flatMap(({ usage }) => {
-    const [account = '', ...more] = usage ? accountsOf(usage.route.provider) : []
-    return usage && more.length === 0 ? [{ ...usage, route: { ...usage.route, account } }] : []
+    if (!usage?.windows[0]) return []
+    const [account = '', ...more] = accountsOf(usage.route.provider)
+    return more.length === 0 ? [{ ...usage, route: { ...usage.route, account } }] : []
   })
   const ledger = withFacts(quota.ledger(), recorded)
   const routes = new Map(
