@@ -4,7 +4,16 @@ import { resumeFormat, step } from '../core/index.ts'
 import { play, story } from './support/stories.ts'
 import { SETTINGS } from './support/world.ts'
 
-const REQUESTS = ['tick', 'quota-changed', 'continue', 'arm', 'cancel', 'off', 'quit', 'archived']
+const REQUESTS = [
+  'tick',
+  'quota-changed',
+  'continue',
+  'resume-when-renewed',
+  'cancel',
+  'off',
+  'quit',
+  'archived',
+]
 
 test('law 9: state survives a JSON round trip, and then behaves the same', async () => {
   const phases = new Set()

@@ -14,12 +14,20 @@ export interface Settings {
 /** A file that could not be read may have said no. */
 const SEND_NOTHING = { autoresume: { enabled: false }, recap: { model: 'local' } }
 
+/** pi-autoresume's notices, which its users' scripts expect. */
+const TAG = '[autoresume]'
+const TEMPLATES = {
+  waiting: `◦ {limit} hit · resume {reset_abs} · ${TAG}`,
+  waiting_backoff: '◦ {limit} hit · retry in {retry_in} · [autoresume {attempt}/{max}]',
+  waiting_retry: `◦ provider error · retry in {retry_in} · ${TAG}`,
+}
+
 export const readSettings = ({ pi, ctx, owner, ignored }: Session): Reading<Settings> => {
   const machine = readMachineSettings()
   const typed = layeredSettings(machine.settings, pi.getSettings())
   const isUnclear = ignored.length > 0 || machine.problems.length > 0
   const file = isUnclear ? layeredSettings(typed, SEND_NOTHING) : typed
-  const resume = readAutoresume(file)
+  const resume = readAutoresume(file, TEMPLATES)
   const recap = readRecapSettings(settingsNamed(file, 'recap'))
   const usable = ctx.modelRegistry.getAvailable().map((model) => nameOf(model).toLowerCase())
   const names = {
@@ -35,7 +43,7 @@ export const readSettings = ({ pi, ctx, owner, ignored }: Session): Reading<Sett
   const patience = ctx.hasUI ? { maxHold: null } : { retryFaults: false }
   return {
     settings: {
-      resume: { ...resume.settings, ...patience, names, automatic: !owner },
+      resume: { ...resume.settings, ...patience, names, tag: TAG, automatic: !owner },
       // A script's process ends with its turn, and nobody is there to read a recap.
       recap: { ...recap.settings, automatic: recap.settings.automatic && ctx.hasUI },
     },

@@ -26,7 +26,7 @@ export type AgentEvent =
   /** The agent is gone for good, or the user is quitting the host. */
   | { readonly kind: 'archived' | 'quit' }
   /** Continue now, resume when renewed, drop the wait, or switch automatic mode. */
-  | { readonly kind: 'continue' | 'arm' | 'cancel' | 'on' | 'off' }
+  | { readonly kind: 'continue' | 'resume-when-renewed' | 'cancel' | 'on' | 'off' }
   /** The user has just turned automatic mode on, so it takes up a stop that was only offered. */
   | { readonly kind: 'adopt' }
 

@@ -748,7 +748,7 @@ const TABLE: { readonly [P in PhaseKind]: Row<P> } = {
   offered: {
     started: ({ state }) => (isCancelled(state) ? stay(state) : enter(state, IDLE)),
     continue: onContinue,
-    arm: onArm,
+    'resume-when-renewed': onArm,
     adopt: onAdopt,
     'arm-at': onArmAt,
     suspend: onSuspend,
@@ -762,7 +762,7 @@ const TABLE: { readonly [P in PhaseKind]: Row<P> } = {
     admitted: onAdmitted,
     deferred: onDeferred,
     continue: onContinueNow,
-    arm: onArm,
+    'resume-when-renewed': onArm,
     'arm-at': onArmAt,
     suspend: onSuspend,
     quit: onQuit,

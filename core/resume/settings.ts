@@ -49,6 +49,8 @@ export interface ResumeSettings {
   /** The waits of such a process are meant to be kept by another after its death. */
   readonly outlives?: boolean
   readonly templates: Templates
+  /** Ends the notice of a change to a fallback model, which has no template. */
+  readonly tag?: string
   /** What this host calls a setting, and its command for going on, for notices to name. */
   readonly names?: Readonly<Partial<Record<SettingName | 'continue', string>>>
 }
@@ -70,9 +72,9 @@ export const defaultResumeSettings: ResumeSettings = {
   grace: 0,
   maxHold: null,
   templates: {
-    waiting: '◦ {limit} hit · resume {reset_abs} · [autoresume]',
-    waiting_backoff: '◦ {limit} hit · retry in {retry_in} · [autoresume {attempt}/{max}]',
-    waiting_retry: '◦ provider error · retry in {retry_in} · [autoresume]',
+    waiting: '◦ {limit} hit · resume {reset_abs}',
+    waiting_backoff: '◦ {limit} hit · retry in {retry_in} · attempt {attempt}/{max}',
+    waiting_retry: '◦ provider error · retry in {retry_in}',
     exhausted: '■ autoresume stopped · {max} attempts exhausted',
     resuming: '▶ resuming after limit reset',
     retrying: '▶ resuming after a provider error',

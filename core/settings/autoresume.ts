@@ -113,10 +113,12 @@ export const checkedMachineSettings = (
 
 /**
  * Reads the `autoresume` object of a settings file. Automatic mode is on, and `maxHold` is set:
- * a host that is not held open only to wait replaces it with null.
+ * a host that is not held open only to wait replaces it with null. `wording` has the host's own
+ * defaults for templates.
  */
 export const readAutoresume = (
   file: Readonly<Record<string, unknown>>,
+  wording: Partial<ResumeSettings['templates']> = {},
 ): Reading<ResumeSettings & FallbackSettings> => {
   const raw = field.settingsNamed(file, 'autoresume')
   const section = field.sectionOf('autoresume', raw, [...Object.keys(FIELDS), 'templates'])
@@ -130,7 +132,7 @@ export const readAutoresume = (
 
   const path = 'autoresume.templates'
   const texts = field.sectionOf(path, section.raw('templates'), Object.keys(TEMPLATES))
-  const templates = field.readFields(path, texts, defaults.templates, TEMPLATES)
+  const templates = field.readFields(path, texts, { ...defaults.templates, ...wording }, TEMPLATES)
 
   const strangers = misplaced(file)
   const off = isUnclear(raw, section) || strangers.length > 0

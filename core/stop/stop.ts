@@ -8,6 +8,8 @@ export interface Evidence {
   readonly headers?: Readonly<Record<string, string>> | undefined
   /** A structured error, where the host has one. */
   readonly payload?: unknown
+  /** When the host knows that it can ask again, in epoch milliseconds. It outranks the rest. */
+  readonly resetAt?: number | undefined
   readonly provider?: string | undefined
   /** When the message was emitted, in epoch milliseconds. Never "now". */
   readonly observedAt: number

@@ -89,10 +89,11 @@ const gaveUp = (notice: Extract<Notice, { kind: 'gave-up' }>, wording: Wording):
   }
 }
 
-const fallbackText = (end: TurnEnd, { until, via = '' }: Wait, { now, zone }: Wording): string => {
+const fallbackText = (end: TurnEnd, { until, via = '' }: Wait, wording: Wording): string => {
+  const { now, zone, settings } = wording
   const what = causeOf(end.ending) === 'limit' ? `${limitName(end.ending)} hit` : 'provider error'
   const when = until > now ? `resume ${formatTime(until, now, zone)}` : 'continuing'
-  return `◦ ${what} · ${when} on ${via} · [autoresume]`
+  return joined(`◦ ${what} · ${when} on ${via}`, settings.tag)
 }
 
 const wordsFor = (notice: Notice, wording: Wording): string => {

@@ -22,7 +22,7 @@ export type Item =
   | { readonly kind: 'thought' | 'compaction' }
 
 /** What a host reported about a failed request. */
-export type Failure = Pick<Evidence, 'text' | 'status' | 'headers' | 'payload'>
+export type Failure = Pick<Evidence, 'text' | 'status' | 'headers' | 'payload' | 'resetAt'>
 
 /** What the host itself recorded about the end of a turn. */
 export type Outcome =

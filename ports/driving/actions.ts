@@ -26,7 +26,7 @@ export const createActions = (parts: Parts, { report }: Turns): UserActions => {
       notices.length = 0
       if (!isOnShow) return { kind: 'reachable' }
       if (typeof action === 'object') return { kind: 'arm-at', until: action.resumeAt }
-      return { kind: action === 'resume-when-renewed' ? 'arm' : action }
+      return { kind: action }
     })
     if (action === 'continue' && core.isUnsettled(state))
       await call(() => new Promise<void>((resolve) => (settle = resolve)), 2 * core.MINUTE)()

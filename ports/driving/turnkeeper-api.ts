@@ -48,6 +48,8 @@ export interface TurnkeeperPorts {
   readonly usage?: UsageSource | undefined
   /** The agent's folder, or null if it is gone. Without it, a change of branch goes unnoticed. */
   readonly workspace?: ((agent: string) => Promise<Workspace | null>) | undefined
+  /** The host can start another provider's agent. Without it, no view offers a `handover`. */
+  readonly handsOver?: boolean | undefined
   /** Without it, there are no fallback models. */
   readonly models?: ModelHost | undefined
   /** Without it, there are no recaps. Our own prompts are taken out of each conversation. */

@@ -53,12 +53,15 @@ export const createTurnkeeper = (ports: TurnkeeperPorts): Turnkeeper => {
   }
   const warn = (agent: string, text: string): void => emit({ agent, kind: 'problem', text })
 
-  const viewOf = (state: ResumeState): AgentView => ({
-    agent: state.agent,
-    standing: core.standingOf(state, clock.now()),
-    wait: core.pendingWait(state),
-    state,
+  const possible = <Has extends Pick<core.Standing, 'actions'>>(has: Has): Has => ({
+    ...has,
+    actions: has.actions.filter((action) => action !== 'handover' || ports.handsOver),
   })
+  const viewOf = (state: ResumeState): AgentView => {
+    const all = core.standingOf(state, clock.now())
+    const standing = all && { ...possible(all), renewal: all.renewal && possible(all.renewal) }
+    return { agent: state.agent, standing, wait: core.pendingWait(state), state }
+  }
 
   const quota: Quota = createQuota({
     ...ports,

@@ -61,7 +61,7 @@ const actions = (handovers, more) =>
     ...more,
   )
 
-const REQUESTS = ['continue', 'continue', 'cancel', 'cancel', 'arm', 'quit']
+const REQUESTS = ['continue', 'continue', 'cancel', 'cancel', 'resume-when-renewed', 'quit']
 const UNREPORTED = [
   { status: 'running' },
   { status: 'awaiting-user' },
@@ -118,7 +118,8 @@ const PLAY = {
   ask: async (world, { agent, what, which }) => {
     await world.clock.advance(1000)
     if (what === 'continue') world.agent(agent).asked = what
-    if (what === 'arm') Object.assign(world.agent(agent), { armed: true }).asked ??= what
+    if (what === 'resume-when-renewed')
+      Object.assign(world.agent(agent), { armed: true }).asked ??= what
     await world.ask(agent, what, which)
   },
   switch: async (world, { agent, mode }) => {

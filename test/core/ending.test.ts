@@ -101,3 +101,13 @@ test('a pending permission is left alone, unless there is a limit', () => {
   expect(ending(items, { kind: 'open' }, { awaitingUser: true }).kind).toBe('awaiting-user')
   expect(ending(items, failed(NOTICE), { awaitingUser: true }).kind).toBe('stopped')
 })
+
+test.for([
+  ['Rate limited. Try again in 20s.', 'limit'],
+  ['503 Service Unavailable', 'transient'],
+])('a reset that the host knows outranks the words of %j', ([text, kind]) => {
+  const [endedAt, resetAt] = [Date.UTC(2027, 0, 4), Date.UTC(2027, 0, 9, 1)]
+  const outcome = { kind: 'failed', failure: { text, resetAt } }
+  const { stop } = endingOf({ items: [], outcome, endedAt, zone: 'UTC' })
+  expect(stop).toMatchObject({ kind, reset: { at: resetAt } })
+})

@@ -12,7 +12,7 @@ const text = (notice, more) =>
   )
 
 test('a notice names the window that ran out, if that is known', () => {
-  expect(text({ kind: 'waiting', wait })).toBe('◦ weekly limit hit · resume 01:00 · [autoresume]')
+  expect(text({ kind: 'waiting', wait })).toBe('◦ weekly limit hit · resume 01:00')
   expect(text({ kind: 'waiting', wait, end: limit(HOUR) })).toMatch(/^◦ limit hit/)
   expect(noticeSentence({ kind: 'waiting', end, wait }).text).toBe(
     'Weekly limit reached · resuming at',

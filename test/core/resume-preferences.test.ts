@@ -32,17 +32,9 @@ test('each preference reaches its setting', () => {
 })
 
 test.for([
-  [
-    stop('limit', HOUR),
-    '◦ limit hit · resume 01:00 · [autoresume]',
-    '▶ resuming after limit reset',
-  ],
-  [stop('limit'), '◦ limit hit · retry in 5m · [autoresume 1/5]', '▶ resuming after limit reset'],
-  [
-    stop('transient'),
-    '◦ provider error · retry in 5m · [autoresume]',
-    '▶ resuming after a provider error',
-  ],
+  [stop('limit', HOUR), '◦ limit hit · resume 01:00', '▶ resuming after limit reset'],
+  [stop('limit'), '◦ limit hit · retry in 5m · attempt 1/5', '▶ resuming after limit reset'],
+  [stop('transient'), '◦ provider error · retry in 5m', '▶ resuming after a provider error'],
 ])('the library’s own notice and prompt for %j', ([ending, notice, prompt]) => {
   const wording = { settings: defaultResumeSettings, now: 0, zone: 'UTC' }
   const { end, wait } = play([ended(ending)]).state.phase

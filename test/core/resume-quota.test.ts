@@ -142,7 +142,7 @@ test.for([
   ['backs off from one too far away', [BLIND, known(limited(1, 9 * DAY)), NEWS], 5 * MINUTE],
   [
     'unless the user armed it',
-    [set({ automatic: false }), STATED, 'arm', known(limited(1, 9 * DAY)), NEWS],
+    [set({ automatic: false }), STATED, 'resume-when-renewed', known(limited(1, 9 * DAY)), NEWS],
     9 * DAY + SECOND,
   ],
   [

@@ -115,12 +115,12 @@ describe('an event', () => {
     ['nor one that waiting cannot mend', [ended('cut-off'), 'adopt'], 'offered not-armed'],
     [
       'to arm leaves an agent’s own switch',
-      ['off', LIMITED, 'arm', spoke(), AGAIN],
+      ['off', LIMITED, 'resume-when-renewed', spoke(), AGAIN],
       'offered not-armed',
     ],
     [
       'to arm replaces a backoff from a distant reset',
-      [ended(stop('limit', 30 * DAY)), 'arm'],
+      [ended(stop('limit', 30 * DAY)), 'resume-when-renewed'],
       'waiting',
       'waiting',
     ],

@@ -41,11 +41,11 @@ outcomes([
   ],
   [
     'a wait that passed over its renewal can be armed for it',
-    [...FAR, 'arm'],
+    [...FAR, 'resume-when-renewed'],
     'waiting',
     'waiting',
   ],
-  ['one that is for its renewal stays as it is', [...WAITING, 'arm'], 'waiting'],
+  ['one that is for its renewal stays as it is', [...WAITING, 'resume-when-renewed'], 'waiting'],
 ])
 
 test('a wait shows its renewal only if it is not waiting for that', () => {
@@ -56,7 +56,7 @@ test('a wait shows its renewal only if it is not waiting for that', () => {
     actions: ['resume-when-renewed', ...actions],
     renewal: { at: 30 * DAY, actions },
   })
-  for (const story of [WAITING, [...FAR, 'arm'], [ended(stop('limit'))]])
+  for (const story of [WAITING, [...FAR, 'resume-when-renewed'], [ended(stop('limit'))]])
     expect(standingOf(play(story).state, 0)).toMatchObject({ actions, renewal: null })
 })
 

@@ -35,7 +35,7 @@ export const LIMITED = ended(stop('limit', HOUR), 'first')
 export const DUE = HOUR + SECOND
 
 export const OFFERED = [{ settings: { automatic: false } }, LIMITED]
-export const ARMED = [...OFFERED, 'arm']
+export const ARMED = [...OFFERED, 'resume-when-renewed']
 export const ASKED = [...OFFERED, 'continue']
 export const WAITING = [LIMITED]
 export const SUSPENDED = [...WAITING, 'suspend', WON]

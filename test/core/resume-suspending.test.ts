@@ -37,7 +37,7 @@ describe('a handover that begins', () => {
 describe('during a handover', () => {
   outcomes([
     ['Continue does nothing', [...SUSPENDED, 'continue'], UNDER_WAY],
-    ['nor does arming', [...SUSPENDED, 'arm'], UNDER_WAY],
+    ['nor does arming', [...SUSPENDED, 'resume-when-renewed'], UNDER_WAY],
     ['the wait can be cancelled', [...SUSPENDED, 'cancel'], UNDER_WAY, 'cancelled asked'],
     ['there may be none to cancel', [...UNARMED, 'cancel'], UNDER_WAY],
     ['a message ends the wait', [...SUSPENDED, spoke()], 'idle', 'cancelled spoke'],

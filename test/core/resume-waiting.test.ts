@@ -131,8 +131,12 @@ describe('a wait carries on', () => {
 describe('a request', () => {
   outcomes([
     ['to arm waits for the renewal', ARMED, 'waiting', 'waiting'],
-    ['to arm needs a known renewal', [ended(stop('billing')), 'arm'], 'offered not-armed'],
-    ['to arm leaves a wait as it is', [...WAITING, 'arm'], 'waiting'],
+    [
+      'to arm needs a known renewal',
+      [ended(stop('billing')), 'resume-when-renewed'],
+      'offered not-armed',
+    ],
+    ['to arm leaves a wait as it is', [...WAITING, 'resume-when-renewed'], 'waiting'],
     ['to continue starts a send', ASKED, 'sending claiming', 'claim'],
     ['to continue cuts a wait short', [...WAITING, 'continue'], 'sending claiming', 'claim'],
     ['to continue does not start a second', [...CLAIMED, 'continue'], 'sending claimed'],
@@ -180,7 +184,7 @@ describe('an agent whose saved state was damaged', () => {
   outcomes([
     ['is not resumed unasked', ['damaged', spoke(), LIMITED], 'offered not-armed'],
     ['until it is switched on', ['damaged', 'on', LIMITED], 'waiting', 'waiting'],
-    ['or armed', ['damaged', LIMITED, 'arm', spoke(), AGAIN], 'waiting', 'waiting'],
+    ['or armed', ['damaged', LIMITED, 'resume-when-renewed', spoke(), AGAIN], 'waiting', 'waiting'],
   ])
 })
 
@@ -194,7 +198,7 @@ describe('a report', () => {
     ['of an older message is ignored', [...RECENT, spoke(SECOND)], 'waiting'],
     ['of the host’s own retry hides no later one', [RETRYING, AGAIN], 'waiting', 'waiting'],
     ['and meanwhile Continue does nothing', [RETRYING, 'continue'], 'offered not-armed'],
-    ['nor does arming', [RETRYING, 'arm'], 'offered not-armed'],
+    ['nor does arming', [RETRYING, 'resume-when-renewed'], 'offered not-armed'],
     ['counts though a message was stamped late', [5, spoke(5), LIMITED], 'waiting', 'waiting'],
     ['or a reply', [5, progressed(5), LIMITED], 'waiting', 'waiting'],
     ['even if that is repeated', [5, spoke(5), LIMITED, spoke(5)], 'waiting'],

@@ -36,7 +36,7 @@ test('a wait that is cancelled during a handover does not come back', async () =
 test('a turn cannot be continued, armed or handed over again, during its handover or after', async () => {
   const { world } = await handingOver('succeeds')
   for (const why of ['under-way', 'moved-on']) {
-    for (const request of ['continue', 'arm']) await world.ask('a', request)
+    for (const request of ['continue', 'resume-when-renewed']) await world.ask('a', request)
     expect(await world.handOver('a', [], 'succeeds')).toEqual({ kind: 'refused', why })
     expect(await sentTo(world)).toEqual([])
   }

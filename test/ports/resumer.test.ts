@@ -17,7 +17,7 @@ const phaseOf = async (world) => (await world.stateOf('a')).phase
 test('with automatic mode off, a wait that the user arms carries across limits until progress', async () => {
   const world = await limited({ settings: { ...SETTINGS, automatic: false } })
   expect(await phaseOf(world)).toMatchObject({ kind: 'offered' })
-  await world.ask('a', 'arm')
+  await world.ask('a', 'resume-when-renewed')
   await world.clock.advance(7000)
   await world.endTurn('a', stopped('limit', world.clock.now() + 5000))
   await world.clock.advance(7000)

@@ -117,7 +117,7 @@ describe('a limit', () => {
     const fact = { kind: 'usage', route: routeTo('a/'), at: clock.now(), windows, paid: false }
     const { end, texts } = launch({ clock, usage: async () => [fact] })
     await end('x', LIMIT)
-    expect(texts('notice')).toEqual(['◦ weekly limit hit · resume 21:00 · [autoresume]'])
+    expect(texts('notice')).toEqual(['◦ weekly limit hit · resume 21:00'])
   })
 })
 
@@ -403,4 +403,17 @@ test('settings that begin to throw leave a wait as it was', async () => {
 
 test('a store with no claim is refused, as two processes would both send', () => {
   expect(() => launch({ store: memoryStore() })).toThrow('needs a `claim`')
+})
+
+test.for([
+  [undefined, ['resume-when-renewed'], ['continue']],
+  [true, ['resume-when-renewed', 'handover'], ['continue', 'handover']],
+])('a handover is offered only if the host says so: %s', async ([handsOver, now, later]) => {
+  const clock = fakeClock()
+  const engine = createTurnkeeper({ clock, handsOver, host: {}, settings: () => ({}) })
+  const outcome = { kind: 'failed', failure: { text: 'Usage limit reached. Resets in 1 hour.' } }
+  const turn = { items: [], outcome, endedAt: clock.now(), zone: 'UTC' }
+  const route = { account: '', provider: 'p', model: 'm' }
+  const { standing } = await engine.turnEnded('a', '1', route, turn)
+  expect([standing.actions, standing.renewal.actions]).toEqual([now, later])
 })

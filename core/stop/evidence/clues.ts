@@ -31,7 +31,14 @@ const firstLineOf = (text: string): string => {
 
 /** Gathers the clues. Their size is bounded, whatever the size of the text or the payload. */
 export const cluesOf = (evidence: Evidence): Clues => {
-  const { status = 0, headers, provider = '', observedAt, zone } = evidence
+  const { status = 0, resetAt, provider = '', observedAt, zone } = evidence
+  const headers =
+    resetAt === undefined
+      ? evidence.headers
+      : {
+          ...evidence.headers,
+          'retry-after-ms': String(Math.max(0, Math.ceil(resetAt - observedAt))),
+        }
   const message = plainText(evidence.text)
   const payload = evidence.payload === undefined ? undefined : flatten(evidence.payload)
   const text = payload?.description ? `${message}. ${payload.description}` : message

@@ -210,7 +210,7 @@ test('a session that cannot be read when the wait falls due is read again', asyn
   const limit = (response, request) => limited(Date.now() + 5000)(response, request)
   script(box, inTurn(limit, says(DONE)))
   const { seen, done } = start(box, ['run', '--', ...RUNS.claude.argv, PROMPT])
-  await vi.waitFor(() => expect(seen.err).toContain('[autoresume]'), 120_000)
+  await vi.waitFor(() => expect(seen.err).toContain('hit · resume'), 120_000)
   const [folder, away] = [`${box.home}/.claude/projects`, `${box.home}/away`]
   renameSync(folder, away)
   await vi.waitFor(() => expect(seen.err).toContain('could not be read'), 60_000)
