@@ -1,23 +1,25 @@
-// What pi adds to `/autoresume`: when a session can go on, and on which model.
+// `/recap`, and what pi adds to `/autoresume`: when a session can go on, and on which model.
 import { setTimeout as sleep } from 'node:timers/promises'
 import { endingOf, type ResumeSettings } from '../../core/public.ts'
-import { autoresumeReply, plainLine } from '../../ports/host.ts'
+import { autoresumeReply, formatTime, plainLine } from '../../ports/host.ts'
 import type { ActionResult, AgentView, Turnkeeper, UserAction } from '../../ports/public.ts'
 import { systemClock as clock } from '../node/index.ts'
+import { recapText, type Display } from './display.ts'
 import { isSubscription, routeTo, servingModel } from './models.ts'
-import { nameOf } from './names.ts'
+import { nameOf, RECAP_WORDS } from './names.ts'
 import type { CommandContext } from './pi.ts'
 import { pick } from './picker.ts'
 import { lastTurn } from './session/branch.ts'
 import { say } from './session/lines.ts'
-import { runsElsewhere } from './session/running.ts'
-import type { Session } from './session/session.ts'
+import { runsElsewhere } from './session/rivals.ts'
+import type { Session } from './session/journal.ts'
 
-/** This session, as the command needs it. */
+/** This session, as the commands need it. */
 export interface Controls extends Session {
   readonly ctx: CommandContext
   readonly engine: Turnkeeper
   readonly settings: ResumeSettings
+  readonly display: Display
   /** A guard holds the run between two tool calls. */
   readonly isPaused: () => boolean
   /** Judges the branch afresh. */
@@ -111,4 +113,36 @@ export const autoresume = async (controls: Controls, args: string): Promise<void
     handover: (typed) => handover(controls, typed),
   })
   if (reply !== null) say(ctx, reply)
+}
+
+export const recap = async (
+  { ctx, agent, journal, engine: { recaps }, display }: Controls,
+  args: string,
+): Promise<void> => {
+  const typed = args.trim().toLowerCase()
+  const word = RECAP_WORDS.find((known) => known === typed)
+  // A mistyped `local` must not send the conversation to a model.
+  if (typed !== '' && !word) {
+    say(ctx, `Usage: /recap [${RECAP_WORDS.join('|')}]`, 'warning')
+    return
+  }
+
+  if (word === 'history') {
+    const lines = (await recaps.view(agent)).history
+      .map((each) => `${formatTime(each.at, clock.now(), clock.zone())} · ${recapText(each)}`)
+      .reverse()
+    say(ctx, lines.join('\n') || 'No recaps yet. /recap writes one.')
+    return
+  }
+
+  display.explain([])
+  const done = journal
+    .insist(() => recaps.generate(agent, { local: word === 'local' }))
+    .then(({ status, message, notes }) =>
+      display.explain(status.kind === 'failed' && message ? [message] : notes),
+    )
+    // It can fail only because the session is gone.
+    .catch(() => undefined)
+  // With a UI, the user carries on meanwhile.
+  if (!ctx.hasUI) await done
 }

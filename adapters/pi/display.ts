@@ -10,7 +10,7 @@ import { createCountdown, plainLine, recapModelName } from '../../ports/host.ts'
 import type { TurnkeeperEvent } from '../../ports/public.ts'
 import { systemClock } from '../node/index.ts'
 import { record, say } from './session/lines.ts'
-import type { Session } from './session/session.ts'
+import type { Session } from './session/journal.ts'
 
 const DELETED = '■ not resumed · the session’s file was deleted'
 

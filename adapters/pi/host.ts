@@ -5,13 +5,11 @@ import type { AgentHost, Claim, Description } from '../../ports/public.ts'
 import { fileClaims } from '../node/index.ts'
 import { ENTRY } from './names.ts'
 import type { SessionManager } from './pi.ts'
-import { backwards, lastTurn } from './session/branch.ts'
+import { backwards, lastTurn, requestsIn } from './session/branch.ts'
 import { isDeleted } from './session/file.ts'
 import { piMessageIn } from '../agent-cli/index.ts'
-import { requestsIn } from './session/asked.ts'
-import { findRival } from './session/rival.ts'
-import { markRunning, runsElsewhere } from './session/running.ts'
-import type { Session } from './session/session.ts'
+import { findRival, markRunning, runsElsewhere } from './session/rivals.ts'
+import type { Session } from './session/journal.ts'
 
 /** Claims lie beside the session, where every process that opens it looks. */
 export const createClaims = (session: SessionManager): Claim => {
@@ -39,13 +37,17 @@ const status = ({ ctx, inDialog }: Session, isHeld: boolean): Look['status'] => 
 }
 
 /** Sets the work going again. A run that was held repeats its request, and needs no prompt. */
-export const resume = ({ pi, ctx }: Session, content: string, wasHeld: boolean): void => {
+export const resume = (
+  { pi, ctx }: Session,
+  content: string,
+  was: 'idle' | 'held' | 'paused',
+): void => {
   markRunning(ctx.sessionManager)
   const ending = endingOf(lastTurn(ctx).turn)
   // After a failed compaction, pi tries another only when it gets a user message.
-  if (ending.kind === 'stopped' && ending.stop.kind === 'context')
+  if (was !== 'paused' && ending.kind === 'stopped' && ending.stop.kind === 'context')
     pi.sendUserMessage(content, { deliverAs: 'followUp' })
-  else if (!wasHeld)
+  else if (was !== 'held')
     pi.sendMessage({ customType: ENTRY.prompt, content, display: true }, { triggerTurn: true })
 }
 
@@ -59,7 +61,7 @@ export const createAgentHost = (session: Session, isHeld: () => boolean): AgentH
     }
   },
   send: (_, content) => {
-    resume(session, content, false)
+    resume(session, content, 'idle')
     return Promise.resolve()
   },
 })

@@ -1,26 +1,22 @@
 // Joins one pi session to the engine.
-import { admit, turnEndOf, type Route } from '../../core/public.ts'
-import { plainLine } from '../../ports/host.ts'
+import { admit, endingOf, turnEndOf, type Route } from '../../core/public.ts'
+import { causeOf, plainLine } from '../../ports/host.ts'
 import { createTurnkeeper, type AgentView, type Turnkeeper } from '../../ports/public.ts'
 import { createNotifier, readWorkspace, sharedFolder, systemClock as clock } from '../node/index.ts'
-import { autoresume } from './command.ts'
+import { autoresume, recap, type Controls } from './command.ts'
 import { createDisplay } from './display.ts'
-import { createHold } from './hold.ts'
+import { createHold, createPause } from './hold.ts'
 import { createAgentHost, createClaims, describe } from './host.ts'
 import { createModelHost, routeTo } from './models.ts'
 import { ENTRY } from './names.ts'
-import { createPause } from './pause.ts'
-import type { Command, Handler } from './pi.ts'
-import { recap } from './recap-command.ts'
+import type { Command, CommandContext, Handler } from './pi.ts'
 import { createRecapHost } from './recaps.ts'
 import { endsOnTool, lastTurn, type Settled } from './session/branch.ts'
-import { openJournal } from './session/journal.ts'
+import { openJournal, type Session } from './session/journal.ts'
 import { lineView, say } from './session/lines.ts'
 import { isPiModelReply, PiMessage } from '../agent-cli/index.ts'
 import { watchRequests } from './session/requests.ts'
-import { giveWay } from './session/rival.ts'
-import { markRunning, markSettled, runsElsewhere } from './session/running.ts'
-import type { Session } from './session/session.ts'
+import { giveWay, markRunning, markSettled, runsElsewhere } from './session/rivals.ts'
 import { readSettings } from './settings.ts'
 
 /** What the entry passes on. The extension listens for all other events itself. */
@@ -53,6 +49,7 @@ export const createExtension = (given: Omit<Session, 'agent' | 'journal'>): Exte
   const lastRequest = watchRequests(pi)
   let abortedAt = 0
   let typed = false
+  let isRunning = false
   let repliedBy: Route | undefined
   /** The run is ending at a pause, which the engine already has as the end of its turn. */
   let pausedAt: { readonly id: string; readonly isAborted: boolean } | undefined
@@ -98,6 +95,26 @@ export const createExtension = (given: Omit<Session, 'agent' | 'journal'>): Exte
   const cancel = (turn?: string): Promise<unknown> =>
     journal.insist(() => engine.act(agent, 'cancel', turn))
 
+  const controls = (ctx: CommandContext): Controls => ({
+    ...session,
+    ...{ ctx, engine, display, find, isPaused: pause.isActive, settings: settings.resume },
+  })
+
+  /** Whether a guard would hold the next request of this work, for those that pi makes by itself. */
+  const isHeldBack = async (): Promise<boolean> => {
+    const { unattended, user } = (await engine.view(agent)).state
+    if (!unattended || !repliedBy) return false
+    const [now, zone, ledger] = [clock.now(), clock.zone(), engine.quota.ledger()]
+    const situation = { now, zone, ledger, settings: settings.resume }
+    return admit({ purpose: 'step', agent, route: repliedBy, user }, situation).kind !== 'go'
+  }
+
+  /** Whether pi may ask again by itself after the last reply: to retry it, or to compact first. */
+  const mayAskAgain = (): boolean => {
+    const { turn } = lastTurn(ctx, { ...lastRequest(), aborted: false })
+    return ['transient', 'context', 'cut-off'].includes(causeOf(endingOf(turn)))
+  }
+
   pi.on('turn_start', async (_, running) => {
     await hold.wait(running)
     if (!running.signal?.aborted) await engine.requesting(agent)
@@ -117,27 +134,23 @@ export const createExtension = (given: Omit<Session, 'agent' | 'journal'>): Exte
       await engine.replied(agent, route)
   })
 
-  pi.on('turn_end', async ({ toolResultEntryIds }, running) => {
-    const [id, route] = [toolResultEntryIds.at(-1), repliedBy]
-    if (!id || !route || !lastRequest().isFollowed) return
+  pi.on('turn_end', async ({ messageEntryId, toolResultEntryIds }, running) => {
+    const [id, route] = [toolResultEntryIds.at(-1) ?? messageEntryId, repliedBy]
+    const goesOn = lastRequest().isFollowed || ((await isHeldBack()) && mayAskAgain())
+    if (!route || !goesOn) return
     const outcome = await pause.keep(() => engine.betweenTools(agent, id, route), running)
     if (outcome !== 'going-on') pausedAt = { id, isAborted: outcome === 'aborted' }
   })
 
   // Each refresh reads the whole conversation, on an allowance that is spent or held back.
-  pi.on('cache_warming_decision', async () => {
-    const { wait, state } = await engine.view(agent)
-    const ask =
-      state.unattended &&
-      repliedBy &&
-      ({ purpose: 'step', agent, route: repliedBy, user: state.user } as const)
-    const situation = {
-      now: clock.now(),
-      zone: clock.zone(),
-      ledger: engine.quota.ledger(),
-      settings: settings.resume,
-    }
-    return wait || (ask && admit(ask, situation).kind !== 'go') ? { action: 'stop' } : undefined
+  pi.on('cache_warming_decision', async () =>
+    (await engine.view(agent)).wait || (await isHeldBack()) ? { action: 'stop' } : undefined,
+  )
+
+  // pi compacts before its next prompt instead. Before a run, or a queued message, that is now.
+  pi.on('session_before_compact', async ({ reason }) => {
+    const canWait = reason !== 'manual' && isRunning && !ctx.hasPendingMessages()
+    return canWait && (await isHeldBack()) ? { cancel: true } : undefined
   })
 
   const asking = (isAsking: boolean) => (): void => {
@@ -153,6 +166,7 @@ export const createExtension = (given: Omit<Session, 'agent' | 'journal'>): Exte
   })
 
   pi.on('agent_settled', async ({ aborted }) => {
+    isRunning = false
     markSettled(sessionManager)
     const paused = pausedAt
     pausedAt = undefined
@@ -194,6 +208,7 @@ export const createExtension = (given: Omit<Session, 'agent' | 'journal'>): Exte
       await journal.mend()
     },
     runStarted: () => {
+      isRunning = true
       markRunning(sessionManager)
       void engine.turnStarted(agent, 'other')
     },
@@ -209,12 +224,8 @@ export const createExtension = (given: Omit<Session, 'agent' | 'journal'>): Exte
       await journal.flushed()
       if (cutOff && !ctx.hasUI) await giveWay(sessionManager)
     },
-    autoresume: (args, ctx) =>
-      autoresume(
-        { ...session, ctx, engine, find, isPaused: pause.isActive, settings: settings.resume },
-        args,
-      ),
-    recap: (args) => recap(session, engine, display, args),
+    autoresume: (args, ctx) => autoresume(controls(ctx), args),
+    recap: (args, ctx) => recap(controls(ctx), args),
     lineView,
   }
 }

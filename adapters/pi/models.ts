@@ -7,7 +7,7 @@ import { ENTRY, nameOf } from './names.ts'
 import type { Context, Model } from './pi.ts'
 import { backwards } from './session/branch.ts'
 import { piMessageIn } from '../agent-cli/index.ts'
-import type { Session } from './session/session.ts'
+import type { Session } from './session/journal.ts'
 
 /** A virtual model routes each request to a real one, which the reply names. */
 const isVirtual = ({ api }: Model): boolean => api === 'pi-virtual'

@@ -37,6 +37,14 @@ export interface ModelRegistry {
   ): { result(): Promise<Reply> }
 }
 
+/** What the entry needs of a stored message. The other fields depend on `role`. */
+export interface Message {
+  readonly role: string
+  readonly stopReason?: string
+  readonly content?: string | readonly { readonly type: string; readonly text?: string }[]
+  readonly usage?: { readonly output: number } | undefined
+}
+
 /** One entry of a session. The other fields depend on `type`. */
 export interface Entry {
   readonly type: string
@@ -45,6 +53,7 @@ export interface Entry {
   readonly timestamp: string
   readonly customType?: string
   readonly data?: unknown
+  readonly message?: Message
 }
 
 export interface SessionManager {
@@ -101,7 +110,9 @@ export interface Boundary {
 export interface Events {
   readonly session_start: { readonly reason: 'startup' | 'reload' | 'new' | 'resume' | 'fork' }
   readonly session_shutdown: { readonly reason: 'quit' | 'reload' | 'new' | 'resume' | 'fork' }
+  readonly session_before_tree: unknown
   readonly session_tree: unknown
+  readonly session_before_compact: { readonly reason: 'manual' | 'threshold' | 'overflow' }
   readonly session_compact_failed: { readonly reason: string; readonly errorMessage?: string }
   readonly input: { readonly source: 'interactive' | 'rpc' | 'extension' }
   readonly ui_prompt_start: unknown
@@ -110,7 +121,10 @@ export interface Events {
   readonly agent_start: unknown
   readonly turn_start: unknown
   readonly tool_execution_end: { readonly result: unknown }
-  readonly turn_end: { readonly toolResultEntryIds: readonly string[] }
+  readonly turn_end: {
+    readonly messageEntryId: string
+    readonly toolResultEntryIds: readonly string[]
+  }
   readonly cache_warming_decision: unknown
   readonly after_provider_response: {
     readonly status: number

@@ -6,10 +6,9 @@ import type { Completion, TurnkeeperPorts } from '../../ports/public.ts'
 import { accounts, servingModel } from './models.ts'
 import { ENTRY } from './names.ts'
 import type { Context, Question } from './pi.ts'
-import { requestsIn } from './session/asked.ts'
-import { backwards, lastTurn, tailOf } from './session/branch.ts'
+import { backwards, lastTurn, requestsIn, tailOf } from './session/branch.ts'
 import { piItems, piMessageIn, piText } from '../agent-cli/index.ts'
-import type { Session } from './session/session.ts'
+import type { Session } from './session/journal.ts'
 
 /** Enough for a recap, and for a small model that thinks first. */
 const MAX_TOKENS = 2000

@@ -4,7 +4,7 @@ import type { FallbackSettings, ResumeSettings } from '../../core/public.ts'
 import { layeredSettings, plainLine, readAutoresume, settingsNamed } from '../../ports/host.ts'
 import { readMachineSettings } from '../node/index.ts'
 import { nameOf } from './names.ts'
-import type { Session } from './session/session.ts'
+import type { Session } from './session/journal.ts'
 
 export interface Settings {
   readonly resume: ResumeSettings & FallbackSettings

@@ -1,12 +1,25 @@
 // What pi loads at every start. The rest is loaded when the session first has a use for it.
 import type { Extension } from '../main.ts'
 import { ENTRY } from '../names.ts'
-import type { Component, Context, Entry, Pi } from '../pi.ts'
+import type { Component, Context, Message, Pi, SessionManager } from '../pi.ts'
 import { completionsFor, recapCompletions } from './completions.ts'
 import { ignoredSettings } from './config.ts'
 
-const hasHistory = ({ type, customType }: Entry): boolean =>
-  type === 'message' || customType === ENTRY.state
+const isFinished = ({ stopReason, usage, content = '' }: Message): boolean =>
+  stopReason === 'stop' &&
+  Boolean(usage?.output) &&
+  typeof content !== 'string' &&
+  content.some(({ text }) => text?.trim())
+
+/** Whether opening a session may have something to show or resume. Most ended on a plain reply. */
+const needsLook = (session: SessionManager): boolean => {
+  const entries = session.getEntries()
+  const last = entries.findLast(({ message }) => message)
+  if (entries.some(({ customType }) => customType?.startsWith('turnkeeper.'))) return true
+  return (
+    last?.message !== undefined && !(last === session.getLeafEntry() && isFinished(last.message))
+  )
+}
 
 /** Who else is in charge of this pi's turns, if anyone. */
 const findOwner = (): string | null => {
@@ -38,9 +51,10 @@ export default function turnkeeper(pi: Pi): void {
     const configured = Object.keys(pi.getSettings()).some((key) =>
       /auto.?res|resume|recap|turnkeeper/i.test(key),
     )
-    if (configured || ignored.length > 0 || ctx.sessionManager.getEntries().some(hasHistory))
+    if (configured || ignored.length > 0 || needsLook(ctx.sessionManager))
       await (await load(ctx)).sessionStarted(event, ctx)
   })
+  pi.on('session_before_tree', async (_, ctx) => void (await load(ctx)))
   pi.on('input', async (event, ctx) => (await load(ctx)).input(event, ctx))
   pi.on('agent_start', async (event, ctx) => (await load(ctx)).runStarted(event, ctx))
   pi.on('session_shutdown', async (event, ctx) => (await loading)?.shutDown(event, ctx))

@@ -1,10 +1,10 @@
-// How the session's current branch ends.
+// What the session's current branch holds, and how it ends.
 import * as t from 'io-ts'
-import { endingOf, type Outcome, type Turn } from '../../../core/public.ts'
+import { endingOf, type Item, type Outcome, type Turn } from '../../../core/public.ts'
 import { systemClock } from '../../node/index.ts'
 import { ENTRY } from '../names.ts'
 import type { Context, Entry, SessionManager } from '../pi.ts'
-import { piMessageIn, piTurn, type PiMessage } from '../../agent-cli/index.ts'
+import { piItems, piMessageIn, piTurn, type PiMessage } from '../../agent-cli/index.ts'
 import type { RequestReport } from './requests.ts'
 
 /** The current branch, newest entry first. */
@@ -136,3 +136,12 @@ export const lastTurn = (ctx: Context, settled?: Settled): LastTurn => {
   const told: Turn = cancelled ? { ...turn, outcome: { kind: 'cancelled' } } : turn
   return { id: last.id, provider, model, turn: told }
 }
+
+/** Everything that the user wrote on this branch, oldest first. Compaction removes none of it. */
+export const requestsIn = (session: SessionManager): readonly Item[] =>
+  piItems(
+    [...backwards(session)]
+      .reverse()
+      .flatMap((entry) => piMessageIn(entry) ?? [])
+      .filter(({ role }) => role === 'user'),
+  )

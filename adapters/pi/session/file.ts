@@ -6,7 +6,11 @@ import { linesFromEnd } from '../../node/index.ts'
 import type { SessionManager } from '../pi.ts'
 import { piMessageIn } from '../../agent-cli/index.ts'
 
-/** pi creates the file at the first message, and would bring a deleted or emptied one back with no header. */
+/** The session's file, if it is there. pi creates it at the first message. */
+export const fileOf = (session: SessionManager): string | undefined =>
+  [session.getSessionFile()].find((file) => file !== undefined && existsSync(file))
+
+/** pi would bring a deleted or emptied file back with no header. */
 export const isDeleted = (session: SessionManager): boolean => {
   const file = session.getSessionFile()
   if (file === undefined || statSync(file, { throwIfNoEntry: false })?.size) return false
@@ -15,8 +19,8 @@ export const isDeleted = (session: SessionManager): boolean => {
 
 /** Whether the newest line of a custom type is not JSON. pi skips such a line in silence. */
 export const isGarbled = async (session: SessionManager, type: string): Promise<boolean> => {
-  const file = session.getSessionFile()
-  if (file === undefined || !existsSync(file)) return false
+  const file = fileOf(session)
+  if (!file) return false
   const mark = `"customType":"${type}"`
   // A line that was lost before the last message leaves an entry with no parent.
   const hasGap = session
@@ -40,8 +44,8 @@ const endsMidLine = (descriptor: number): boolean => {
  * entry would join it and be unreadable, and the session would reopen with nothing before that.
  */
 export const appendWhole = (session: SessionManager, append: () => void): void => {
-  const file = session.getSessionFile()
-  if (file === undefined || !existsSync(file)) {
+  const file = fileOf(session)
+  if (!file) {
     append()
     return
   }

@@ -1,15 +1,30 @@
-// Our entries in the session.
+// A session, and our entries in it.
 import type { Store } from '../../../ports/public.ts'
 import { ENTRY } from '../names.ts'
-import type { Entry, Pi, SessionManager } from '../pi.ts'
+import type { Context, Entry, Pi, SessionManager } from '../pi.ts'
 import { appendWhole, isDeleted, isGarbled } from './file.ts'
-import { findRival } from './rival.ts'
+import { findRival } from './rivals.ts'
 
 /**
  * A session that was left with `/new` or `/resume` never hears that the user quit afterwards.
  * So its wait is saved as quit on leaving, and only the process that left overlooks that entry.
  */
 const overlooked = new Set<string>()
+
+/** One pi session, as each part of the extension gets it. */
+export interface Session {
+  readonly pi: Pi
+  readonly ctx: Context
+  /** The session's id. */
+  readonly agent: string
+  readonly journal: Journal
+  /** Whether any extension has a dialog open. */
+  readonly inDialog: () => boolean
+  /** Who else is in charge of this pi's turns, if anyone. */
+  readonly owner: string | null
+  /** The settings files that pi could not read. */
+  readonly ignored: readonly string[]
+}
 
 export interface Journal {
   /**

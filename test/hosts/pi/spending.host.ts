@@ -2,8 +2,9 @@ import { readFileSync, writeFileSync } from 'node:fs'
 import path from 'node:path'
 import { expect } from 'vitest'
 import { conversation, modelsAsked, outlast, test, usageLimit } from './context.ts'
-import { says } from './provider.js'
+import { breaksOff, calls, says } from './provider.js'
 import { until } from './rpc.js'
+import { DEFAULTS } from './sandbox.js'
 import { guards, paidStep, PAUSED, step, unattended } from './spending.js'
 import { openTerminal } from './terminal.js'
 
@@ -120,6 +121,47 @@ test.for([false, true])(
     expect(box.requests.some(({ text }) => /"max_\w*tokens":1\b/.test(text))).toBe(paidOverage)
   },
 )
+
+const COMPACTING = { settings: { compaction: { keepRecentTokens: 1 } } }
+
+/** The first paid reply, which also fills the context. */
+const paidAndFull = (reply) => () => ({
+  ...JSON.parse(JSON.stringify(reply).replace('"prompt_tokens":10', '"prompt_tokens":120000')),
+  headers: paidStep()().headers,
+})
+
+const isCompaction = ({ text }) => !JSON.parse(text).tools
+
+test('after a paid reply that finishes the work, pi compacts only at your next message', async ({
+  sandbox,
+}) => {
+  const box = await sandbox(unattended(paidAndFull(says('done')), says('more')), COMPACTING)
+  const pi = await box.rpc()
+  await pi.prompt('work')
+  await pi.settled(2)
+  expect(box.requests).toHaveLength(2)
+  await pi.prompt('and now?')
+  expect(isCompaction(box.requests[2])).toBe(true)
+  expect(conversation(box.requests.at(-1)).at(-1)).toBe('and now?')
+})
+
+test.for([
+  ['calls a tool', calls('bash', { command: 'true' }), COMPACTING],
+  ['is cut short', says('half', 'length'), COMPACTING],
+  ['breaks off', breaksOff, { settings: DEFAULTS }],
+])('pi neither compacts nor retries after a paid reply that %s', async (row, { sandbox }) => {
+  const [, reply, options] = row
+  const box = await sandbox(unattended(paidAndFull(reply), says('done')), options)
+  const pi = await box.rpc()
+  await pi.prompt('work')
+  await pi.noticed(PAUSED)
+  await outlast(box.requests[1], 0)
+  expect(box.requests).toHaveLength(2)
+  await pi.command('/autoresume now')
+  await pi.settled(2)
+  expect(isCompaction(box.requests[2])).toBe(options === COMPACTING)
+  expect(box.requests.slice(2).filter((request) => !isCompaction(request))).toHaveLength(1)
+})
 
 test('no new wait is armed a day after the last message', async ({ sandbox }) => {
   const box = await sandbox([usageLimit(90_000), step(10), usageLimit(1), says('done')])

@@ -1,14 +1,16 @@
 // Another pi can have the same session open. Neither reads the file again once it has started,
 // and the session reopens at whichever entry was written last.
 import { randomUUID } from 'node:crypto'
-import { existsSync } from 'node:fs'
+import { mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs'
 import { appendFile } from 'node:fs/promises'
+import path from 'node:path'
 import * as t from 'io-ts'
 import { jsonIn } from '../../../ports/host.ts'
-import { linesFromEnd } from '../../node/index.ts'
+import { isProcessAlive, linesFromEnd, processIdentity } from '../../node/index.ts'
 import { ENTRY } from '../names.ts'
 import type { SessionManager } from '../pi.ts'
 import { piMessageIn } from '../../agent-cli/index.ts'
+import { fileOf } from './file.ts'
 
 const Stored = t.intersection([t.type({ id: t.string }), t.partial({ customType: t.string })])
 
@@ -20,9 +22,8 @@ export interface Rival {
 }
 
 export const findRival = async (session: SessionManager): Promise<Rival | null> => {
-  const file = session.getSessionFile()
-  // pi creates the file at the first message.
-  if (file === undefined || !existsSync(file)) return null
+  const file = fileOf(session)
+  if (!file) return null
   let leaf: string | undefined
   let wrote: Rival['wrote'] = 'notes'
   for await (const line of linesFromEnd(file)) {
@@ -48,3 +49,33 @@ export const giveWay = async (session: SessionManager): Promise<void> => {
   const entry = { type: 'custom', customType: ENTRY.gaveWay, id: randomUUID(), parentId, timestamp }
   await appendFile(file, `${JSON.stringify(entry)}\n`)
 }
+
+/**
+ * In the file, a turn that another pi is running looks just like one that was cut off, so a running
+ * pi leaves its identity beside it. That is only a courtesy: a marker that cannot be used means "no".
+ */
+const withMarker = (session: SessionManager, use: (marker: string) => unknown): boolean => {
+  const file = session.getSessionFile()
+  try {
+    return file !== undefined && use(`${file}.running`) === true
+  } catch {
+    return false
+  }
+}
+
+export const markRunning = (session: SessionManager): void => {
+  withMarker(session, (marker) => {
+    mkdirSync(path.dirname(marker), { recursive: true })
+    writeFileSync(marker, processIdentity(), { mode: 0o600 })
+  })
+}
+
+export const markSettled = (session: SessionManager): void => {
+  withMarker(session, rmSync)
+}
+
+export const runsElsewhere = (session: SessionManager): boolean =>
+  withMarker(session, (marker) => {
+    const runner = readFileSync(marker, 'utf8')
+    return runner !== processIdentity() && isProcessAlive(runner)
+  })
