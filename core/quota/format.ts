@@ -30,7 +30,7 @@ const fact = t.intersection([
     t.type({ kind: t.literal('sent'), agent: t.string, first: t.boolean }),
     t.type({ kind: t.literal('notified'), about: Finite }),
     t.type({ kind: t.literal('warned'), window, level: Finite }),
-    t.type({ kind: oneOf('served', 'left', 'tried-early', 'measured') }),
+    t.type({ kind: oneOf('served', 'left', 'tried-early', 'measured', 'recapped') }),
   ]),
 ])
 

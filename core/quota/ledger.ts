@@ -59,8 +59,9 @@ export type QuotaFact = { readonly route: Route; readonly at: number } & (
   /**
    * `served`: a request that began `at` got its reply. `left`: the send made `at` is over.
    * `tried-early`: a resume before the stated time was refused. `measured`: the host's usage call was made.
+   * `recapped`: one of the day's automatic recaps was used.
    */
-  | { readonly kind: 'served' | 'left' | 'tried-early' | 'measured' }
+  | { readonly kind: 'served' | 'left' | 'tried-early' | 'measured' | 'recapped' }
 )
 
 /** The newest facts about each account. Plain JSON; start with `{}`. */

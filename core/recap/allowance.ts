@@ -1,28 +1,22 @@
-// The bounds on what automatic recaps spend. Past them, a recap is local.
-import { DAY, HOUR } from '../time/units.ts'
+// The bound on automatic model recaps, for the whole machine. The day has `maxPerDay` places, each
+// a route of its own in the ledger, which keeps the time that it was last taken.
+import { accountFacts, latest, type Ledger, type QuotaFact } from '../quota/ledger.ts'
+import { DAY } from '../time/units.ts'
 
-/** Why a recap was written without trying a model. */
-export type Unasked = 'by-request' | 'daily-limit' | 'unwatched'
+const routeOf = (place: number) => ({ account: 'recaps', provider: '', model: String(place) })
 
-/** The instants that fall in the last 24 hours. */
-export const inLastDay = (times: readonly number[], now: number): readonly number[] =>
-  times.filter((at) => now - at < DAY)
-
-/** What automatic recaps have spent so far. */
-export interface Spending {
-  /** When a model was asked about this agent. */
-  readonly spent: readonly number[]
-  /** How often one was asked about any agent, in the last 24 hours. */
-  readonly spentToday: number
-  readonly unwatched: boolean
-}
-
-/** The bound that one more automatic model recap would pass, if any. */
-export const boundReached = (
-  { spent, spentToday, unwatched }: Spending,
+/** The fact that takes a free place, and the claim that rivals for it contend by. Null if none is. */
+export const freePlace = (
+  ledger: Ledger,
   maxPerDay: number,
   now: number,
-): Unasked | null => {
-  if (spentToday >= maxPerDay) return 'daily-limit'
-  return unwatched && spent.some((at) => now - at < HOUR) ? 'unwatched' : null
+): { readonly fact: QuotaFact; readonly claim: string } | null => {
+  const takenAt = (place: number): number => latest(ledger, routeOf(place), 'recapped')?.at ?? -DAY
+  // Another host may allow more, and so have taken places beyond ours.
+  const taken = accountFacts(ledger, routeOf(0)).filter(({ at }) => now - at < DAY)
+  if (taken.length >= maxPerDay) return null
+  let place = 0
+  while (now - takenAt(place) < DAY) place++
+  const fact = { kind: 'recapped', route: routeOf(place), at: now } as const
+  return { fact, claim: `recap ${place} ${takenAt(place)}` }
 }

@@ -3,11 +3,12 @@
 //   a turn ends ──> waiting for quiet ──> queued ──> read ──> models listed ──> writing ──> a recap
 //   the user asks ─────────────────────────┘           └─ not eligible: skipped    └─ the next model
 //
+// An automatic run is counted against the day's limit before it asks its first model.
 // One run is under way at most. A newer turn discards an automatic one, but not one that was asked for.
 import type { Ledger, QuotaFact } from '../quota/ledger.ts'
 import { formatTime } from '../text/time.ts'
+import { HOUR } from '../time/units.ts'
 import type { Ending } from '../turn/ending.ts'
-import { boundReached, inLastDay } from './allowance.ts'
 import { awayNote, withReturn, type Absence } from './away.ts'
 import type { Conversation } from './conversation.ts'
 import { recapEligibility, type Eligibility } from './eligibility.ts'
@@ -25,7 +26,6 @@ import type { RecapStatus } from './view.ts'
 const TURNS_REMEMBERED = 50
 const ABSENCES_KEPT = 50
 const IDLE: RecapStatus = { kind: 'idle' }
-const NO_WRITER = { writer: null, heldBack: null }
 
 interface EndOfTurn {
   readonly ending: Ending['kind']
@@ -65,7 +65,6 @@ interface Run {
 export interface RecapState extends SavedRecaps {
   /** The ids of ended turns, newest first. */
   readonly turns: readonly string[]
-  readonly spent: readonly number[]
   /** What the host has told of the latest turn, for a conversation that does not say. */
   readonly told: Pick<Conversation, 'running' | 'ending'>
   readonly status: RecapStatus
@@ -88,6 +87,7 @@ export type RecapEvent =
       | { readonly kind: 'read'; readonly conversation: Conversation }
       | { readonly kind: 'read-failed'; readonly problem: string }
       | { readonly kind: 'listed'; readonly offer: ModelOffer }
+      | { readonly kind: 'counted'; readonly isAllowed: boolean }
       | { readonly kind: 'replied'; readonly model: RecapModel; readonly text: string }
       | {
           readonly kind: 'ask-failed'
@@ -102,7 +102,7 @@ export type RecapEffect =
   | { readonly kind: 'learn'; readonly facts: readonly QuotaFact[] }
   | ({ readonly run: number } & (
       | { readonly kind: 'read'; readonly urgent: boolean }
-      | { readonly kind: 'list' | 'abort' }
+      | { readonly kind: 'list' | 'count' | 'abort' }
       | {
           readonly kind: 'ask'
           readonly model: RecapModel
@@ -116,8 +116,6 @@ export interface RecapSituation {
   readonly zone: string
   readonly settings: RecapSettings
   readonly ledger: Ledger
-  /** Automatic model recaps of all agents in the last 24 hours. */
-  readonly spentToday: () => number
 }
 
 interface Transition {
@@ -129,7 +127,6 @@ const to = (state: RecapState, ...effects: RecapEffect[]): Transition => ({ stat
 
 export const initialRecapState = (saved: SavedRecaps | null): RecapState => ({
   ...(saved ?? { recaps: [], sinceRecap: 0, away: [] }),
-  spent: saved?.spent ?? [],
   turns: [],
   told: {},
   status: IDLE,
@@ -186,12 +183,14 @@ const end = (state: RecapState, status: RecapStatus, situation: RecapSituation):
 const finish = (
   state: RecapState,
   { covers, draft }: Run,
-  written: Gist & Pick<Recap, 'writer' | 'heldBack' | 'unasked'>,
+  written: Gist & Partial<Pick<Recap, 'writer' | 'heldBack' | 'unasked'>>,
   situation: RecapSituation,
 ): Transition => {
   const { now, zone } = situation
   const away = awayNote(covers.away, covers.state, (at) => formatTime(at, now, zone))
   const recap: Recap = {
+    writer: null,
+    heldBack: null,
     ...written,
     at: now,
     turn: covers.turn,
@@ -205,6 +204,11 @@ const finish = (
   return to(next.state, { kind: 'show', recap }, ...next.effects)
 }
 
+const having = (setback: Setback, draft: Draft): Draft => ({
+  ...draft,
+  setbacks: [...draft.setbacks, setback],
+})
+
 /** The plan is made afresh for each model, so that a permission withdrawn meanwhile is respected. */
 const write = (
   state: RecapState,
@@ -216,39 +220,18 @@ const write = (
   const plan = recapModels(situation.settings, draft.offer, draft.agent)
   const attempt = nextAttempt(plan, { ...draft, ...situation, automatic: run.after !== null })
   if (attempt.kind === 'local')
-    return finish(
-      state,
-      run,
-      { ...draft.local, writer: null, heldBack: attempt.heldBack },
-      situation,
-    )
-  if (attempt.kind === 'pass')
-    return write(
-      state,
-      run,
-      { ...draft, setbacks: [...draft.setbacks, attempt.setback] },
-      situation,
-    )
+    return finish(state, run, { ...draft.local, heldBack: attempt.heldBack }, situation)
+  if (attempt.kind === 'pass') return write(state, run, having(attempt.setback, draft), situation)
 
-  const { now, settings } = situation
-  const counts = run.after !== null && !run.isCounted
-  const unasked =
-    counts &&
-    boundReached(
-      { ...state, ...draft, spentToday: situation.spentToday() },
-      settings.maxPerDay,
-      now,
-    )
-  if (unasked) return finish(state, run, { ...draft.local, ...NO_WRITER, unasked }, situation)
+  if (run.after && !run.isCounted)
+    return draft.unwatched && situation.now - (state.countedAt ?? -HOUR) < HOUR
+      ? finish(state, run, { ...draft.local, unasked: 'unwatched' }, situation)
+      : to({ ...state, run }, { kind: 'count', run: run.id })
 
-  const spent = counts ? [...inLastDay(state.spent, now), now] : state.spent
   const { model } = attempt
   const cwd = model === plan.own ? draft.agent.cwd : undefined
   const ask: RecapEffect = { kind: 'ask', run: run.id, model, prompt: draft.prompt, cwd }
-  return to(
-    { ...state, spent, run: { ...run, isCounted: true }, status: { kind: 'writing', model } },
-    ask,
-  )
+  return to({ ...state, run, status: { kind: 'writing', model } }, ask)
 }
 
 type Handler<Kind extends RecapEvent['kind']> = (
@@ -295,10 +278,9 @@ const onRead: Handler<'read'> = (state, { conversation: read }, situation) => {
     },
   }
   const local = localRecap(conversation, now, zone)
-  if (run.isLocal)
-    return finish(state, run, { ...local, ...NO_WRITER, unasked: 'by-request' }, situation)
+  if (run.isLocal) return finish(state, run, { ...local, unasked: 'by-request' }, situation)
   const prompt = recapPrompt(conversation, state.recaps, settings.exchanges)
-  if (!prompt) return finish(state, run, { ...local, ...NO_WRITER }, situation)
+  if (!prompt) return finish(state, run, local, situation)
   const { provider, model, cwd } = conversation
   const draft = {
     prompt,
@@ -309,6 +291,15 @@ const onRead: Handler<'read'> = (state, { conversation: read }, situation) => {
     setbacks: [],
   }
   return to({ ...state, run: { ...run, draft } }, { kind: 'list', run: run.id })
+}
+
+const onCounted: Handler<'counted'> = (state, { isAllowed }, situation) => {
+  const { run } = state
+  if (!run?.draft) return to(state)
+  if (!isAllowed)
+    return finish(state, run, { ...run.draft.local, unasked: 'daily-limit' }, situation)
+  const counted = { ...state, countedAt: situation.now }
+  return write(counted, { ...run, isCounted: true }, run.draft, situation)
 }
 
 const onAnswer: Handler<'replied' | 'ask-failed'> = (state, event, situation) => {
@@ -322,14 +313,14 @@ const onAnswer: Handler<'replied' | 'ask-failed'> = (state, event, situation) =>
 
   const gist = event.kind === 'replied' && readRecapReply(event.text)
   if (gist) {
-    const written = { ...gist, writer: model, heldBack: null }
+    const written = { ...gist, writer: model }
     return learning({ ...known, kind: 'served' }, finish(state, run, written, situation))
   }
   const failure = event.kind === 'replied' ? { kind: 'unreadable' as const } : event.failure
   const setback = setbackOf(model, failure, situation.now)
   return learning(
     { ...known, kind: 'failed', cause: setback.kind, detail: setback.detail, retryAt: known.at },
-    write(state, run, { ...draft, setbacks: [...draft.setbacks, setback] }, situation),
+    write(state, run, having(setback, draft), situation),
   )
 }
 
@@ -356,11 +347,11 @@ const TABLE: { readonly [Kind in RecapEvent['kind']]?: Handler<Kind> } = {
     state.run?.draft
       ? write(state, state.run, { ...state.run.draft, offer }, situation)
       : to(state),
+  counted: onCounted,
   replied: onAnswer,
   'ask-failed': onAnswer,
   stopped: (state) => to({ ...initialRecapState(state), runs: state.runs }),
-  // What was spent on an archived agent still counts towards the day's limit.
-  archived: ({ runs, spent }) => to({ ...initialRecapState(null), runs, spent }),
+  archived: ({ runs }) => to({ ...initialRecapState(null), runs }),
 }
 
 const lookUp = <Kind extends RecapEvent['kind']>(kind: Kind): Handler<Kind> | undefined =>

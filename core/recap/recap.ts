@@ -2,7 +2,6 @@ import * as t from 'io-ts'
 import { Finite, nullable, oneOf } from '../data/codecs.ts'
 import { storedFormat, type Format } from '../data/format.ts'
 import { DAY } from '../time/units.ts'
-import type { Unasked } from './allowance.ts'
 import type { Absence } from './away.ts'
 import type { RecapModel } from './models.ts'
 import { SETBACK_KINDS, type Setback } from './setback.ts'
@@ -17,6 +16,9 @@ export interface Gist {
   /** The step that was agreed or asked about, if there is one. */
   readonly next: string | null
 }
+
+/** Why a recap was written without trying a model. */
+export type Unasked = 'by-request' | 'daily-limit' | 'unwatched'
 
 /** Where an agent stood at one moment. */
 export interface Recap extends Gist {
@@ -105,8 +107,8 @@ export interface SavedRecaps {
   readonly sinceRecap: number
   /** The stops that were overcome since the user last wrote, oldest first. */
   readonly away: readonly Absence[]
-  /** When a model was asked for an automatic recap, over the last day. */
-  readonly spent?: readonly number[]
+  /** When a model was last asked for an automatic recap. */
+  readonly countedAt?: number | undefined
 }
 
 /** How one agent's recaps are stored. Version 1 was the list alone. */
@@ -118,7 +120,7 @@ export const recapsFormat: Format<SavedRecaps> = storedFormat(
       sinceRecap: Finite,
       away: t.readonlyArray(StoredAbsence),
     }),
-    t.partial({ spent: t.readonlyArray(Finite) }),
+    t.partial({ countedAt: t.union([Finite, t.undefined]) }),
   ]),
   (recaps) => ({ recaps, sinceRecap: 0, away: [] }),
 )

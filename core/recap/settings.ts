@@ -14,7 +14,7 @@ export interface RecapSettings {
   readonly startAfter: number
   /** How many of the user's latest messages are read, each with its replies. */
   readonly exchanges: number
-  /** Automatic recaps that a model may write in 24 hours, of all agents together. */
+  /** Automatic recaps that a model may write in 24 hours, on the whole machine. */
   readonly maxPerDay: number
   /** Recap agents that other agents started. */
   readonly subagents: boolean

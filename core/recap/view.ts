@@ -1,9 +1,8 @@
 import { plainLine } from '../text/plain.ts'
-import type { Unasked } from './allowance.ts'
 import type { Eligibility, RecapSkip } from './eligibility.ts'
 import { nameOf, type RecapModel } from './models.ts'
 import { line } from './prose.ts'
-import type { Recap } from './recap.ts'
+import type { Recap, Unasked } from './recap.ts'
 import type { Setback } from './setback.ts'
 import type { RecapSettings } from './settings.ts'
 

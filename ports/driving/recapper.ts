@@ -75,9 +75,12 @@ export const createRecapper = (ports: RecapperPorts): Recapper => {
     orElse(() => ({ ...core.defaultRecapSettings, ...host.settings() }), UNREADABLE)
   let prunedAt = clock.now()
 
-  const spentToday = (): number => {
-    const spent = [...runner.states.values()].flatMap(({ spent }) => spent)
-    return core.inLastDay(spent, clock.now()).length
+  const takePlace = async (): Promise<boolean> => {
+    const place = core.freePlace(quota.ledger(), settings().maxPerDay, clock.now())
+    if (!place) return false
+    // If the claim is lost, the fact is true all the same: a rival has just taken that place.
+    void quota.learn([place.fact])
+    return (await quota.claim(place.claim)) || takePlace()
   }
 
   /** Calls a host's function with a signal that aborts at the deadline, or when the run does. */
@@ -109,6 +112,7 @@ export const createRecapper = (ports: RecapperPorts): Recapper => {
     signal: AbortSignal,
   ): Promise<RecapEvent> => {
     const { run } = effect
+    if (effect.kind === 'count') return { run, kind: 'counted', isAllowed: await takePlace() }
     if (effect.kind === 'ask') {
       const { model, prompt, cwd } = effect
       const asked = await within(signal, (signal) =>
@@ -176,14 +180,18 @@ export const createRecapper = (ports: RecapperPorts): Recapper => {
         call,
       ),
       initial: (_, saved) => core.initialRecapState(saved),
-      toSave: ({ recaps, sinceRecap, away, spent }) => ({ recaps, sinceRecap, away, spent }),
+      toSave: ({ recaps, sinceRecap, away, countedAt }) => ({
+        recaps,
+        sinceRecap,
+        away,
+        countedAt,
+      }),
       step: (state, event) =>
         core.recapStep(state, event, {
           now: clock.now(),
           zone: clock.zone(),
           settings: settings(),
           ledger: quota.ledger(),
-          spentToday,
         }),
       dueAt: ({ dueAt }) => dueAt,
       perform,

@@ -12,13 +12,14 @@ const items = [
 const ended = (id, ending = 'finished') => ({ kind: 'turn-ended', id, ending })
 const read = (run) => ({ kind: 'read', run, conversation: { provider: 'acme', items } })
 const listed = (run) => ({ kind: 'listed', run, offer: { models: [model] } })
+const counted = (run, isAllowed = true) => ({ kind: 'counted', run, isAllowed })
 const replied = (run) => ({ kind: 'replied', run, model, text: 'The tests are fixed.' })
 const [asked, local] = [{ kind: 'asked' }, { kind: 'asked', local: true }]
 
 /** Plays events from the start, and gives the last transition. A number lets that time pass. */
 function play(events, settings) {
   const situation = {
-    ...{ now: NOW, zone: 'UTC', ledger: {}, spentToday: () => 0 },
+    ...{ now: NOW, zone: 'UTC', ledger: {} },
     settings: { ...defaultRecapSettings, automatic: true, startAfter: 1, ...settings },
   }
   let last = { state: initialRecapState(null), effects: [] }
@@ -68,7 +69,7 @@ test('a turn that ends during a request gets its own run afterwards, unless anot
 })
 
 test('an answer for another run, or one that comes out of order, does nothing', () => {
-  for (const event of [read(2), listed(1), replied(1)]) {
+  for (const event of [read(2), listed(1), counted(1), replied(1)]) {
     expect(play([asked, event]).effects).toEqual([])
     expect(play([asked, event]).state).toEqual(play([asked]).state)
   }
@@ -76,8 +77,8 @@ test('an answer for another run, or one that comes out of order, does nothing', 
 })
 
 test('a recap is saved and shown, covers the turns that were read, and tells the ledger', () => {
-  const { state, effects } = play([...automatic, read(1), listed(1), replied(1)])
-  expect(state).toMatchObject({ sinceRecap: 0, spent: [NOW + 60_000], status: { kind: 'idle' } })
+  const { state, effects } = play([...automatic, read(1), listed(1), counted(1), replied(1)])
+  expect(state).toMatchObject({ sinceRecap: 0, countedAt: NOW + 60_000, status: { kind: 'idle' } })
   expect(effects).toMatchObject([
     { kind: 'abort', run: 1 },
     { kind: 'save' },
@@ -86,11 +87,14 @@ test('a recap is saved and shown, covers the turns that were read, and tells the
   ])
 })
 
-test('a recap that was asked for does not count towards the daily limit', () => {
-  expect(play([asked, read(1), listed(1)]).state).toMatchObject({
-    spent: [],
-    status: { kind: 'writing', model },
-  })
+test('only an automatic recap is counted towards the daily limit, and is local beyond it', () => {
+  expect(play([asked, read(1), listed(1)]).kinds).toEqual(['ask'])
+  const listing = [...automatic, read(1), listed(1)]
+  expect(play(listing).effects).toEqual([{ kind: 'count', run: 1 }])
+  expect(play([...listing, counted(1)]).state.status).toEqual({ kind: 'writing', model })
+  expect(play([...listing, counted(1, false)]).state.recaps).toMatchObject([
+    { writer: null, unasked: 'daily-limit' },
+  ])
 })
 
 test.for([

@@ -1,4 +1,4 @@
-import { readdirSync, statSync } from 'node:fs'
+import { mkdirSync, readdirSync, statSync, writeFileSync } from 'node:fs'
 import path from 'node:path'
 import { expect, test } from 'vitest'
 import { DAY, edits, HOUR, MINUTE, QUIET, RECAP, says, scene, SECOND } from './scene.ts'
@@ -140,9 +140,13 @@ test('recaps go when their agent is archived, even unseen, and after 30 days', a
 test.for([
   ['no app is connected', {}, false, 1],
   ['an app is connected', {}, true, 3],
-  ['two a day are allowed', { maxPerDay: 2 }, true, 2],
-])('of three turns in a row when %s, a model recaps some', async ([, recap, hasApp, count]) => {
+  ['two a day are allowed', { maxPerDay: 2 }, true, 2, { maxPerDay: 50 }],
+  ['the machine’s file allows one a day', {}, true, 1, { maxPerDay: 1 }],
+])('of three turns in a row when %s, a model recaps some', async (row) => {
+  const [, recap, hasApp, count, onMachine = {}] = row
   const { daemon, connect, chatted, exchange } = await scene({ recap })
+  mkdirSync(daemon.machine, { recursive: true })
+  writeFileSync(path.join(daemon.machine, 'settings.json'), JSON.stringify({ recap: onMachine }))
   if (hasApp) await connect()
   const agent = await chatted({}, 2)
   for (let turn = 0; turn < 3; turn++) {

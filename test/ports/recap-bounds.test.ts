@@ -1,18 +1,33 @@
-import { expect, test } from 'vitest'
+import { expect, test, vi } from 'vitest'
+import { fakeClock, memoryFolder } from '../../adapters/node/testing.ts'
 import { awayText, DAY, HOUR, MINUTE, recapWriter } from '../../core/index.ts'
 import { chat, recapWorld } from './recap-world.ts'
 
 const writerAfter = async (world, id) => recapWriter((await world.turn(id)).history[0])
 const [MODEL, LOCAL] = ['Written by claude/haiku', 'Written locally, with no model']
 
+/** Each call gives another process of one machine. */
+function machine() {
+  const [clock, folder] = [fakeClock(), memoryFolder()]
+  return (maxPerDay) => recapWorld({ maxPerDay }, { clock, shared: folder() })
+}
+
+test('processes that recap at the same moment share the daily limit', async () => {
+  const worlds = Array.from({ length: 10 }, machine().bind(null, 4))
+  for (const { recapper } of worlds) recapper.turnEnded('a', 'turn', 'finished')
+  await worlds[0].clock.advance(MINUTE)
+  await vi.waitUntil(() => worlds.every(({ lines }) => lines.length === 1))
+  expect(worlds.flatMap(({ requests }) => requests)).toHaveLength(4)
+})
+
 test('the daily limit holds across agents, an archive and a restart, but not against a request', async () => {
-  const first = recapWorld({ maxPerDay: 2 })
-  expect([await writerAfter(first, 'a'), await writerAfter(first, 'b')]).toEqual([MODEL, MODEL])
+  const start = machine()
+  const first = start(3)
+  for (const id of 'abc') expect(await writerAfter(first, id)).toBe(MODEL)
+  await first.recapper.forget('b')
   await first.recapper.stop()
 
-  const world = recapWorld({ maxPerDay: 2 }, first)
-  await world.recapper.prune()
-  await world.recapper.forget('b')
+  const world = start(2)
   expect((await world.turn('c')).notes).toEqual([expect.stringContaining('daily limit')])
   expect(world.requests).toEqual([])
   expect(recapWriter((await world.recapper.generate('c')).history[0])).toBe(MODEL)

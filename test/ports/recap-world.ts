@@ -12,7 +12,10 @@ export const chat = (exchanges) =>
   ]).flat()
 
 /** A recapper on a scripted host. Tests change `settings`, `agent`, `offer` and `answer` freely. */
-export function recapWorld(settings = {}, { store = memoryStore(), clock = fakeClock() } = {}) {
+export function recapWorld(
+  settings = {},
+  { store = memoryStore(), clock = fakeClock(), shared } = {},
+) {
   let turns = 0
   const world = {
     clock,
@@ -51,7 +54,7 @@ export function recapWorld(settings = {}, { store = memoryStore(), clock = fakeC
     world.requests.push(request)
     return world.answer(request)
   }
-  const quota = createQuota({ clock, usage: async () => world.usage })
+  const quota = createQuota({ clock, shared, usage: async () => world.usage })
   world.recapper = createRecapper({ host: world.host, complete, clock, store, quota })
   return world
 }

@@ -3,6 +3,7 @@ import { defaultRecapSettings, readRecapSettings } from '../../../core/public.ts
 import type { RecapSettings, ResumeSettings } from '../../../core/public.ts'
 import { GUARD_LABELS, guardsAsFile, layeredSettings } from '../../../ports/host.ts'
 import { readAutoresume, RESUME_DEFAULTS, resumeSettingsFrom } from '../../../ports/host.ts'
+import { settingsNamed } from '../../../ports/host.ts'
 import { readMachineSettings } from '../../node/index.ts'
 import { recapSettings } from '../shared/recap.ts'
 import { resumeSettings } from '../shared/resume.ts'
@@ -33,7 +34,11 @@ const readMachine = (guards: Readonly<Record<string, unknown>>) => {
   const file = readMachineSettings()
   const { settings, problems } = readAutoresume(layeredSettings(file.settings, guards))
   const named = problems.map((problem) => `turnkeeper’s settings.json: ${problem}`)
-  return { settings, problems: [...file.problems, ...named] }
+  return {
+    settings,
+    recap: settingsNamed(file.settings, 'recap'),
+    problems: [...file.problems, ...named],
+  }
 }
 
 export const createSettings = (daemon: Daemon): Settings => {
@@ -77,7 +82,11 @@ export const createSettings = (daemon: Daemon): Settings => {
         names: GUARD_LABELS,
       }
     },
-    recap: () => recap,
+    recap: () => {
+      // The day's recaps are counted for the whole machine, so a lower limit in its file holds too.
+      const { maxPerDay } = readRecapSettings(machine.recap, recap).settings
+      return { ...recap, maxPerDay: Math.min(maxPerDay, recap.maxPerDay) }
+    },
     wantsPush: () => wantsPush,
     problem: () => [...pageProblems, ...machine.problems].join('; ') || null,
     refresh: () => {
