@@ -1,6 +1,6 @@
 import type { Client, Remove } from './api.ts'
 import { handoverOf, showHandovers } from './handover/index.tsx'
-import { glanceOf } from './recap/glance.tsx'
+import { glanceOf } from './recap/panel.tsx'
 import { showRecaps } from './recap/index.tsx'
 import { createRecaps } from './recap/recaps.ts'
 import { createBoard } from './resume/board.ts'

@@ -1,7 +1,6 @@
 import type { FC } from 'react'
 import { View } from 'react-native'
 import type { HandoverChoice, Named, Target } from '../../../../core/public.ts'
-import type { Theme } from '../api.ts'
 import { Choices, Note } from '../ui/controls.tsx'
 import { matched, type Draft } from './draft.ts'
 
@@ -20,13 +19,12 @@ export const planText = (targets: readonly Target[], choice: HandoverChoice): st
 }
 
 interface Props {
-  readonly theme: Theme
   readonly targets: readonly Target[]
   readonly choice: HandoverChoice
   readonly change: Draft['change']
 }
 
-export const TargetChoices: FC<Props> = ({ theme, targets, choice, change }) => {
+export const TargetChoices: FC<Props> = ({ targets, choice, change }) => {
   const target = targets.find(({ id }) => id === choice.provider)
   const modelOf = (wanted: string) => target?.models.find(({ id }) => id === wanted)
   const pickProvider = (wanted: string): void => {
@@ -46,8 +44,8 @@ export const TargetChoices: FC<Props> = ({ theme, targets, choice, change }) => 
   ) =>
     options.length > 0 && (
       <View style={{ gap: 6 }}>
-        <Note theme={theme}>{label}</Note>
-        <Choices {...{ theme, label, options, value, onChange }} />
+        <Note>{label}</Note>
+        <Choices {...{ label, options, value, onChange }} />
       </View>
     )
 

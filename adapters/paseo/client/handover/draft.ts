@@ -4,7 +4,7 @@ import { messageOf } from '../../shared/errors.ts'
 import { awaitHandover, keepDraft, prepareHandover, startHandover } from '../../shared/handover.ts'
 import type { Proposal } from '../../shared/handover.ts'
 import type { Client } from '../api.ts'
-import { createStore, type Store } from '../ui/store.ts'
+import { createStore, type Store } from '../ui/hooks.tsx'
 
 interface State {
   /** Null until it has loaded. */

@@ -1,10 +1,11 @@
 import { RECAP_ROW, type RecapCard } from '../../shared/recap.ts'
-import type { Client, HostProps, Remove } from '../api.ts'
+import type { Client, Remove } from '../api.ts'
 import { isStopped, type Board } from '../resume/board.ts'
 import { Note } from '../ui/controls.tsx'
+import { themed } from '../ui/hooks.tsx'
 import { createPills, type Wanted } from '../ui/pills.ts'
 import { ageText, timedText } from '../ui/time.ts'
-import { RecapPopover } from './popover.tsx'
+import { RecapPopover } from './panel.tsx'
 import { isBusy, type Recaps } from './recaps.ts'
 import { RecapSettingsPage } from './settings.tsx'
 
@@ -16,16 +17,13 @@ const labelOf = (card: RecapCard, now: number): string => {
   return card.latest ? `Recap · ${ageText(card.latest.at, now)}` : 'Recap'
 }
 
-const pillFor = (recaps: Recaps, card: RecapCard, now: number): Wanted | null => {
-  const { agentId, workspaceId } = card
-  if (workspaceId === null) return null
-  const Content = ({ theme }: HostProps) => <RecapPopover {...{ theme, recaps, agentId }} />
-  const behavior = { kind: 'popover', Content } as const
-  // The key never changes, so neither does anything but the label, and the popover stays open.
+/** With no key, nothing but its label ever changes, and the popover stays open. */
+const pillFor = (recaps: Recaps, card: RecapCard, now: number): Wanted => {
+  const Content = themed(() => <RecapPopover recaps={recaps} agentId={card.agentId} />)
+  const words = { title: 'Recap', label: labelOf(card, now), icon: ICON }
   return {
-    workspaceId,
-    key: agentId,
-    button: { title: 'Recap', label: labelOf(card, now), icon: ICON, behavior },
+    workspaceId: card.workspaceId,
+    button: { ...words, behavior: { kind: 'popover', Content } },
   }
 }
 
@@ -42,9 +40,9 @@ export const showRecaps = (client: Client, recaps: Recaps, board: Board): readon
     pills.clear,
     client.addTimelineRenderer({
       ...RECAP_ROW,
-      Component: ({ theme, item: { data }, timestamp }) => (
-        <Note theme={theme}>{timedText(data.timed ?? [data.text], timestamp.getTime())}</Note>
-      ),
+      Component: themed(({ item: { data }, timestamp }) => (
+        <Note>{timedText(data.timed ?? [data.text], timestamp.getTime())}</Note>
+      )),
     }),
     // A command named `recap` would hide Claude's own.
     client.addSlashCommand({
@@ -60,7 +58,7 @@ export const showRecaps = (client: Client, recaps: Recaps, board: Board): readon
       id: 'recap',
       title: 'Recaps',
       icon: ICON,
-      Component: ({ theme }) => <RecapSettingsPage {...{ theme, client }} />,
+      Component: themed(() => <RecapSettingsPage client={client} />),
     }),
   ]
 }

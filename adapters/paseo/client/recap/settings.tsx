@@ -3,9 +3,9 @@ import type { FC } from 'react'
 import { type RecapSettings } from '../../../../core/public.ts'
 import { recapModelName, recapRoutes } from '../../../../ports/host.ts'
 import { listModels, recapSettings, type Catalogue } from '../../shared/recap.ts'
-import type { Client, Theme } from '../api.ts'
+import type { Client } from '../api.ts'
 import { Failure, Note } from '../ui/controls.tsx'
-import { useLoaded } from '../ui/loaded.ts'
+import { useLoaded } from '../ui/hooks.tsx'
 import { SettingsForm, type Section } from '../ui/settings.tsx'
 
 const TIMING: Section<keyof RecapSettings> = {
@@ -26,7 +26,7 @@ const TIMING: Section<keyof RecapSettings> = {
     {
       key: 'maxPerDay',
       label: 'Most in a day',
-      hint: 'Automatic recaps by a model, of all agents. Any more are local.',
+      hint: 'Automatic recaps by a model, on this whole machine. Any more are local.',
     },
     { key: 'subagents', label: 'Recap subagents', hint: 'Agents that another agent started.' },
     {
@@ -74,15 +74,15 @@ const Routes: FC<{ values: RecapSettings; catalogue: Catalogue }> = ({ values, c
   </SettingsCard>
 )
 
-export const RecapSettingsPage: FC<{ theme: Theme; client: Client }> = ({ theme, client }) => {
+export const RecapSettingsPage: FC<{ client: Client }> = ({ client }) => {
   const { value: catalogue, error, retry } = useLoaded(() => client.rpc(listModels, {}))
   const sections = [TIMING, writing(catalogue?.nameable.map(recapModelName) ?? [])]
   const preview = (values: RecapSettings) => (
     <SettingsSection title="Who receives the text, in order">
       {catalogue && <Routes {...{ values, catalogue }} />}
-      {error !== null && <Failure theme={theme} error={error} onRetry={retry} />}
-      {!catalogue && error === null && <Note theme={theme}>Looking for models…</Note>}
+      {error !== null && <Failure error={error} onRetry={retry} />}
+      {!catalogue && error === null && <Note>Looking for models…</Note>}
     </SettingsSection>
   )
-  return <SettingsForm {...{ theme, sections, preview }} settings={recapSettings} />
+  return <SettingsForm {...{ sections, preview }} settings={recapSettings} />
 }

@@ -1,15 +1,15 @@
 import { useState, type FC } from 'react'
 import { Text, View } from 'react-native'
-import { messageOf } from '../../shared/errors.ts'
 import type { Card } from '../../shared/resume.ts'
-import type { ScreenProps, Theme } from '../api.ts'
-import { Button, Note, ROW } from '../ui/controls.tsx'
+import type { ScreenProps } from '../api.ts'
+import { Button, Note, Problem, ROW } from '../ui/controls.tsx'
+import { useAttempt, useColors } from '../ui/hooks.tsx'
 import { timeText } from '../ui/time.ts'
-import type { Board, Press } from './board.ts'
+import type { Board } from './board.ts'
 import { buttonsOf, outlookOf } from './words.ts'
 
 /** What another feature adds to an agent's card. */
-export type Detail = FC<{ theme: Theme; agentId: string; title: string }>
+export type Detail = FC<{ agentId: string; title: string }>
 
 export interface Parts {
   readonly board: Board
@@ -18,19 +18,16 @@ export interface Parts {
 }
 
 export const AgentCard: FC<ScreenProps & Parts & { card: Card; now: number }> = (props) => {
-  const { board, card, now, theme, navigation, Recap, Handover } = props
+  const { board, card, now, navigation, Recap, Handover } = props
   const { agentId, title, detail } = card
-  const { colors } = theme
-  const [error, setError] = useState<string | null>(null)
+  const colors = useColors()
+  const [error, attempt] = useAttempt()
   const [isHandingOver, setHandingOver] = useState(false)
   const mayHandOver = card.actions.includes('handover')
+  const More = mayHandOver && isHandingOver ? Handover : Recap
   const outlook = outlookOf(card, now)
-  const press = (action: Press): void => {
-    setError(null)
-    board.press(card, action).catch((cause: unknown) => setError(messageOf(cause)))
-  }
   const button = (label: string, onPress: () => void) => (
-    <Button key={label} {...{ theme, label, onPress }} subject={title} />
+    <Button key={label} {...{ label, onPress }} subject={title} />
   )
 
   return (
@@ -53,37 +50,21 @@ export const AgentCard: FC<ScreenProps & Parts & { card: Card; now: number }> = 
           >
             {title}
           </Text>
-          <Note theme={theme}>
-            {[card.provider, timeText(card.at, now), card.summary].join(' · ')}
-          </Note>
-          {detail !== null && (
-            <Note theme={theme} tone="warning">
-              {detail}
-            </Note>
-          )}
-          {outlook !== null && (
-            <Note theme={theme} tone="plain">
-              {outlook}
-            </Note>
-          )}
+          <Note>{[card.provider, timeText(card.at, now), card.summary].join(' · ')}</Note>
+          <Problem tone="warning" text={detail} />
+          {outlook !== null && <Note tone="plain">{outlook}</Note>}
         </View>
         {navigation && button('Open', () => navigation.openAgent({ agentId }))}
       </View>
       <View style={ROW}>
-        {buttonsOf(card).map(({ action, label }) => button(label, () => press(action)))}
+        {buttonsOf(card).map(({ action, label }) =>
+          button(label, () => attempt(board.press(card, action))),
+        )}
         {mayHandOver &&
           button(isHandingOver ? 'Close' : 'Handover', () => setHandingOver(!isHandingOver))}
       </View>
-      {error !== null && (
-        <Note theme={theme} tone="danger">
-          {error}
-        </Note>
-      )}
-      {mayHandOver && isHandingOver ? (
-        <Handover {...{ theme, agentId, title }} />
-      ) : (
-        <Recap {...{ theme, agentId, title }} />
-      )}
+      <Problem text={error} />
+      <More agentId={agentId} title={title} />
     </View>
   )
 }

@@ -2,10 +2,10 @@ import { SidebarRow } from '@getpaseo/plugin/client/ui'
 import type { FC } from 'react'
 import type { Sentence } from '../../../../ports/host.ts'
 import { NOTICE_ROW } from '../../shared/resume.ts'
-import type { Client, HostProps, Remove, SidebarProps } from '../api.ts'
+import type { Client, Remove, SidebarProps } from '../api.ts'
 import { Note } from '../ui/controls.tsx'
 import { createPills } from '../ui/pills.ts'
-import { useStore } from '../ui/store.ts'
+import { themed, useStore } from '../ui/hooks.tsx'
 import { timeText } from '../ui/time.ts'
 import type { Board } from './board.ts'
 import type { Parts } from './card.tsx'
@@ -16,15 +16,10 @@ import { ResumeSettings } from './settings.tsx'
 const SCREEN = { id: 'stopped-agents', title: 'Stopped agents' }
 
 /** A row is not drawn again as days pass, so its time is written as of its own day. */
-const NoticeRow: FC<HostProps & { item: { data: Sentence }; timestamp: Date }> = ({
-  theme,
-  item: { data },
-  timestamp,
-}) => (
-  <Note theme={theme}>
-    {data.at === null ? data.text : `${data.text} ${timeText(data.at, timestamp.getTime())}`}
-  </Note>
-)
+const NoticeRow: FC<{ item: { data: Sentence }; timestamp: Date }> = ({ item, timestamp }) => {
+  const { text, at } = item.data
+  return <Note>{at === null ? text : `${text} ${timeText(at, timestamp.getTime())}`}</Note>
+}
 
 const SidebarItem: FC<SidebarProps & { board: Board }> = ({ board, currentScreen, openScreen }) => {
   useStore(board.store)
@@ -45,10 +40,10 @@ export const showResuming = (client: Client, parts: Parts): readonly Remove[] =>
   board.listen((agentId, card, now) => pills.set(agentId, card && pillFor(board, card, now)))
   return [
     pills.clear,
-    client.addTimelineRenderer({ ...NOTICE_ROW, Component: NoticeRow }),
+    client.addTimelineRenderer({ ...NOTICE_ROW, Component: themed(NoticeRow) }),
     client.addScreen({
       ...SCREEN,
-      Component: (props) => <StoppedAgents {...props} {...parts} client={client} />,
+      Component: themed((props) => <StoppedAgents {...props} {...parts} client={client} />),
     }),
     client.addSidebarHeaderItem({
       ...SCREEN,
@@ -58,7 +53,7 @@ export const showResuming = (client: Client, parts: Parts): readonly Remove[] =>
       id: 'resume',
       title: 'Resuming',
       icon: 'RotateCcw',
-      Component: ({ theme }) => <ResumeSettings {...{ theme, client }} />,
+      Component: themed(() => <ResumeSettings client={client} />),
     }),
   ]
 }

@@ -1,30 +1,21 @@
 // A pill has room for about 15 characters, so its title has the full words.
 import type { Card } from '../../shared/resume.ts'
-import type { Behavior, HostProps, PillButton } from '../api.ts'
+import type { Behavior, PillButton } from '../api.ts'
 import { Note } from '../ui/controls.tsx'
 import type { Wanted } from '../ui/pills.ts'
-import { useStore } from '../ui/store.ts'
+import { themed, useStore } from '../ui/hooks.tsx'
 import { countdownText, shortTimeText, timeText } from '../ui/time.ts'
 import type { Board, Press } from './board.ts'
 import { buttonsOf, outlookOf } from './words.ts'
 
 const retryingPill = (board: Board, { agentId, summary }: Card): PillButton => {
-  const Content = ({ theme }: HostProps) => {
+  const Content = themed(() => {
     const { now } = useStore(board.store)
     const card = board.cards.get(agentId)
-    return (
-      <Note theme={theme} tone="plain">
-        {card && outlookOf(card, now)}
-      </Note>
-    )
-  }
-  const title = `${summary} · OpenCode is waiting it out`
-  return {
-    title,
-    label: 'Waiting on limit',
-    icon: 'AlarmClock',
-    behavior: { kind: 'popover', Content },
-  }
+    return <Note tone="plain">{card && outlookOf(card, now)}</Note>
+  })
+  const words = { title: `${summary} · OpenCode is waiting it out`, label: 'Waiting on limit' }
+  return { ...words, icon: 'AlarmClock', behavior: { kind: 'popover', Content } }
 }
 
 /** One tap for a stopped agent; a countdown with a menu for a waiting one. */
@@ -51,26 +42,19 @@ const buttonFor = (board: Board, card: Card, now: number): PillButton | null => 
     ({ action, label, icon }) =>
       ({ kind: 'item', id: action, title: label, icon, behavior: press(action) }) as const,
   )
+  const behavior = { kind: 'menu', items } as const
   // One tap must not set two agents to the same work.
-  if (card.handedOver)
-    return {
-      title: summary,
-      label: 'Handed over',
-      icon: first.icon,
-      behavior: { kind: 'menu', items },
-    }
+  if (card.handedOver) return { title: summary, label: 'Handed over', icon: first.icon, behavior }
   return {
     title: [summary, outlookOf(card, now)].join(' · '),
     label: until !== null && until > now ? `Waiting ${countdownText(until - now)}` : 'Resuming…',
     icon: 'AlarmClock',
-    behavior: { kind: 'menu', items },
+    behavior,
   }
 }
 
 export const pillFor = (board: Board, card: Card, now: number): Wanted | null => {
   const { workspaceId, turn, status, actions } = card
   const button = buttonFor(board, card, now)
-  return workspaceId && button
-    ? { workspaceId, key: [turn, status, actions, card.handedOver].join(), button }
-    : null
+  return button && { workspaceId, key: [turn, status, actions, card.handedOver].join(), button }
 }

@@ -5,7 +5,7 @@ import {
   type ResumePreferences,
 } from '../../../../ports/host.ts'
 import { checkGuard, resumeSettings } from '../../shared/resume.ts'
-import type { Client, Theme } from '../api.ts'
+import type { Client } from '../api.ts'
 import { SettingsForm, type Section } from '../ui/settings.tsx'
 
 const RESUMING: Section<keyof ResumePreferences | 'push'> = {
@@ -90,10 +90,6 @@ const PROMPTS: Section<keyof ResumePreferences> = {
   ],
 }
 
-export const ResumeSettings: FC<{ theme: Theme; client: Client }> = ({ theme, client }) => (
-  <SettingsForm
-    theme={theme}
-    settings={resumeSettings}
-    sections={[RESUMING, guards(client), PROMPTS]}
-  />
+export const ResumeSettings: FC<{ client: Client }> = ({ client }) => (
+  <SettingsForm settings={resumeSettings} sections={[RESUMING, guards(client), PROMPTS]} />
 )

@@ -3,31 +3,22 @@ import type { Card } from '../../shared/resume.ts'
 import { countdownText, timeText } from '../ui/time.ts'
 import type { Press } from './board.ts'
 
-/** A button for an action. */
-interface Labelled {
-  readonly action: Press
-  readonly label: string
-  readonly icon: string
-}
-
-const labelOf = (action: Press, card: Card): Omit<Labelled, 'action'> => {
-  switch (action) {
-    case 'cancel':
-      return { label: 'Cancel', icon: 'X' }
-    case 'resume-when-renewed':
-      return { label: 'Resume when renewed', icon: 'RotateCcw' }
-    case 'continue':
-      return {
-        label: card.status === 'waiting' ? 'Continue now' : 'Continue',
-        icon: card.cutOff ? 'StepForward' : 'Play',
-      }
+/** The buttons for a card's actions. Handover has a pill and a form of its own. */
+export const buttonsOf = (
+  card: Card,
+): readonly { action: Press; label: string; icon: string }[] => {
+  const looks = {
+    cancel: { label: 'Cancel', icon: 'X' },
+    'resume-when-renewed': { label: 'Resume when renewed', icon: 'RotateCcw' },
+    continue: {
+      label: card.status === 'waiting' ? 'Continue now' : 'Continue',
+      icon: card.cutOff ? 'StepForward' : 'Play',
+    },
   }
-}
-
-export const buttonsOf = (card: Card): readonly Labelled[] =>
-  card.actions.flatMap((action) =>
-    action === 'handover' ? [] : [{ action, ...labelOf(action, card) }],
+  return card.actions.flatMap((action) =>
+    action === 'handover' ? [] : { action, ...looks[action] },
   )
+}
 
 /** What happens next, and when. Null if nothing will until the user acts. */
 export const outlookOf = ({ status, until, renewal }: Card, now: number): string | null => {

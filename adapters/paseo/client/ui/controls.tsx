@@ -1,8 +1,7 @@
 import { Icon, TextInput } from '@getpaseo/plugin/client/ui'
 import { useContext, useState, type FC, type ReactNode } from 'react'
 import { Pressable, Text, View } from 'react-native'
-import type { Theme } from '../api.ts'
-import { Steadiness } from './steady.ts'
+import { Steadiness, useColors } from './hooks.tsx'
 
 const TONES = {
   plain: 'foreground',
@@ -13,18 +12,20 @@ const TONES = {
 
 export const ROW = { flexDirection: 'row', flexWrap: 'wrap', alignItems: 'center', gap: 8 }
 
-export const Note: FC<{ theme: Theme; tone?: keyof typeof TONES; children: ReactNode }> = ({
-  theme,
-  tone = 'muted',
-  children,
-}) => (
+type Tone = keyof typeof TONES
+
+export const Note: FC<{ tone?: Tone; children: ReactNode }> = ({ tone = 'muted', children }) => (
   <Text
     role={tone === 'danger' ? 'alert' : undefined}
-    style={{ color: theme.colors[TONES[tone]], fontSize: 13, lineHeight: 18, flexShrink: 1 }}
+    style={{ color: useColors()[TONES[tone]], fontSize: 13, lineHeight: 18, flexShrink: 1 }}
   >
     {children}
   </Text>
 )
+
+/** What is wrong, if anything is. */
+export const Problem: FC<{ tone?: Tone; text: string | null }> = ({ tone = 'danger', text }) =>
+  text !== null && <Note tone={tone}>{text}</Note>
 
 /** The least that a thumb can hit. */
 const TARGET = 44
@@ -40,7 +41,6 @@ const PRESSABLE = {
 }
 
 interface ButtonProps {
-  readonly theme: Theme
   readonly label: string
   /** What it acts on, for a screen reader. */
   readonly subject?: string
@@ -49,14 +49,8 @@ interface ButtonProps {
   readonly onPress: () => void
 }
 
-export const Button: FC<ButtonProps> = ({
-  theme: { colors },
-  label,
-  subject,
-  primary,
-  disabled = false,
-  onPress,
-}) => {
+export const Button: FC<ButtonProps> = ({ label, subject, primary, disabled = false, onPress }) => {
+  const colors = useColors()
   const { isSteady, unsettle } = useContext(Steadiness)
   const press = (): void => {
     unsettle()
@@ -90,7 +84,6 @@ export const Button: FC<ButtonProps> = ({
 }
 
 interface ChoicesProps {
-  readonly theme: Theme
   readonly label: string
   readonly options: readonly { readonly id: string; readonly label: string }[]
   readonly value: string | null
@@ -101,7 +94,8 @@ interface ChoicesProps {
 const FEW = 4
 
 /** One of some options. It has no scroller of its own, as that would collapse a phone's sheet. */
-export const Choices: FC<ChoicesProps> = ({ theme, label, options, value, onChange }) => {
+export const Choices: FC<ChoicesProps> = ({ label, options, value, onChange }) => {
+  const colors = useColors()
   const [isOpen, setOpen] = useState(false)
   const isWhole = isOpen || options.length <= 2 * FEW
   const shown = options.filter(({ id }, index) => isWhole || index < FEW || id === value)
@@ -116,29 +110,21 @@ export const Choices: FC<ChoicesProps> = ({ theme, label, options, value, onChan
           onPress={() => id !== value && onChange(id)}
           style={{
             ...PRESSABLE,
-            borderColor: theme.colors[id === value ? 'accent' : 'border'],
-            backgroundColor: theme.colors[id === value ? 'surface2' : 'surface0'],
+            borderColor: colors[id === value ? 'accent' : 'border'],
+            backgroundColor: colors[id === value ? 'surface2' : 'surface0'],
           }}
         >
-          <Note theme={theme} tone={id === value ? 'plain' : 'muted'}>
-            {label}
-          </Note>
+          <Note tone={id === value ? 'plain' : 'muted'}>{label}</Note>
         </Pressable>
       ))}
       {!isWhole && (
-        <Button
-          theme={theme}
-          label={`All ${options.length}`}
-          subject={label}
-          onPress={() => setOpen(true)}
-        />
+        <Button label={`All ${options.length}`} subject={label} onPress={() => setOpen(true)} />
       )}
     </View>
   )
 }
 
 interface TextFieldProps {
-  readonly theme: Theme
   readonly label: string
   readonly value: string
   /** Given one, it takes several lines. */
@@ -147,44 +133,39 @@ interface TextFieldProps {
   readonly onChange: (text: string) => void
 }
 
-export const TextField: FC<TextFieldProps> = ({
-  theme: { colors },
-  label,
-  value,
-  height,
-  placeholder = '',
-  onChange,
-}) => (
-  <TextInput
-    accessibilityLabel={label}
-    multiline={height !== undefined}
-    value={value}
-    placeholder={placeholder}
-    placeholderTextColor={colors.foregroundMuted}
-    onChangeText={onChange}
-    style={{
-      height: height ?? TARGET,
-      padding: 10,
-      borderRadius: 8,
-      borderWidth: 1,
-      fontSize: 13,
-      textAlignVertical: 'top',
-      color: colors.foreground,
-      borderColor: colors.border,
-      backgroundColor: colors.surface0,
-    }}
-  />
-)
+export const TextField: FC<TextFieldProps> = ({ label, value, height, placeholder, onChange }) => {
+  const colors = useColors()
+  return (
+    <TextInput
+      accessibilityLabel={label}
+      multiline={height !== undefined}
+      value={value}
+      placeholder={placeholder ?? ''}
+      placeholderTextColor={colors.foregroundMuted}
+      onChangeText={onChange}
+      style={{
+        height: height ?? TARGET,
+        padding: 10,
+        borderRadius: 8,
+        borderWidth: 1,
+        fontSize: 13,
+        textAlignVertical: 'top',
+        color: colors.foreground,
+        borderColor: colors.border,
+        backgroundColor: colors.surface0,
+      }}
+    />
+  )
+}
 
 interface CheckboxProps {
-  readonly theme: Theme
   readonly label: string
   readonly checked: boolean
   readonly onChange: (checked: boolean) => void
 }
 
 /** Asks the user to accept a risk. */
-export const Consent: FC<CheckboxProps> = ({ theme, label, checked, onChange }) => (
+export const Consent: FC<CheckboxProps> = ({ label, checked, onChange }) => (
   <Pressable
     role="checkbox"
     aria-label={label}
@@ -192,23 +173,15 @@ export const Consent: FC<CheckboxProps> = ({ theme, label, checked, onChange }) 
     onPress={() => onChange(!checked)}
     style={{ ...ROW, flexWrap: 'nowrap', minHeight: TARGET }}
   >
-    <Icon name={checked ? 'SquareCheck' : 'Square'} size={18} color={theme.colors.statusWarning} />
-    <Note theme={theme} tone="warning">
-      {label}
-    </Note>
+    <Icon name={checked ? 'SquareCheck' : 'Square'} size={18} color={useColors().statusWarning} />
+    <Note tone="warning">{label}</Note>
   </Pressable>
 )
 
 /** Something that could not be loaded. */
-export const Failure: FC<{ theme: Theme; error: string; onRetry: () => void }> = ({
-  theme,
-  error,
-  onRetry,
-}) => (
+export const Failure: FC<{ error: string; onRetry: () => void }> = ({ error, onRetry }) => (
   <View style={ROW}>
-    <Note theme={theme} tone="danger">
-      {error}
-    </Note>
-    <Button theme={theme} label="Try again" onPress={onRetry} />
+    <Problem text={error} />
+    <Button label="Try again" onPress={onRetry} />
   </View>
 )

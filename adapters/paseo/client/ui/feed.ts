@@ -2,7 +2,7 @@
 import type { Subscription } from '@getpaseo/plugin'
 import type { FeedEvent } from '../../shared/schemas.ts'
 import type { Client, Remove } from '../api.ts'
-import { createStore, type Store } from './store.ts'
+import { createStore, type Store } from './hooks.tsx'
 
 const RETRY_MS = 5000
 

@@ -2,13 +2,14 @@ import type { Client, Pill, PillButton } from '../api.ts'
 
 /** A pill as it should be. While `key` stays the same, only its words can change. */
 export interface Wanted {
-  readonly workspaceId: string
-  readonly key: string
+  /** An agent in no workspace has no pills. */
+  readonly workspaceId: string | null
+  readonly key?: string
   readonly button: PillButton
 }
 
 /** One pill for each agent that should have it. */
-export interface Pills {
+interface Pills {
   readonly set: (agentId: string, wanted: Wanted | null) => void
   readonly clear: () => void
 }
@@ -21,12 +22,10 @@ export const createPills = (client: Client, id: string): Pills => {
     if (!wanted || old?.workspaceId !== wanted.workspaceId) {
       old?.pill.remove()
       shown.delete(agentId)
-      if (!wanted) return
+      if (!wanted?.workspaceId) return
       const { workspaceId, button } = wanted
-      shown.set(agentId, {
-        ...wanted,
-        pill: client.addComposerPill({ id, workspaceId, agentId, button }),
-      })
+      const pill = client.addComposerPill({ id, workspaceId, agentId, button })
+      shown.set(agentId, { ...wanted, pill })
       return
     }
     // A new behaviour would close the pill's open menu or popover.

@@ -10,8 +10,7 @@ import {
 import { useState, type FC, type ReactNode } from 'react'
 import { View } from 'react-native'
 import { messageOf } from '../../shared/errors.ts'
-import type { Theme } from '../api.ts'
-import { Button, Choices, Failure, Note, TextField } from './controls.tsx'
+import { Button, Choices, Failure, Note, Problem, TextField } from './controls.tsx'
 
 type Value = boolean | number | string
 
@@ -35,7 +34,6 @@ export interface Section<Key> {
 }
 
 interface ControlProps {
-  readonly theme: Theme
   readonly field: Field<string>
   readonly saved: Value
   /** Resolves to what went wrong, if anything did. */
@@ -46,7 +44,7 @@ interface ControlProps {
 const numberIn = (text: string): number => (text.trim() === '' ? NaN : Number(text))
 
 /** A switch or a choice applies at once. Text has its own Save beside it, as half a value may be valid. */
-const Control: FC<ControlProps> = ({ theme, field, saved, save }) => {
+const Control: FC<ControlProps> = ({ field, saved, save }) => {
   const { label, hint, options, height, placeholder, check } = field
   const [typed, setTyped] = useState<string | null>(null)
   const [error, setError] = useState<string | null>(null)
@@ -71,23 +69,13 @@ const Control: FC<ControlProps> = ({ theme, field, saved, save }) => {
       <View style={{ flexDirection: 'row', gap: 8, paddingHorizontal: 16, paddingBottom: 16 }}>
         <View style={{ flex: 1 }}>
           {options ? (
-            <Choices
-              {...{ theme, label, value }}
-              options={[...options, ...stale]}
-              onChange={apply}
-            />
+            <Choices {...{ label, value }} options={[...options, ...stale]} onChange={apply} />
           ) : (
-            <TextField {...{ theme, label, value, height, placeholder }} onChange={setTyped} />
+            <TextField {...{ label, value, height, placeholder }} onChange={setTyped} />
           )}
         </View>
         {value !== String(saved) && (
-          <Button
-            theme={theme}
-            primary
-            label="Save"
-            subject={label}
-            onPress={() => void submit(value)}
-          />
+          <Button primary label="Save" subject={label} onPress={() => void submit(value)} />
         )}
       </View>
     </View>
@@ -95,7 +83,6 @@ const Control: FC<ControlProps> = ({ theme, field, saved, save }) => {
 }
 
 interface Props<Key extends string, Values> {
-  readonly theme: Theme
   readonly settings: Settings<Values>
   readonly sections: readonly Section<Key>[]
   /** Shows what the values do. */
@@ -105,16 +92,15 @@ interface Props<Key extends string, Values> {
 const NOT_SAVED = 'Not saved, as the settings may have changed elsewhere. Try again.'
 
 export function SettingsForm<Key extends string, Values extends Record<Key, Value>>({
-  theme,
   settings,
   sections,
   preview,
 }: Props<Key, Values>): ReactNode {
   const saved = useSettings(settings)
 
-  if (saved.status === 'loading') return <Note theme={theme}>Loading…</Note>
+  if (saved.status === 'loading') return <Note>Loading…</Note>
   if (saved.status === 'error')
-    return <Failure theme={theme} error={saved.error} onRetry={() => void saved.reload()} />
+    return <Failure error={saved.error} onRetry={() => void saved.reload()} />
   if (saved.status !== 'ready')
     return (
       <SettingsCard>
@@ -143,7 +129,7 @@ export function SettingsForm<Key extends string, Values extends Record<Key, Valu
             {fields.map((field) => (
               <Control
                 key={field.key}
-                {...{ theme, field }}
+                field={field}
                 saved={saved.values[field.key]}
                 save={saverOf(field.key)}
               />
@@ -152,11 +138,7 @@ export function SettingsForm<Key extends string, Values extends Record<Key, Valu
         </SettingsSection>
       ))}
       {preview?.(saved.values)}
-      {saved.saveError !== null && (
-        <Note theme={theme} tone="danger">
-          {saved.saveError}
-        </Note>
-      )}
+      <Problem text={saved.saveError} />
     </View>
   )
 }
