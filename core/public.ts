@@ -49,7 +49,7 @@ export type { Gist, Recap, Unasked } from './recap/recap.ts'
 export type { CompletionFailure, Setback } from './recap/setback.ts'
 export { defaultRecapSettings, readRecapSettings, type RecapSettings } from './recap/settings.ts'
 export { WORK_STATES, type TimeWriter, type WorkState } from './recap/state.ts'
-export { recapLine, recapWriter, type RecapStatus, type RecapView } from './recap/view.ts'
+export { recapLine, type RecapStatus, type RecapView } from './recap/view.ts'
 
 export type { Reading } from './settings/fields.ts'
 export { redact } from './text/redact.ts'

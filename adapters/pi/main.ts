@@ -1,5 +1,5 @@
 // Joins one pi session to the engine.
-import { admit, endingOf, turnEndOf, type Route } from '../../core/public.ts'
+import { endingOf, turnEndOf, type Route } from '../../core/public.ts'
 import { causeOf, plainLine } from '../../ports/host.ts'
 import { createTurnkeeper, type AgentView, type Turnkeeper } from '../../ports/public.ts'
 import { createNotifier, readWorkspace, sharedFolder, systemClock as clock } from '../node/index.ts'
@@ -100,14 +100,8 @@ export const createExtension = (given: Omit<Session, 'agent' | 'journal'>): Exte
     ...{ ctx, engine, display, find, isPaused: pause.isActive, settings: settings.resume },
   })
 
-  /** Whether a guard would hold the next request of this work, for those that pi makes by itself. */
-  const isHeldBack = async (): Promise<boolean> => {
-    const { unattended, user } = (await engine.view(agent)).state
-    if (!unattended || !repliedBy) return false
-    const [now, zone, ledger] = [clock.now(), clock.zone(), engine.quota.ledger()]
-    const situation = { now, zone, ledger, settings: settings.resume }
-    return admit({ purpose: 'step', agent, route: repliedBy, user }, situation).kind !== 'go'
-  }
+  const isHeldBack = async (): Promise<boolean> =>
+    repliedBy !== undefined && engine.isHeldBack(agent, repliedBy)
 
   /** Whether pi may ask again by itself after the last reply: to retry it, or to compact first. */
   const mayAskAgain = (): boolean => {

@@ -62,7 +62,7 @@ const smallAmong = (models: readonly RecapModel[], names = SMALL): readonly Reca
 export const nameOf = ({ provider, model = '' }: ModelHint): string => `${provider}/${model}`
 
 /** Who gets the text. `opencode/anthropic/x` and `opencode/openai/y` share only a CLI. */
-export const recipientOf = (hint: ModelHint): string => {
+const recipientOf = (hint: ModelHint): string => {
   const name = nameOf(hint)
   return name.slice(0, name.lastIndexOf('/'))
 }
@@ -124,4 +124,31 @@ export const recapModels = (
       return only([...own, ...offered].filter((model) => model.provider === provider).slice(0, 1))
     }
   }
+}
+
+/** Where the text of one kind of agent goes. */
+export interface RecapRecipients {
+  /** Their provider, such as `codex` or `opencode/anthropic`. Null for all the other agents. */
+  readonly agents: string | null
+  /** Each as `provider/model`, in the order that they are tried. */
+  readonly models: readonly string[]
+}
+
+/** The models that will run, for a settings page. The last route is that of all other agents. */
+export const recapRoutes = (
+  settings: RecapSettings,
+  offer: ModelOffer,
+): readonly RecapRecipients[] => {
+  const modelsFor = (agent: ModelHint | null): readonly string[] =>
+    recapModels(settings, offer, agent).models.map(nameOf)
+
+  const others = modelsFor(null)
+  const routes = [...new Set(offer.models.map(recipientOf))].map((agents) => {
+    const [provider = '', ...vendor] = agents.split('/')
+    return { agents, models: modelsFor({ provider, model: [...vendor, ''].join('/') }) }
+  })
+  return [
+    ...routes.filter(({ models }) => models.join() !== others.join()),
+    { agents: null, models: others },
+  ]
 }

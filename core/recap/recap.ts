@@ -1,10 +1,10 @@
 import * as t from 'io-ts'
-import { Finite, nullable, oneOf } from '../data/codecs.ts'
+import { Finite, guarded, nullable, oneOf } from '../data/codecs.ts'
 import { storedFormat, type Format } from '../data/format.ts'
 import { DAY } from '../time/units.ts'
 import type { Absence } from './away.ts'
 import type { RecapModel } from './models.ts'
-import { SETBACK_KINDS, type Setback } from './setback.ts'
+import { isSetbackKind, type Setback } from './setback.ts'
 import { WORK_STATES, type WorkState } from './state.ts'
 
 const KEPT = 5
@@ -57,7 +57,7 @@ const Model = t.type({ provider: t.string, model: t.string })
 
 const StoredSetback = t.type({
   model: Model,
-  kind: oneOf(...SETBACK_KINDS),
+  kind: guarded('setback', isSetbackKind),
   detail: t.string,
   at: Finite,
 })

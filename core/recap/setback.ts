@@ -2,6 +2,7 @@ import { admit, restingFrom } from '../quota/guards.ts'
 import type { Ledger } from '../quota/ledger.ts'
 import { defaultResumeSettings } from '../resume/settings.ts'
 import type { Stop } from '../stop/stop.ts'
+import { plainLine } from '../text/plain.ts'
 import { nameOf, recapRoute, type ModelOffer, type ModelPlan, type RecapModel } from './models.ts'
 import { line } from './prose.ts'
 
@@ -34,18 +35,27 @@ export interface Setback {
   readonly at: number
 }
 
-export const SETBACK_KINDS = [
-  'not-installed',
-  'not-logged-in',
-  'limited',
-  'nearly-spent',
-  'timed-out',
-  'unreadable',
-  'unsafe',
-  'other-endpoint',
-  'cancelled',
-  'failed',
-] as const
+/** What went wrong, and what the user can do about it. */
+const SETBACKS: Readonly<Record<Setback['kind'], readonly [string, string]>> = {
+  'not-installed': ['is not installed', 'Install its CLI on the PATH, or choose another model'],
+  'not-logged-in': ['is not logged in', 'Log in, then ask again'],
+  limited: ['has no usage left', 'Wait for it to renew, or choose another model'],
+  'nearly-spent': ['is at 90% of its usage or more', 'Ask for a recap to use it anyway'],
+  'timed-out': ['did not answer in time', 'Ask again, or choose another model'],
+  unreadable: ['gave a reply that held no recap', 'Ask again, or choose another model'],
+  unsafe: ['cannot be run safely', 'Mend that, or choose another model'],
+  'other-endpoint': ['may not be this agent’s provider', 'Name it in the settings to allow it'],
+  cancelled: ['was stopped', 'Ask again'],
+  failed: ['failed', 'Ask again, or choose another model'],
+}
+
+export const setbackNote = ({ model, kind, detail }: Setback): string => {
+  const [what, remedy] = SETBACKS[kind]
+  return `${line(nameOf(model), 100)} ${what}${detail && ` (${plainLine(detail)})`}. ${remedy}.`
+}
+
+export const isSetbackKind = (kind: unknown): kind is Setback['kind'] =>
+  typeof kind === 'string' && Object.hasOwn(SETBACKS, kind)
 
 const STOPS: Partial<Record<Stop['kind'], CompletionFailure['kind']>> = {
   limit: 'limited',
@@ -91,8 +101,7 @@ const obstacle = (model: RecapModel, known: Attempts): Setback | undefined => {
   const admission = admit({ purpose: 'recap', agent: '', route }, situation)
   if (!automatic || admission.kind === 'go') return undefined
   const rest = admission.why === 'resting' ? restingFrom(ledger, route, now) : undefined
-  const kind =
-    SETBACK_KINDS.find((each) => each === (rest?.cause ?? admission.why)) ?? 'nearly-spent'
+  const kind = [rest?.cause ?? admission.why].find(isSetbackKind) ?? 'nearly-spent'
   return { model, kind, detail: rest?.detail ?? '', at: rest?.at ?? now }
 }
 

@@ -3,7 +3,7 @@ import type { Eligibility, RecapSkip } from './eligibility.ts'
 import { nameOf, type RecapModel } from './models.ts'
 import { line } from './prose.ts'
 import type { Recap, Unasked } from './recap.ts'
-import type { Setback } from './setback.ts'
+import { setbackNote } from './setback.ts'
 import type { RecapSettings } from './settings.ts'
 
 /** What is being done about an agent's next recap. */
@@ -62,25 +62,6 @@ const messageOf = (status: RecapStatus): string | null => {
   }
 }
 
-/** What went wrong, and what the user can do about it. */
-const SETBACKS: Readonly<Record<Setback['kind'], readonly [string, string]>> = {
-  'not-installed': ['is not installed', 'Install its CLI on the PATH, or choose another model'],
-  'not-logged-in': ['is not logged in', 'Log in, then ask again'],
-  limited: ['has no usage left', 'Wait for it to renew, or choose another model'],
-  'nearly-spent': ['is at 90% of its usage or more', 'Ask for a recap to use it anyway'],
-  'timed-out': ['did not answer in time', 'Ask again, or choose another model'],
-  unreadable: ['gave a reply that held no recap', 'Ask again, or choose another model'],
-  unsafe: ['cannot be run safely', 'Mend that, or choose another model'],
-  'other-endpoint': ['may not be this agent’s provider', 'Name it in the settings to allow it'],
-  cancelled: ['was stopped', 'Ask again'],
-  failed: ['failed', 'Ask again, or choose another model'],
-}
-
-const noteOf = ({ model, kind, detail }: Setback): string => {
-  const [what, remedy] = SETBACKS[kind]
-  return `${line(nameOf(model), 100)} ${what}${detail && ` (${plainLine(detail)})`}. ${remedy}.`
-}
-
 const NO_MODEL =
   'No model was asked. If this agent’s provider has no small one, name a recap model.'
 
@@ -103,7 +84,7 @@ export const recapView = (
   const heldBack = (switchable && latest?.heldBack) || null
   const unserved = latest?.writer === null && latest.setbacks.length === 0 && !latest.unasked
   const notes = [
-    ...(latest?.setbacks.map(noteOf) ?? []),
+    ...(latest?.setbacks.map(setbackNote) ?? []),
     unserved && settings.model !== 'local' && NO_MODEL,
     latest?.unasked && UNASKED[latest.unasked],
     heldBack && `Falling back to other providers would send the text to ${nameOf(heldBack)}.`,
@@ -111,10 +92,6 @@ export const recapView = (
   ].filter((note) => typeof note === 'string')
   return { history, status, message: messageOf(status), notes, heldBack }
 }
-
-/** Who wrote a recap, as one line. */
-export const recapWriter = ({ writer }: Pick<Recap, 'writer'>): string =>
-  writer ? `Written by ${line(nameOf(writer), 100)}` : 'Written locally, with no model'
 
 /** A recap as one line of plain text. A local recap is marked as such. */
 export const recapLine = ({ writer, away, summary, next }: Recap): string => {

@@ -148,6 +148,8 @@ export interface TurnReports {
     id: string,
     route: Route,
   ) => Promise<{ readonly resumed: Promise<string | null> } | null>
+  /** Whether a guard holds this unattended work, for a request that the host can skip. It only reads. */
+  readonly isHeldBack: (agent: string, route: Route) => Promise<boolean>
   /** A conversation was opened or moved, and `turnEndOf` says how it ends. It is only offered. */
   readonly turnFound: (agent: string, end: TurnEnd, anyStop?: boolean) => Promise<AgentView>
   /** The user is quitting the host, so that a wait must not fire by surprise at the next start. */

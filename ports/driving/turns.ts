@@ -138,18 +138,18 @@ export const createTurns = (parts: Parts): Turns => {
       return isHeld ? { resumed } : null
     },
     betweenTools: async (agent, id, route) => {
-      const { unattended, user } = await inOrder(agent, () => resumer.stateOf(agent))
       // Most steps are not held, and must not pay for a look at the workspace.
-      if (
-        !unattended ||
-        core.admit({ purpose: 'step', agent, route, user }, situation()).kind === 'go'
-      )
-        return null
+      if (!(await reports.isHeldBack(agent, route))) return null
       const { view, resumed } = await reportHeld(agent, async () => ({
         kind: 'between-tools',
         end: await withWorkspace(agent, { ...route, id, at: clock.now() }),
       }))
       return core.lastEndOf(view.state)?.id === id ? { resumed } : null
+    },
+    isHeldBack: async (agent, route) => {
+      const { unattended, user } = await inOrder(agent, () => resumer.stateOf(agent))
+      const ask = { purpose: 'step', agent, route, user } as const
+      return unattended && core.admit(ask, situation()).kind !== 'go'
     },
     turnFound: (agent, end, anyStop = false) =>
       report(agent, () => ({ kind: 'found', end, anyStop })),

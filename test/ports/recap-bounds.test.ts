@@ -1,10 +1,10 @@
 import { expect, test, vi } from 'vitest'
 import { fakeClock, memoryFolder } from '../../adapters/node/testing.ts'
-import { awayText, DAY, HOUR, MINUTE, recapWriter } from '../../core/index.ts'
-import { chat, recapWorld } from './recap-world.ts'
+import { awayText, DAY, HOUR, MINUTE } from '../../core/index.ts'
+import { chat, HAIKU, recapWorld } from './recap-world.ts'
 
-const writerAfter = async (world, id) => recapWriter((await world.turn(id)).history[0])
-const [MODEL, LOCAL] = ['Written by claude/haiku', 'Written locally, with no model']
+const writerAfter = async (world, id) => (await world.turn(id)).history[0].writer
+const [MODEL, LOCAL] = [HAIKU, null]
 
 /** Each call gives another process of one machine. */
 function machine() {
@@ -23,23 +23,23 @@ test('processes that recap at the same moment share the daily limit', async () =
 test('the daily limit holds across agents, an archive and a restart, but not against a request', async () => {
   const start = machine()
   const first = start(3)
-  for (const id of 'abc') expect(await writerAfter(first, id)).toBe(MODEL)
+  for (const id of 'abc') expect(await writerAfter(first, id)).toEqual(MODEL)
   await first.recapper.forget('b')
   await first.recapper.stop()
 
   const world = start(2)
   expect((await world.turn('c')).notes).toEqual([expect.stringContaining('daily limit')])
   expect(world.requests).toEqual([])
-  expect(recapWriter((await world.recapper.generate('c')).history[0])).toBe(MODEL)
+  expect((await world.recapper.generate('c')).history[0].writer).toEqual(MODEL)
   await world.clock.advance(DAY)
-  expect(await writerAfter(world, 'c')).toBe(MODEL)
+  expect(await writerAfter(world, 'c')).toEqual(MODEL)
 })
 
 test('an agent that nobody watches gets one model recap an hour', async () => {
   const world = recapWorld({ quietSeconds: 0 })
   world.agent.unwatched = true
   for (let turns = 0; turns < 24; turns += 1) {
-    expect(await writerAfter(world)).toBe(turns % 12 === 0 ? MODEL : LOCAL)
+    expect(await writerAfter(world)).toEqual(turns % 12 === 0 ? MODEL : LOCAL)
     await world.clock.advance(5 * MINUTE)
   }
 })

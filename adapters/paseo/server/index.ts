@@ -1,12 +1,6 @@
 // Puts the engine on Paseo's ports, and lets each feature feed it and show what it says.
 import { createTurnkeeper, type Turnkeeper } from '../../../ports/public.ts'
-import {
-  createNotifier,
-  fileClaims,
-  fileStore,
-  sharedFolder,
-  systemClock,
-} from '../../node/index.ts'
+import * as node from '../../node/index.ts'
 import { readUsage } from './daemon/accounts.ts'
 import type { Server } from './daemon/api.ts'
 import { CLOSING_MS, detach, within } from './daemon/calls.ts'
@@ -17,8 +11,12 @@ import type { Plugin } from './plugin.ts'
 import { createConversationReader } from './recap/conversation.ts'
 import { serveRecaps } from './recap/index.ts'
 import { createCompletion } from './recap/writers.ts'
+import { serveActions } from './resume/actions.ts'
+import { serveBoard } from './resume/board.ts'
 import { createHost } from './resume/host.ts'
-import { serveResuming } from './resume/index.ts'
+import { servePushes } from './resume/pushes.ts'
+import { followTurns } from './resume/turns.ts'
+import { serveUsage } from './resume/usage.ts'
 import { createSettings } from './settings.ts'
 
 /** Registers every feature with the daemon, and returns what stops them. */
@@ -30,19 +28,19 @@ export const start = (server: Server): (() => Promise<void>) => {
     item.kind === 'user' && engine.isOurPrompt(item.text, messageId)
   const host = createHost(daemon, settings, isOurs)
   const readConversation = createConversationReader(daemon, isOurs)
-  const recapStore = fileStore(daemon.folder('recaps'))
+  const recapStore = node.fileStore(daemon.folder('recaps'))
 
   const engine: Turnkeeper = createTurnkeeper({
-    clock: systemClock,
+    clock: node.systemClock,
     host,
     settings: settings.resume,
-    store: fileStore(daemon.folder('waits')),
-    claim: fileClaims(daemon.folder('claims')),
-    shared: sharedFolder(),
+    store: node.fileStore(daemon.folder('waits')),
+    claim: node.fileClaims(daemon.folder('claims')),
+    shared: node.sharedFolder(),
     usage: () => readUsage(daemon),
     workspace: host.workspace,
     describe: host.describe,
-    notify: createNotifier(),
+    notify: node.createNotifier(),
     recaps: {
       settings: settings.recap,
       conversation: (id) => readConversation(id, settings.recap(), recaps.audience(id)),
@@ -58,14 +56,17 @@ export const start = (server: Server): (() => Promise<void>) => {
   detach(settings.ready.then(() => settings.listen(restart)))
 
   const plugin: Plugin = { daemon, engine, settings, started }
-  const stopResuming = serveResuming(plugin, host)
+  const pushes = servePushes(plugin)
+  const stopTurns = followTurns(plugin, host, serveBoard(plugin, pushes.ended))
+  serveActions(plugin)
+  serveUsage(plugin)
   const recaps = serveRecaps(plugin, recapStore)
   serveHandovers(plugin, isOurs)
 
   return async () => {
     daemon.close()
     recaps.stop()
-    await within(CLOSING_MS, stopResuming())
+    await within(CLOSING_MS, stopTurns().finally(pushes.stop))
     await within(CLOSING_MS, engine.close())
   }
 }

@@ -1,9 +1,8 @@
 // Paseo's two settings pages, over the machine's settings file.
 import { defaultRecapSettings, readRecapSettings } from '../../../core/public.ts'
 import type { RecapSettings, ResumeSettings } from '../../../core/public.ts'
-import { GUARD_LABELS, guardsAsFile, layeredSettings } from '../../../ports/host.ts'
+import { GUARD_LABELS, guardsAsFile, layeredSettings, settingsNamed } from '../../../ports/host.ts'
 import { readAutoresume, RESUME_DEFAULTS, resumeSettingsFrom } from '../../../ports/host.ts'
-import { settingsNamed } from '../../../ports/host.ts'
 import { readMachineSettings } from '../../node/index.ts'
 import { recapSettings } from '../shared/recap.ts'
 import { resumeSettings } from '../shared/resume.ts'

@@ -21,7 +21,7 @@ export interface Daemon {
   readonly roster: Roster
   /** Absent before Paseo 0.18. */
   readonly notifications: Server['notifications']
-  readonly addRow: (id: string, row: Row) => void
+  readonly addRow: (id: string, sort: Omit<Row, 'data'>, data: unknown) => void
   readonly on: (name: HookName, hook: (id: string, event: Fields) => Promise<unknown>) => void
   readonly answer: <I, O>(rpc: Rpc<I, O>, handler: (input: I) => O | Promise<O>) => void
   readonly stream: <I, E>(contract: Subscription<I, E>, open: (stream: Stream<E>) => void) => void
@@ -41,19 +41,16 @@ const createRowWriter = (paseo: () => Paseo, roster: Roster): Daemon['addRow'] =
 
   const flush = (id: string): void => {
     const status = roster.get(id)?.status
-    if (status !== 'idle' && status !== 'running') return
+    if (!held.has(id) || (status !== 'idle' && status !== 'running')) return
+    const { timeline } = paseo().agents.ref(id)
     for (const row of held.get(id) ?? [])
-      detach(
-        paseo()
-          .agents.ref(id)
-          .timeline.append({ type: 'plugin', id: randomUUID(), ...row }),
-      )
+      detach(timeline.append({ type: 'plugin', id: randomUUID(), ...row }))
     held.delete(id)
   }
 
   roster.listen((id, agent) => (agent ? flush(id) : held.delete(id)))
-  return (id, row) => {
-    held.set(id, [...(held.get(id) ?? []), row].slice(-MOST_HELD))
+  return (id, { kind, version }, data) => {
+    held.set(id, [...(held.get(id) ?? []), { kind, version, data }].slice(-MOST_HELD))
     flush(id)
   }
 }

@@ -1,8 +1,8 @@
 import type { ProviderOffer } from '../../../../core/public.ts'
 import { readAccount } from './accounts.ts'
-import { modesIn } from './agent.ts'
+import { modesIn, type Agent } from './agent.ts'
 import type { Paseo } from './api.ts'
-import type { Profiles } from './config.ts'
+import { readProfilesIfAny, type Profiles } from './config.ts'
 import type { Daemon } from './daemon.ts'
 import { fields, namesIn, records, text, type Fields } from './fields.ts'
 
@@ -48,17 +48,20 @@ export const discoverProviders = async (
   return records(fields(snapshot).entries)
 }
 
-/** The providers that can start an agent. One that is slow or broken does not hide the others. */
-export const readProviders = async (
+/**
+ * The providers that can start an agent in a source's folder, and the family of its own. This can
+ * take long, though one that is slow or broken does not hide the others.
+ */
+export const readOffers = async (
   daemon: Daemon,
-  cwd: string,
-  profiles: Profiles,
-): Promise<readonly ProviderOffer[]> => {
-  const entries = await discoverProviders(daemon.paseo(), { cwd })
+  { cwd, provider }: Agent,
+): Promise<{ readonly providers: readonly ProviderOffer[]; readonly family: string }> => {
+  const profiles = await readProfilesIfAny(daemon.paseo())
   const offers = await Promise.allSettled(
-    entries
+    (await discoverProviders(daemon.paseo(), { cwd }))
       .filter(({ status, enabled }) => status === 'ready' && enabled !== false)
       .map((entry) => offerOf(daemon, entry, cwd, profiles)),
   )
-  return offers.flatMap((offer) => (offer.status === 'fulfilled' ? [offer.value] : []))
+  const providers = offers.flatMap((offer) => (offer.status === 'fulfilled' ? [offer.value] : []))
+  return { providers, family: profiles(provider).family }
 }

@@ -110,10 +110,6 @@ const TAIL = 30
 /** The rows from the last message to the agent on. */
 export const readLastTurn = async (paseo: Paseo, id: string): Promise<readonly Entry[]> => {
   const entries = await readTimeline(paseo, id, TAIL)
-  return entries.slice(
-    Math.max(
-      0,
-      entries.findLastIndex(({ item }) => item.kind === 'user'),
-    ),
-  )
+  const start = entries.findLastIndex(({ item }) => item.kind === 'user')
+  return entries.slice(Math.max(0, start))
 }

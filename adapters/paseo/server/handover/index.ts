@@ -4,8 +4,7 @@ import { handoverProblem } from '../../../../ports/host.ts'
 import { awaitHandover, prepareHandover, startHandover } from '../../shared/handover.ts'
 import { PARENT_LABEL, type Agent } from '../daemon/agent.ts'
 import { detach, RPC_PATIENCE_MS, within } from '../daemon/calls.ts'
-import { readProfilesIfAny } from '../daemon/config.ts'
-import { readProviders } from '../daemon/providers.ts'
+import { readOffers } from '../daemon/providers.ts'
 import { readTimeline, type Entry } from '../daemon/timeline.ts'
 import type { Plugin } from '../plugin.ts'
 import { say } from '../resume/board.ts'
@@ -32,30 +31,17 @@ export const serveHandovers = (plugin: Plugin, isOurs: (entry: Entry) => boolean
     return source
   }
 
-  /** Finding the ready providers can take long. */
-  const offersFor = async ({ cwd, provider }: Agent) => {
-    const profiles = await readProfilesIfAny(daemon.paseo())
-    const providers = await readProviders(daemon, cwd, profiles)
-    return { providers, family: profiles(provider).family }
-  }
-
   const briefFor = async ({ id, provider }: Agent): Promise<string> => {
     const entries = await readTimeline(daemon.paseo(), id, 0)
     const word = id.replace(/[^\w-]/g, '')
-    return engine.brief(id, {
-      provider,
-      items: entries.filter((entry) => !isOurs(entry)).map(({ item }) => item),
-      commands: [
-        `paseo logs ${word} --tail 200`,
-        `paseo logs ${word}`,
-        `paseo inspect ${word} --json`,
-      ],
-    })
+    const commands = [`logs ${word} --tail 200`, `logs ${word}`, `inspect ${word} --json`]
+    const items = entries.filter((entry) => !isOurs(entry)).map(({ item }) => item)
+    return engine.brief(id, { provider, items, commands: commands.map((each) => `paseo ${each}`) })
   }
 
   const handOver = async (id: string, turn: string, choice: HandoverChoice): Promise<string> => {
     const source = await sourceOf(id)
-    const { providers, family } = await offersFor(source)
+    const { providers, family } = await readOffers(daemon, source)
     const result = await engine.handOver({
       source: id,
       turn,
@@ -74,14 +60,11 @@ export const serveHandovers = (plugin: Plugin, isOurs: (entry: Entry) => boolean
 
   daemon.answer(prepareHandover, async ({ agentId }) => {
     const source = await sourceOf(agentId)
-    const [brief, { providers, family }] = await Promise.all([briefFor(source), offersFor(source)])
+    const [brief, offers] = await Promise.all([briefFor(source), readOffers(daemon, source)])
     // Reading the chat opened the agent, and only an open one shows all of its mode.
-    const from = { ...(await sourceOf(agentId)), family }
-    return {
-      brief,
-      targets: await engine.targets(from, providers),
-      draft: await drafts.load(agentId),
-    }
+    const from = { ...(await sourceOf(agentId)), family: offers.family }
+    const targets = await engine.targets(from, offers.providers)
+    return { brief, targets, draft: await drafts.load(agentId) }
   })
 
   daemon.answer(startHandover, ({ agentId, turn, choice }) => {

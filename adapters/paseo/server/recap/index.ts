@@ -1,11 +1,6 @@
 // Shows every agent's recaps on every connected app, and deletes those that have expired.
-import {
-  awayText,
-  recapLine,
-  type ModelOffer,
-  type Recap,
-  type RecapView,
-} from '../../../../core/public.ts'
+import { awayText, recapLine } from '../../../../core/public.ts'
+import type { ModelOffer, Recap, RecapView } from '../../../../core/public.ts'
 import { createKeyQueue, recapModelName } from '../../../../ports/host.ts'
 import type { Store } from '../../../../ports/public.ts'
 import { systemClock as clock } from '../../../node/index.ts'
@@ -118,8 +113,7 @@ export const serveRecaps = (
   engine.subscribe((event) => {
     if (event.kind === 'recap-changed') show(event.agent, event.view)
     if (event.kind !== 'recap') return
-    const { kind, version } = contract.RECAP_ROW
-    daemon.addRow(event.agent, { kind, version, data: rowOf(event.recap) })
+    daemon.addRow(event.agent, contract.RECAP_ROW, rowOf(event.recap))
     pruneLater()
   })
 

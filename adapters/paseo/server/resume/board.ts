@@ -21,7 +21,7 @@ export interface Board {
 
 /** Adds a muted row to an agent's timeline. */
 export const say = (daemon: Daemon, agent: string, data: Sentence): void =>
-  daemon.addRow(agent, { kind: NOTICE_ROW.kind, version: NOTICE_ROW.version, data })
+  daemon.addRow(agent, NOTICE_ROW, data)
 
 export const serveBoard = (
   { daemon, engine, settings, started }: Plugin,

@@ -1,11 +1,6 @@
 // OpenCode waits out a limit inside its turn. No hook says so, and only its timeline shows it.
-import {
-  turnEndOf,
-  type Item,
-  type Route,
-  type Turn,
-  type TurnEnd,
-} from '../../../../core/public.ts'
+import { turnEndOf } from '../../../../core/public.ts'
+import type { Item, Route, Turn, TurnEnd } from '../../../../core/public.ts'
 import { causeOf, createTimers } from '../../../../ports/host.ts'
 import { systemClock as clock } from '../../../node/index.ts'
 import type { Agent } from '../daemon/agent.ts'
