@@ -1,7 +1,7 @@
 import { UsageError, type Command, type Terminal } from './command.ts'
 import manifest from './package.json' with { type: 'json' }
 
-/** Each is loaded only when it runs, because loading core starts Intl, which is slow. */
+/** Each is loaded only when it runs, so that `--version` and the smaller commands start sooner. */
 const COMMANDS: readonly { name: string; summary: string; load: () => Promise<Command> }[] = [
   {
     name: 'status',

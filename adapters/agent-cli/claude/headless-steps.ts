@@ -1,7 +1,6 @@
 // A mod that is loaded for one launch, and asks us before each further request of the turn.
 import { once } from 'node:events'
 import { mkdir, mkdtemp, rm, writeFile } from 'node:fs/promises'
-import { createServer } from 'node:http'
 import { tmpdir } from 'node:os'
 import path from 'node:path'
 import { json } from 'node:stream/consumers'
@@ -80,6 +79,8 @@ export const gateSteps = async (
       ? { args: printingEvents(line), onOutput: events.write, printed: events.printed }
       : { args: line.args }
 
+  // Node takes milliseconds to load it, which every other command would pay.
+  const { createServer } = await import('node:http')
   const folder = await mkdtemp(path.join(env.TMPDIR || tmpdir(), 'turnkeeper-'))
   const socket = isWindows ? `\\\\.\\pipe\\${path.basename(folder)}` : path.join(folder, 's')
   const server = createServer((request, response) => {

@@ -15,11 +15,12 @@ export type HeadlessPlan =
   | { readonly kind: 'one-shot'; readonly why: string; readonly service?: string }
   | { readonly kind: 'unsupported' }
 
-const recordedBy = ({ transcripts }: AgentCli, { env, zone }: RunContext): Recorded => {
-  const fileOf = async (session: string) => (transcripts ? findIn(transcripts, session, env) : null)
+const recordedBy = ({ transcripts }: AgentCli, context: RunContext): Recorded => {
+  const fileOf = async (session: string) =>
+    transcripts ? findIn(transcripts, session, context.env) : null
   const read = async (session: string, exchanges = 0) => {
     const file = await fileOf(session)
-    const options = { zone, writtenAt: 0, exchanges }
+    const options = { zone: context.zone, writtenAt: 0, exchanges }
     const transcript = file && (await readTranscript(transcriptLines(file), options))
     return file && transcript ? { ...transcript, file } : undefined
   }

@@ -55,8 +55,12 @@ interface Words {
 
 const commandOf = ([program = '', ...args]: readonly string[]): Words => ({ program, args })
 
-const halt = async ({ program, args }: Words, origin: Origin, zone: string): Promise<number> => {
-  const plan = planHeadless(args, contextOf(program, origin, zone))
+const halt = async (
+  { program, args }: Words,
+  origin: Origin,
+  { clock }: Terminal,
+): Promise<number> => {
+  const plan = planHeadless(args, contextOf(program, origin, clock))
   if (plan.kind !== 'resumable') return 1
   const session = await plan.run.session('')
   if (session) await plan.run.halt?.(session)
@@ -70,8 +74,8 @@ const start = async (
   terminal: Terminal,
 ): Promise<number> => {
   const { program, args } = command
-  const zone = terminal.clock.zone()
-  const plan = planHeadless(args, contextOf(program, origin, zone))
+  const { clock } = terminal
+  const plan = planHeadless(args, contextOf(program, origin, clock))
   for (const fallback of fallbacks)
     if (!findProgram(fallback.program, origin))
       throw new UsageError(`--fallback: '${fallback.program}' is not a program that can be run`)
@@ -83,7 +87,7 @@ const start = async (
     case 'resumable': {
       if (fallbacks[0] && !plan.run.history)
         throw new UsageError('--fallback needs a session to brief from: claude -p or codex exec')
-      const job = await createJob([command, ...fallbacks], origin, zone)
+      const job = await createJob([command, ...fallbacks], origin, clock)
       return interruptibly((signal) => keepRunning(job, 'new', terminal, signal))
     }
     case 'one-shot':
@@ -106,7 +110,7 @@ export const run: Command = {
     if (positionals[0]) throw new UsageError(`'${positionals[0]}' belongs after --`)
     const startedAt = Number(values['halt-since'] ?? clock.now())
     const origin = { cwd: process.cwd(), env, startedAt, given: givenSettings(values) }
-    if (values['halt-since']) return halt(command, origin, clock.zone())
+    if (values['halt-since']) return halt(command, origin, terminal)
     const fallbacks = (values.fallback ?? []).map((each) => commandOf(wordsOf(each)))
     try {
       return await start(command, fallbacks, origin, terminal)

@@ -1,6 +1,6 @@
 // A job as one process holds it: the user's command, its fallbacks, and which of them has the work.
 import type { Route } from '../../../core/public.ts'
-import type { ModelHost, Store } from '../../../ports/public.ts'
+import type { Clock, ModelHost, Store } from '../../../ports/public.ts'
 import { cliRoute, planHeadless, type ResumableRun } from '../../agent-cli/index.ts'
 import type { RunContext } from '../../agent-cli/index.ts'
 import { findProgram } from '../../node/index.ts'
@@ -45,19 +45,28 @@ const unfollowed = (args: readonly string[]): ResumableRun => ({
   resumeArgs: () => args,
 })
 
-export const contextOf = (program: string, origin: Origin, zone: string): RunContext => {
+/** Finding the zone starts Intl, which is slow, so that waits until the CLI has been launched. */
+export const contextOf = (program: string, origin: Origin, clock: Clock): RunContext => {
   const { env, cwd, startedAt } = origin
-  return { program, env, cwd, zone, startedAt }
+  return {
+    program,
+    env,
+    cwd,
+    startedAt,
+    get zone() {
+      return clock.zone()
+    },
+  }
 }
 
 export const createJob = async (
   [command, ...fallbacks]: readonly [Planned, ...Planned[]],
   origin: Origin,
-  zone: string,
+  clock: Clock,
 ): Promise<Job> => {
   const names = new Set<string>()
   const workerFor = async ({ program, args, ...known }: Planned): Promise<Worker> => {
-    const context = contextOf(program, origin, zone)
+    const context = contextOf(program, origin, clock)
     const plan = planHeadless(args, context)
     const route = await cliRoute(args, context)
     const plain = `${route.provider}/${route.model}`

@@ -140,6 +140,8 @@ export const launch = (parts: Parts, args: readonly string[], input?: string): P
       return undefined
     })
     follow(AbortSignal.any([exited.signal, stop])).catch(() => undefined)
+    // Intl is slow to start, and can do so while the CLI does.
+    setImmediate(() => clock.zone())
     const self = [...process.argv.slice(0, 2), 'run', `--halt-since=${job.startedAt}`]
     try {
       return await runProcess(program, gate?.args ?? args, {

@@ -20,7 +20,7 @@ const fromStored = async (stored: StoredJob, { env, clock }: Terminal): Promise<
   const [first, ...fallbacks] = commands
   if (!first) throw new Error(`job ${id} has no command`)
   const origin = { cwd, startedAt, given, env: { ...env, PWD: cwd } }
-  const job = await createJob([first, ...fallbacks], origin, clock.zone())
+  const job = await createJob([first, ...fallbacks], origin, clock)
   return { ...job, current: job.workers[current] ?? job.first }
 }
 

@@ -52,7 +52,7 @@ const refuseDamaged = async (lines: Lines): Promise<null> => {
 
 const stateOf = ({ transcript, ending }: Standing, isOpen: () => boolean) => {
   if (ending.kind === 'running') return core.agentStateOf({ kind: 'running' })
-  const question = core.questionOf(transcript.conversation)
+  const question = ending.kind === 'stopped' ? null : core.questionOf(transcript.conversation)
   const ended = core.agentStateOf({ kind: 'ended', ending, question })
   // The CLI said that it would go on by itself.
   if (ending.kind !== 'stopped' || ending.retryAt === undefined) return ended

@@ -15,6 +15,8 @@ const PASSWORD =
   'pass(?:wor[dt]|wd|phrase|code)?|pwd?|psk|mnemonic|contraseña|пароль|密码|パスワード'
 const LABEL = `${PASSWORD}|secret|token|key|credential|creds|auth|salt|pepper|bearer|session|密钥`
 
+const HAS_LABEL = new RegExp(LABEL, 'i')
+
 /** A label, and the rest of the name that holds it. */
 const NAME = String.raw`(?:${LABEL})(?:[\w-]{0,40})(?![\w-])`
 
@@ -138,6 +140,7 @@ const labelled = (
   between: string,
   judge: (strength: Strength, value: string, sign: string, name: string) => boolean,
 ): Rule => ({
+  cue: HAS_LABEL,
   pattern: valueAfter(`${NAME}(?:${between})`),
   isSecret: (value, before, lead) => {
     if (value.length < 4) return false

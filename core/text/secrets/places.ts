@@ -35,6 +35,11 @@ const COMMANDS = [
   String.raw`\bmachine \S{1,80}\s{1,8}login \S{1,80}\s{1,8}password `,
 ].join('|')
 
+/** Each of `COMMANDS` has an option, a quote or one of these words. */
+const IN_A_COMMAND = / -|[ (=]["']|ConvertTo|requirepass|password/
+
+const AUTHORIZATION = /authorization|bearer/i
+
 /** Secrets that are known by where they stand in a URL, a header or a command. */
 export const BY_PLACE: readonly Rule[] = [
   {
@@ -58,10 +63,12 @@ export const BY_PLACE: readonly Rule[] = [
     isSecret: isGenerated,
   },
   {
+    cue: AUTHORIZATION,
     pattern: valueAfter(String.raw`authorization\\?["']?[:=,] {0,4}\\?["']?[a-z-]{3,12} `),
     isSecret: (value) => isOpaque(value) || /^[A-Za-z\d+/]{6,}==?$/.test(value),
   },
   {
+    cue: AUTHORIZATION,
     pattern: valueAfter(String.raw`authorization\\?["']?[:=] {0,4}|\bbearer `),
     isSecret: isOpaque,
   },
@@ -70,7 +77,7 @@ export const BY_PLACE: readonly Rule[] = [
       /(?:\bcookie\\?["']?: ?|--cookie | -b )\\?["']?([\w.-]{1,60}=[^\s"';\\]{1,4000}(?:; ?[\w.-]{1,60}=[^\s"';\\]{0,4000}){0,100})/gi,
     isSecret: (value) => !isPlaceholder(value),
   },
-  { pattern: valueAfter(COMMANDS, 'gm'), isSecret: isGiven },
+  { cue: IN_A_COMMAND, pattern: valueAfter(COMMANDS, 'gm'), isSecret: isGiven },
   {
     pattern:
       /\becho (?:-n )?["']?([^\s"']{1,200})(?=["']? \| [^\n]{0,120}(?:--password-stdin|--with-token|sudo -S))/g,
