@@ -142,6 +142,9 @@ test.for([
   ['an app is connected', {}, true, 3],
   ['two a day are allowed', { maxPerDay: 2 }, true, 2, { maxPerDay: 50 }],
   ['the machine’s file allows one a day', {}, true, 1, { maxPerDay: 1 }],
+  ['that file keeps recaps local', {}, true, 0, { model: 'local' }],
+  ['that file turns them off', {}, true, 0, { automatic: false }],
+  ['the page names a model', { model: 'claude/haiku' }, true, 3, { model: 'local' }],
 ])('of three turns in a row when %s, a model recaps some', async (row) => {
   const [, recap, hasApp, count, onMachine = {}] = row
   const { daemon, connect, chatted, exchange } = await scene({ recap })

@@ -4,7 +4,7 @@ import type { RecapSettings, ResumeSettings } from '../../../core/public.ts'
 import { GUARD_LABELS, guardsAsFile, layeredSettings, settingsNamed } from '../../../ports/host.ts'
 import { readAutoresume, RESUME_DEFAULTS, resumeSettingsFrom } from '../../../ports/host.ts'
 import { readMachineSettings } from '../../node/index.ts'
-import { recapSettings } from '../shared/recap.ts'
+import { overMachine, PAGE_DEFAULTS, recapSettings } from '../shared/recap.ts'
 import { resumeSettings } from '../shared/resume.ts'
 import { log } from './daemon/calls.ts'
 import type { Daemon } from './daemon/daemon.ts'
@@ -14,8 +14,10 @@ export interface Settings {
   readonly ready: Promise<unknown>
   readonly resume: () => ResumeSettings
   readonly recap: () => RecapSettings
+  /** What the machine's file alone says of recaps. */
+  readonly machineRecap: () => RecapSettings
   readonly wantsPush: () => boolean
-  /** What is wrong with the settings for resuming, if anything is. */
+  /** What is wrong with the settings, if anything is. */
   readonly problem: () => string | null
   /** Reads the machine's file again. It is not watched, so that an idle plugin does no work. */
   readonly refresh: () => void
@@ -31,13 +33,12 @@ const UNREAD_RECAP = { ...defaultRecapSettings, model: 'local' }
 /** The machine's file, under the guards that the page sets. */
 const readMachine = (guards: Readonly<Record<string, unknown>>) => {
   const file = readMachineSettings()
-  const { settings, problems } = readAutoresume(layeredSettings(file.settings, guards))
-  const named = problems.map((problem) => `turnkeeper’s settings.json: ${problem}`)
-  return {
-    settings,
-    recap: settingsNamed(file.settings, 'recap'),
-    problems: [...file.problems, ...named],
-  }
+  const resume = readAutoresume(layeredSettings(file.settings, guards))
+  const recap = readRecapSettings(settingsNamed(file.settings, 'recap'), PAGE_DEFAULTS)
+  const named = [...resume.problems, ...recap.problems].map(
+    (problem) => `turnkeeper’s settings.json: ${problem}`,
+  )
+  return { resume: resume.settings, recap: recap.settings, problems: [...file.problems, ...named] }
 }
 
 export const createSettings = (daemon: Daemon): Settings => {
@@ -72,7 +73,7 @@ export const createSettings = (daemon: Daemon): Settings => {
     resume: () => {
       const { automatic, grace, maxWait, templates } = page
       return {
-        ...machine.settings,
+        ...machine.resume,
         automatic,
         grace,
         maxWait,
@@ -81,11 +82,8 @@ export const createSettings = (daemon: Daemon): Settings => {
         names: GUARD_LABELS,
       }
     },
-    recap: () => {
-      // The day's recaps are counted for the whole machine, so a lower limit in its file holds too.
-      const { maxPerDay } = readRecapSettings(machine.recap, recap).settings
-      return { ...recap, maxPerDay: Math.min(maxPerDay, recap.maxPerDay) }
-    },
+    recap: () => overMachine(recap, machine.recap),
+    machineRecap: () => machine.recap,
     wantsPush: () => wantsPush,
     problem: () => [...pageProblems, ...machine.problems].join('; ') || null,
     refresh: () => {

@@ -1,6 +1,6 @@
 import { defineRpc, defineSettings, defineSubscription } from '@getpaseo/plugin'
 import { z } from 'zod'
-import { defaultRecapSettings } from '../../../core/public.ts'
+import { defaultRecapSettings, type RecapSettings } from '../../../core/public.ts'
 import { RECAP_RANGES } from '../../../ports/host.ts'
 import { feedOf, wholeNumber } from './schemas.ts'
 
@@ -64,12 +64,6 @@ const Catalogue = z.object({
 })
 export type Catalogue = z.infer<typeof Catalogue>
 
-export const listModels = defineRpc({
-  name: 'recap.models',
-  input: z.object({}),
-  output: Catalogue,
-})
-
 export const RECAP_ROW = {
   kind: 'recap',
   version: 1,
@@ -77,23 +71,40 @@ export const RECAP_ROW = {
   schema: z.object({ text: z.string(), timed: Timed.optional() }),
 }
 
-const whole = (key: keyof typeof RECAP_RANGES) =>
-  wholeNumber(RECAP_RANGES[key], defaultRecapSettings[key])
+/** The page as it is until the user changes it. */
+export const PAGE_DEFAULTS: RecapSettings = { ...defaultRecapSettings, automatic: true }
+
+const whole = (key: keyof typeof RECAP_RANGES) => wholeNumber(RECAP_RANGES[key], PAGE_DEFAULTS[key])
+
+const Values = z.object({
+  automatic: z.boolean().default(PAGE_DEFAULTS.automatic),
+  everyTurns: whole('everyTurns'),
+  quietSeconds: whole('quietSeconds'),
+  startAfter: whole('startAfter'),
+  exchanges: whole('exchanges'),
+  maxPerDay: whole('maxPerDay'),
+  subagents: z.boolean().default(PAGE_DEFAULTS.subagents),
+  waitForSubagents: z.boolean().default(PAGE_DEFAULTS.waitForSubagents),
+  model: z.string().default(PAGE_DEFAULTS.model),
+  fallback: z.boolean().default(PAGE_DEFAULTS.fallback),
+})
 
 export const recapSettings = defineSettings({
   id: 'recap',
   scope: 'host',
   version: 1,
-  schema: z.object({
-    automatic: z.boolean().default(true),
-    everyTurns: whole('everyTurns'),
-    quietSeconds: whole('quietSeconds'),
-    startAfter: whole('startAfter'),
-    exchanges: whole('exchanges'),
-    maxPerDay: whole('maxPerDay'),
-    subagents: z.boolean().default(defaultRecapSettings.subagents),
-    waitForSubagents: z.boolean().default(defaultRecapSettings.waitForSubagents),
-    model: z.string().default(defaultRecapSettings.model),
-    fallback: z.boolean().default(defaultRecapSettings.fallback),
-  }),
+  schema: Values,
+})
+
+/** The settings that hold. Paseo saves every key, so one at its default counts as not set there. */
+export const overMachine = (page: RecapSettings, machine: RecapSettings): RecapSettings => {
+  const defaults = new Map<string, unknown>(Object.entries(PAGE_DEFAULTS))
+  const set = Object.entries(page).filter(([key, value]) => value !== defaults.get(key))
+  return { ...machine, ...Object.fromEntries(set) }
+}
+
+export const listModels = defineRpc({
+  name: 'recap.models',
+  input: z.object({}),
+  output: Catalogue.extend({ machine: Values }),
 })

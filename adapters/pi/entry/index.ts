@@ -54,7 +54,7 @@ export default function turnkeeper(pi: Pi): void {
     if (configured || ignored.length > 0 || needsLook(ctx.sessionManager))
       await (await load(ctx)).sessionStarted(event, ctx)
   })
-  pi.on('session_before_tree', async (_, ctx) => void (await load(ctx)))
+  pi.on('session_before_tree', (_, ctx) => load(ctx).then(() => undefined))
   pi.on('input', async (event, ctx) => (await load(ctx)).input(event, ctx))
   pi.on('agent_start', async (event, ctx) => (await load(ctx)).runStarted(event, ctx))
   pi.on('session_shutdown', async (event, ctx) => (await loading)?.shutDown(event, ctx))

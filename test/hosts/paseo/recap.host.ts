@@ -1,4 +1,6 @@
 import { spawn } from 'node:child_process'
+import { mkdirSync, writeFileSync } from 'node:fs'
+import path from 'node:path'
 import { expect, test, vi } from 'vitest'
 import {
   AUTOMATIC,
@@ -112,7 +114,10 @@ test.for(LOOKS)('recaps are read, allowed, listed and set up (%s, %s)', async (l
   await page.button('Generate recap: Translate the help pages').click()
   await page.sees('<b>Half</b> of the pages are done.')
 
+  mkdirSync(daemon.machine, { recursive: true })
+  writeFileSync(path.join(daemon.machine, 'settings.json'), '{ "recap": { "maxPerDay": 20 } }')
   await page.button('Recaps').click()
+  await page.sees('Most in a day: 20')
   await page.sees('codex/gpt-6-luna → claude/haiku → local recap')
   await page.getByLabel('Fall back to other providers').click()
   await page.getByText('codex/gpt-6-luna → local recap', { exact: true }).waitFor()

@@ -1,8 +1,8 @@
 import { SettingsCard, SettingsRow, SettingsSection } from '@getpaseo/plugin/client/ui'
 import type { FC } from 'react'
-import { type RecapSettings } from '../../../../core/public.ts'
+import type { RecapSettings } from '../../../../core/public.ts'
 import { recapModelName, recapRoutes } from '../../../../ports/host.ts'
-import { listModels, recapSettings, type Catalogue } from '../../shared/recap.ts'
+import { listModels, overMachine, recapSettings, type Catalogue } from '../../shared/recap.ts'
 import type { Client } from '../api.ts'
 import { Failure, Note } from '../ui/controls.tsx'
 import { useLoaded } from '../ui/hooks.tsx'
@@ -65,21 +65,38 @@ const writing = (names: readonly string[]): Section<keyof RecapSettings> => ({
   ],
 })
 
-const Routes: FC<{ values: RecapSettings; catalogue: Catalogue }> = ({ values, catalogue }) => (
-  <SettingsCard>
-    {recapRoutes(values, catalogue).map(({ agents, models }, index) => {
-      const label = agents ? `Agents on ${agents}` : index > 0 ? 'Other agents' : 'Every agent'
-      return <SettingsRow key={label} label={label} hint={[...models, 'local recap'].join(' → ')} />
-    })}
-  </SettingsCard>
-)
+interface RoutesProps {
+  readonly page: RecapSettings
+  readonly catalogue: Catalogue & { readonly machine: RecapSettings }
+}
+
+const Routes: FC<RoutesProps> = ({ page, catalogue }) => {
+  const values = overMachine(page, catalogue.machine)
+  const inherited = [TIMING, writing([])]
+    .flatMap(({ fields }) => fields)
+    .filter(({ key }) => values[key] !== page[key])
+    .map(({ key, label }) => `${label}: ${values[key]}`)
+  return (
+    <SettingsCard>
+      {inherited.length > 0 && (
+        <SettingsRow label="Set by turnkeeper’s settings.json" hint={inherited.join(' · ')} />
+      )}
+      {recapRoutes(values, catalogue).map(({ agents, models }, index) => {
+        const label = agents ? `Agents on ${agents}` : index > 0 ? 'Other agents' : 'Every agent'
+        return (
+          <SettingsRow key={label} label={label} hint={[...models, 'local recap'].join(' → ')} />
+        )
+      })}
+    </SettingsCard>
+  )
+}
 
 export const RecapSettingsPage: FC<{ client: Client }> = ({ client }) => {
   const { value: catalogue, error, retry } = useLoaded(() => client.rpc(listModels, {}))
   const sections = [TIMING, writing(catalogue?.nameable.map(recapModelName) ?? [])]
-  const preview = (values: RecapSettings) => (
+  const preview = (page: RecapSettings) => (
     <SettingsSection title="Who receives the text, in order">
-      {catalogue && <Routes {...{ values, catalogue }} />}
+      {catalogue && <Routes {...{ page, catalogue }} />}
       {error !== null && <Failure error={error} onRetry={retry} />}
       {!catalogue && error === null && <Note>Looking for models…</Note>}
     </SettingsSection>

@@ -129,7 +129,10 @@ export const serveRecaps = (
   daemon.answer(contract.earlierRecaps, async ({ agentId }) =>
     (await engine.recaps.view(agentId)).history.slice(1).map(shown),
   )
-  daemon.answer(contract.listModels, () => readCatalogue(paseo()))
+  daemon.answer(contract.listModels, async () => {
+    settings.refresh()
+    return { ...(await readCatalogue(paseo())), machine: settings.machineRecap() }
+  })
 
   return {
     audience: (id) => ({ isAsked: asked.has(id), hasApp: cards.isWatched() }),
