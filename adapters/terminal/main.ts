@@ -75,12 +75,14 @@ const wantsHelp = (args: readonly string[]): boolean =>
 
 const dispatch = async (argv: readonly string[], terminal: Terminal) => {
   const bare = argv.length === 0 || /^--(json|watch|since)\b/.test(argv[0] ?? '')
-  const [name = '', ...args] = bare ? ['status', ...argv] : argv
+  const typed = argv[0] === 'help' && argv[1] ? [argv[1], '--help'] : argv
+  const [name = '', ...args] = bare ? ['status', ...argv] : typed
   const command = await COMMANDS.find((each) => each.name === name)?.load()
   if (command && !wantsHelp(args)) return command.run(args, terminal)
 
   const answer = command?.help ?? ANSWERS.get(name)
-  if (!answer) throw new UsageError(`unknown command '${name}'`)
+  if (!answer)
+    throw new UsageError(`unknown ${name.startsWith('-') ? 'option' : 'command'} '${name}'`)
   terminal.print(answer)
   return 0
 }

@@ -1,5 +1,5 @@
-// The bundled command, as a whole process: its start, `explain` and `recap` on transcripts of 1 GB,
-// and what `run` adds to a CLI.
+// The bundled command, as a whole process: its start, `explain`, `recap` and `brief` on transcripts
+// of 1 GB, and what `run` adds to a CLI.
 import { spawnSync } from 'node:child_process'
 import { appendFileSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs'
 import { tmpdir } from 'node:os'
@@ -17,7 +17,7 @@ function node(...args) {
   // Variables such as NODE_EXTRA_CA_CERTS slow every start, which would flatter the ratios.
   const result = spawnSync(process.execPath, args, {
     encoding: 'utf8',
-    env: { HOME: inFolder('') },
+    env: { HOME: inFolder(''), TURNKEEPER_HOME: inFolder('') },
   })
   if (result.status !== 0) throw new Error(result.stderr)
   return result
@@ -55,11 +55,17 @@ async function startUp() {
     json: () => node(bin, 'explain', '--json', capture('claude')),
     report: () => node(bin, 'explain', capture('claude')),
     recap: () => node(bin, ...RECAP, capture('claude')),
+    brief: () => node(bin, 'brief', capture('claude')),
+    due: () => node(bin, 'resume', '--due'),
+    notify: () => node(bin, 'notify', '--test'),
   })
   report('--version / bare Node', times.version, times.bare)
   report('explain --json / bare Node', times.json, times.bare)
   report('explain / bare Node', times.report, times.bare)
   report('recap --with local / bare Node', times.recap, times.bare)
+  report('brief / bare Node', times.brief, times.bare)
+  report('resume --due, with no job / bare Node', times.due, times.bare)
+  report('notify --test, to a command / bare Node', times.notify, times.bare)
 }
 
 async function scale(cli, shape) {
@@ -69,29 +75,19 @@ async function scale(cli, shape) {
   if (found.stdout !== expected.stdout) throw new Error(`${cli}, ${shape}: ${found.stdout}`)
 
   const onBoth = (job) => ({ small: () => job(files.small), large: () => job(files.large) })
-  const time = await medians(onBoth((file) => node(bin, 'explain', file)))
-  const memory = await medians(
-    onBoth((file) => peakMemory('explain', file)),
-    5,
-  )
-  report(`${cli}, 1 GB in ${shape} / small: time`, time.large, time.small)
-  report(`${cli}, 1 GB in ${shape} / small: memory`, memory.large, memory.small, 'MB')
-
-  const recapTime = await medians(
-    onBoth((file) => node(bin, ...RECAP, file)),
-    5,
-  )
-  const recapMemory = await medians(
-    onBoth((file) => peakMemory(...RECAP, file)),
-    3,
-  )
-  report(`${cli}, recap, 1 GB in ${shape} / small: time`, recapTime.large, recapTime.small)
-  report(
-    `${cli}, recap, 1 GB in ${shape} / small: memory`,
-    recapMemory.large,
-    recapMemory.small,
-    'MB',
-  )
+  for (const command of [['explain'], RECAP, ['brief']]) {
+    const label = `${cli}, ${command[0]}, 1 GB in ${shape} / small`
+    const time = await medians(
+      onBoth((file) => node(bin, ...command, file)),
+      5,
+    )
+    const memory = await medians(
+      onBoth((file) => peakMemory(...command, file)),
+      3,
+    )
+    report(`${label}: time`, time.large, time.small)
+    report(`${label}: memory`, memory.large, memory.small, 'MB')
+  }
 }
 
 /** The CLI is a Node script that only prints, so all that differs is the cost of `run`. */
@@ -132,6 +128,7 @@ try {
     inFolder('peak.cjs'),
     "process.on('exit', () => console.error(process.resourceUsage().maxRSS))",
   )
+  writeFileSync(inFolder('settings.json'), JSON.stringify({ notify: { command: ['/bin/true'] } }))
   await startUp()
   await overhead('streamed', ['--json'])
   await overhead('held', [])

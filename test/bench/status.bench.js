@@ -1,5 +1,5 @@
-// `turnkeeper status` as a whole process, among thousands of old sessions.
-import { execFileSync } from 'node:child_process'
+// `status`, `resume` and `cancel` as whole processes, among thousands of old sessions.
+import { execFileSync, spawnSync } from 'node:child_process'
 import { randomUUID } from 'node:crypto'
 import { mkdirSync, mkdtempSync, readFileSync, rmSync, utimesSync, writeFileSync } from 'node:fs'
 import { tmpdir } from 'node:os'
@@ -36,10 +36,19 @@ function homeWith(old) {
 const run = (HOME, ...args) =>
   execFileSync(process.execPath, [bin, ...args], { env: { HOME }, encoding: 'utf8' })
 
+/** With nobody to ask, finding and reading the session is all that either command does. */
+function find(command, { home, id }) {
+  const { stderr } = spawnSync(process.execPath, [bin, command, id], { env: { HOME: home } })
+  if (!stderr.includes('codex in')) throw new Error(String(stderr))
+}
+
 try {
   const [few, many] = [homeWith(2000), homeWith(20_000)]
-  for (const home of [few, many])
-    if (JSON.parse(run(home, 'status', '--json')).length !== RECENT) throw new Error('wrong rows')
+  const [inFew, inMany] = [few, many].map((home) => {
+    const agents = JSON.parse(run(home, 'status', '--json'))
+    if (agents.length !== RECENT) throw new Error('wrong rows')
+    return { home, id: agents.find(({ host }) => host === 'codex').id }
+  })
   const time = await medians({
     explain: () => run(few, 'explain', capture('claude')),
     few: () => run(few, 'status'),
@@ -47,6 +56,13 @@ try {
   })
   report('status, 2,000 old and 20 recent sessions / explain', time.few, time.explain)
   report('status, 20,000 old / 2,000 old', time.many, time.few)
+  for (const command of ['resume', 'cancel']) {
+    const own = await medians(
+      { few: () => find(command, inFew), many: () => find(command, inMany) },
+      5,
+    )
+    report(`${command}, 20,000 old / 2,000 old`, own.many, own.few)
+  }
 } finally {
   rmSync(folder, { recursive: true })
 }

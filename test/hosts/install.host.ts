@@ -6,8 +6,11 @@ import path from 'node:path'
 import { pathToFileURL } from 'node:url'
 import { promisify } from 'node:util'
 import { publint } from 'publint'
-import { beforeAll, expect, onTestFinished, test } from 'vitest'
+import { beforeAll, expect, onTestFinished, test, vi } from 'vitest'
 import { compiler, root } from '../../scripts/project.js'
+import { sandbox } from './cli/support/ask.ts'
+import { subscribe, using } from './cli/support/plan.js'
+import { inTurn, limited, runs, says } from './cli/support/provider.js'
 import { compile } from '../paseo/stand-in/compiler.js'
 
 /** CI names a Node 24 here as well. */
@@ -68,6 +71,46 @@ async function expectSoundPackage(tarball) {
   await run(root, 'npx', 'attw', '--profile', 'esm-only', '--no-definitely-typed', tarball)
 }
 
+/** The real Claude Code is set up, resumed after a limit, paused by a guard, and resumed by hand. */
+async function expectCommandToWork(project) {
+  const box = await sandbox('claude')
+  subscribe(box)
+  const replies = inTurn(
+    (...args) => limited(Date.now() + 1000)(...args),
+    using({ percent: 93, resetsAt: Date.now() + 3_600_000 }, runs('true')),
+    says('Done.'),
+  )
+  // Requests without tools only make up a title.
+  box.provider.reply = (response, request) =>
+    (request.tools.length > 0 ? replies : says('Title'))(response, request)
+  const turnkeeper = (...args) => {
+    const bin = path.join(project, 'node_modules/.bin/turnkeeper')
+    const call = promisify(execFile)(bin, args, { env: box.env, cwd: box.home })
+    call.child.stdin.end()
+    onTestFinished(async () => void (call.child.kill() && (await call.catch(() => {}))))
+    return call.then(({ stdout }) => stdout)
+  }
+
+  expect(await turnkeeper('setup', 'claude')).toMatch(/^Claude Code [\d.]+: installed/)
+  const job = turnkeeper(
+    'run',
+    '--reserve=10',
+    '--',
+    'claude',
+    '-p',
+    '--allowedTools=Bash',
+    '--model=haiku',
+    'Port the tests',
+  )
+  const paused = /^claude +5h \S+ 93%[^]*^(\w+) .* run +waiting .*Port the tests/m
+  const [, id] = await vi.waitUntil(async () => paused.exec(await turnkeeper('status')), {
+    timeout: 90_000,
+    interval: 500,
+  })
+  await turnkeeper('resume', id)
+  expect(await job).toBe('Done.\n')
+}
+
 test.for(['tarball', 'git URL'])('the library and the command install from a %s', async (route) => {
   const project = newProject()
   const source = route === 'tarball' ? await tarballOf('.', project) : `git+${pathToFileURL(root)}`
@@ -103,6 +146,7 @@ test.for(['tarball', 'git URL'])('the library and the command install from a %s'
     )
     expect(JSON.parse(json)).toMatchObject({ kind: 'stopped', stop: { kind: 'limit' } })
   }
+  await expectCommandToWork(project)
   const installed = fs.readdirSync(path.join(project, 'node_modules'))
   expect(
     installed.filter((name) => /esbuild|date-fns|react|earendil|zod|typescript/.test(name)),

@@ -38,3 +38,7 @@ test('a command runs from its source when its bytecode is torn', () => {
   const args = [`${copy}/turnkeeper.cjs`, '--json']
   expect(execFileSync(process.execPath, args, { env: { HOME: copy } }).toString()).toBe('[]\n')
 })
+
+test("`help COMMAND` is that command's help", () => {
+  expect(output(['help', 'cancel'])).toContain('Usage: turnkeeper cancel ID')
+})

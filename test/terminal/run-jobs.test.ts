@@ -1,7 +1,7 @@
 // Stored jobs, guards and fallbacks, in real processes. Codex is a shell script.
 import { execFileSync } from 'node:child_process'
 import { randomUUID } from 'node:crypto'
-import { readdirSync, readFileSync, statSync, writeFileSync } from 'node:fs'
+import { mkdirSync, readdirSync, readFileSync, statSync, writeFileSync } from 'node:fs'
 import path from 'node:path'
 import { describe, expect, test, vi } from 'vitest'
 import { wordsOf } from '../../adapters/terminal/run/words.ts'
@@ -117,6 +117,15 @@ describe.concurrent('a job', { timeout: 90_000 }, () => {
     const { strand } = machine(onTestFinished)
     const { err } = await strand('SIGINT', `--quiet-hours=${clock(0)}-${clock(3)}`)
     expect(err).toMatch(/held until .*quiet hours \(--quiet-hours\)/)
+  })
+
+  test('says at its start what a bad setting costs', async ({ expect, onTestFinished }) => {
+    const { home, turnkeeper } = machine(onTestFinished, { FIRST: 'finish' })
+    const settings = { autoresume: { maxWait: 'soon' }, notify: { command: 'tell me' } }
+    mkdirSync(`${home}/.config/turnkeeper`, { recursive: true })
+    writeFileSync(`${home}/.config/turnkeeper/settings.json`, JSON.stringify(settings))
+    const { err } = await turnkeeper('run', '--', 'codex', 'exec', 'Tidy.')
+    expect(err).toMatch(/maxWait must.*\n.*automatic resume is off.*\n.*notify.command must/)
   })
 
   test('finishes after 25 short throttles', async ({ expect, onTestFinished }) => {

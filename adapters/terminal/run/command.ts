@@ -15,22 +15,22 @@ Usage: turnkeeper run [OPTIONS] -- claude -p ...
        turnkeeper run [OPTIONS] -- codex exec ...
        turnkeeper run [OPTIONS] -- opencode run ...
 
-Standard input, standard output and the exit code are the CLI's. Our own lines
-go to standard error. A job that loses its process while it waits is continued
-by turnkeeper resume --due.
+Standard input, standard output and the exit code are the CLI's. turnkeeper's
+lines go to standard error. If this process ends during a wait,
+\`turnkeeper resume --due\` continues the job.
 
 Options:
   --max-wait TIME        The most to wait in all, such as 90m or 2d (default: 6h)
-  --fallback COMMAND     Takes the job on during a long limit, such as 'claude -p'.
+  --fallback COMMAND     Takes over during a long limit, such as 'claude -p'.
                          Repeatable. It is run as written, with no shell
-  --fallback-after TIME  A wait no longer than this is sat out (default: 10m)
+  --fallback-after TIME  Use a fallback only for a longer wait (default: 10m)
 
-Guards on what follows the first launch:
-  --max-unattended TIME  Arm no wait this long after the start (default: 24h)
+Bounds on what is spent after the first stop:
+  --max-unattended TIME  Begin no new wait once this has passed (default: 24h)
   --max-resumes N        The most resumes (default: 500)
   --reserve PERCENT      Keep this much of every usage window (default: 0)
   --[no-]paid-overage    Allow paid extra usage and credits (default: no)
-  --quiet-hours SPAN     Start no resume then, such as 11pm-7am
+  --quiet-hours SPAN     Hours in which not to resume, such as 11pm-7am
 
 Exits 75 if it gives up on a limit, 2 on misuse, 126 if the CLI cannot be run,
 and 127 if it is not found.`
@@ -82,11 +82,13 @@ const start = async (
   switch (plan.kind) {
     case 'unsupported':
       throw new UsageError(
-        `cannot keep '${program}' going as given; use claude -p, codex exec or opencode run`,
+        `this '${program}' command cannot be resumed; use claude -p, codex exec or opencode run`,
       )
     case 'resumable': {
       if (fallbacks[0] && !plan.run.history)
-        throw new UsageError('--fallback needs a session to brief from: claude -p or codex exec')
+        throw new UsageError(
+          '--fallback works only when the first command is claude -p or codex exec',
+        )
       const job = await createJob([command, ...fallbacks], origin, clock)
       return interruptibly((signal) => keepRunning(job, 'new', terminal, signal))
     }
@@ -105,7 +107,8 @@ export const run: Command = {
     const { env, clock } = terminal
     const split = args.indexOf('--')
     const command = commandOf(args.slice(split + 1))
-    if (split < 0 || !command.program) throw new UsageError('put the command to run after --')
+    if (split < 0 || !command.program)
+      throw new UsageError('put the command after --, as in: turnkeeper run -- claude -p ...')
     const { values, positionals } = parse(args.slice(0, split), OPTIONS)
     if (positionals[0]) throw new UsageError(`'${positionals[0]}' belongs after --`)
     const startedAt = Number(values['halt-since'] ?? clock.now())

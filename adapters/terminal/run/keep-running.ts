@@ -73,7 +73,10 @@ export const keepRunning = async (
     if (stopped()) {
       const signal = String(interrupt.reason)
       if (stored.exists && !CANCELS.includes(signal))
-        return leave(code, `${signal} left the wait to turnkeeper resume --due`)
+        return leave(
+          code,
+          `${signal} ended this process; turnkeeper resume --due takes up its wait`,
+        )
       await session.cancel()
       return leave(code, `${signal} ended the wait`)
     }
@@ -89,7 +92,9 @@ export const keepRunning = async (
     if (stored.exists || hold || giveUp === TRY_LATER) stored.exists = await save()
     const short = id().slice(0, 13)
     if (stored.exists && isNews)
-      display.say(`job ${id()} · turnkeeper resume ${short}${hold ? `, or cancel ${short}` : ''}`)
+      display.say(
+        `job ${id()} is saved · turnkeeper resume ${short} continues it now${hold ? `; cancel ${short} drops the wait` : ''}`,
+      )
     return sitOut(hold, code, giveUp)
   }
 
@@ -133,7 +138,7 @@ export const keepRunning = async (
     if (job.first.session === null) return leave(code, 'the session could not be identified')
     if (stopped() || code >= FIRST_SIGNAL_CODE) return leave(code)
     if (!recorded && job.current === job.first)
-      return leave(code, 'the session records no new stop')
+      return leave(code, 'the CLI failed, but its session records no new stop')
 
     // A fallback that fails unrecorded must not cost the job its wait for the first command.
     const failure = { text: `${job.current.name} exited with ${code}` }

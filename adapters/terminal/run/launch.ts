@@ -136,7 +136,9 @@ export const launch = (parts: Parts, args: readonly string[], input?: string): P
 
   const runToExit = async (): Promise<number> => {
     const gate = await run.gate?.(args, listener, isResume && !settings.paidOverage).catch(() => {
-      display.say('no temporary folder, so a guard can only hold the next resume')
+      display.say(
+        'no temporary folder could be made (see TMPDIR), so --reserve and --no-paid-overage cannot pause this launch',
+      )
       return undefined
     })
     follow(AbortSignal.any([exited.signal, stop])).catch(() => undefined)

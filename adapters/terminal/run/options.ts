@@ -1,5 +1,9 @@
 // The options of `run` that are settings. They lie over the machine's settings file.
-import type { FallbackSettings, ResumeSettings } from '../../../core/public.ts'
+import {
+  readNotifySettings,
+  type FallbackSettings,
+  type ResumeSettings,
+} from '../../../core/public.ts'
 import { layeredSettings, readAutoresume } from '../../../ports/host.ts'
 import { readMachineSettings } from '../../node/index.ts'
 import { UsageError, type Terminal } from '../command.ts'
@@ -52,6 +56,9 @@ export const settingsFor = (given: GivenSettings, { env, warn }: Terminal): RunS
   const machine = readMachineSettings(env)
   const layers = [{ autoresume: ANY_RESET }, machine.settings, options]
   const { settings, problems } = readAutoresume(layers.reduce(layeredSettings))
-  for (const problem of [...machine.problems, ...problems]) warn(`turnkeeper: ${problem}`)
+  // The user may be gone by the time that the first notification fails.
+  const notify = readNotifySettings(machine.settings).problems
+  for (const problem of [...machine.problems, ...problems, ...notify])
+    warn(`turnkeeper: ${problem}`)
   return { ...settings, names: NAMES, outlives: true }
 }
