@@ -10,7 +10,7 @@ const COMMANDS = 'brief cancel explain notify recap resume run setup status'.spl
 const PARTS = [...COMMANDS.map((name) => `${name}/command`), 'complaint']
 
 /** Bytecode is three times the size of its source, so only the slowest to start get it. */
-const SLOWEST = ['recap', 'run', 'status']
+const SLOWEST = ['brief', 'recap', 'run', 'status']
 
 const onDemand = {
   name: 'on-demand',

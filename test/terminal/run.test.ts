@@ -52,7 +52,7 @@ test('only the last result is printed, and the last exit code kept', async () =>
   expect(user.lines('calls')).toEqual(['exec -s read-only Fix it.', RESUME, RESUME])
   expect(user.lines('input').join()).toMatch(/^piped,[^,]*limit reset,[^,]*provider error$/)
   // The third launch recorded nothing, so the stop before it is not acted on again.
-  expect(err).toContain('not resumed: the session records no new stop')
+  expect(err).toContain('not resumed: the CLI failed, but its session records no new stop')
   expect(err).not.toContain('\x1b')
   expect(readdirSync(user.home).sort()).toEqual(['.codex', '.local', 'bin', 'calls', 'input'])
 })
@@ -107,7 +107,7 @@ test('a signal during the wait prints the command that resumes', async () => {
   const err = expect.stringContaining(`to resume: echo Continue. | codex ${RESUME}\n`)
   expect(await done).toEqual({ code: 143, out: 'failed\n', err })
   expect((await done).err).toContain(
-    'not resumed: SIGTERM left the wait to turnkeeper resume --due',
+    'not resumed: SIGTERM ended this process; turnkeeper resume --due takes up its wait',
   )
   expect((await done).err).not.toContain('as you asked')
 })
@@ -267,11 +267,11 @@ test('a terminal shows a countdown, which is cleared before the next line', asyn
 })
 
 test.each([
-  [['codex', 'exec'], 2, 'put the command to run after --'],
+  [['codex', 'exec'], 2, 'put the command after --'],
   [['codex', '--', 'exec'], 2, "'codex' belongs after --"],
-  [['--', 'gemini', '-p'], 2, "cannot keep 'gemini' going"],
-  [['--', 'codex', 'login'], 2, "cannot keep 'codex' going"],
-  [['--', 'claude', 'Hello'], 2, "cannot keep 'claude' going"],
+  [['--', 'gemini', '-p'], 2, "this 'gemini' command cannot be resumed"],
+  [['--', 'codex', 'login'], 2, "this 'codex' command cannot be resumed"],
+  [['--', 'claude', 'Hello'], 2, "this 'claude' command cannot be resumed"],
   [['--max-wait', '5', ...CODEX], 2, '--max-wait must be a duration with its unit'],
   [['--reserve=lots', ...CODEX], 2, '--reserve must be'],
   [['--quiet-hours=night', ...CODEX], 2, '--quiet-hours must be two times of day'],

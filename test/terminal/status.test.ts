@@ -266,6 +266,14 @@ test("a long session's brief has its first request, and its recap still knows th
   expect((await invoke(user, ['recap', '--with=local', 'long'])).out).toContain('Migrate auth')
 })
 
+test('a first request is found behind a long preamble', async () => {
+  const preamble = `${JSON.stringify({ type: 'attachment', text: 'x'.repeat(100_000) })}\n`
+  const long = preamble + chat('Migrate auth', 'Begun.') + chat('yes', 'More is done.').repeat(300)
+  expect((await invoke(userWith({}, { long }), ['brief', 'long'])).out).toMatch(
+    /first request\nMigrate/,
+  )
+})
+
 test('notify --test reaches both receivers, and reports one that fails', async () => {
   const bodies = []
   const server = createServer(async (request, response) =>

@@ -18,7 +18,15 @@ export const sessionLines = async (
   return exported.split('\n').reverse()
 }
 
-const OPENING_BYTES = 512 * 1024
+const OPENING_BYTES = { likely: 64 * 1024, most: 512 * 1024 }
+
+const openingOf = (file: string, bytes: number, options: TranscriptOptions) => {
+  const lines = startOf(file, bytes).split('\n').reverse()
+  return readTranscript(lines, { ...options, exchanges: lines.length })
+}
+
+const firstRequest = (opening: Transcript | null) =>
+  opening?.conversation.find((item) => item.kind === 'user')
 
 /** Adds what only the start of a long session's file holds: its first request, and pi's folder. */
 export const withOpening = async (
@@ -27,10 +35,10 @@ export const withOpening = async (
   options: TranscriptOptions,
 ): Promise<Transcript> => {
   if (!transcript.partial) return transcript
-  const lines = startOf(file, OPENING_BYTES).split('\n').reverse()
-  const opening = await readTranscript(lines, { ...options, exchanges: lines.length })
+  const near = await openingOf(file, OPENING_BYTES.likely, options)
+  const opening = firstRequest(near) ? near : await openingOf(file, OPENING_BYTES.most, options)
   const { conversation, title = opening?.title, cwd = opening?.cwd } = transcript
-  const first = opening?.conversation.find((item) => item.kind === 'user')
+  const first = firstRequest(opening)
   const known = conversation.some(
     (item) => item.kind === 'user' && JSON.stringify(item) === JSON.stringify(first),
   )

@@ -19,6 +19,9 @@ the work to Codex:
 
   turnkeeper brief | codex exec -`
 
+/** More than a brief has room for. The first request is read from the session's start. */
+const EXCHANGES = 100
+
 const localRecapOf = async (conversation: Conversation, { clock }: Terminal) => {
   const recapper = createRecapper({
     clock,
@@ -44,7 +47,10 @@ export const brief: Command = {
     const { templates } = settingsOn(terminal).resume
     const sources = await Promise.all(positionals.map((name) => sessionNamed(name, terminal)))
     const text = await withInput(sources, terminal, async (input) => {
-      const conversation = await conversationIn(input, terminal, { exchanges: Infinity, templates })
+      const conversation = await conversationIn(input, terminal, {
+        exchanges: EXCHANGES,
+        templates,
+      })
       return handoverBrief({
         ...conversation,
         isFinished: conversation.ending?.kind === 'finished',

@@ -184,7 +184,8 @@ export const agentNamed = async (
     (summary) => starts(summary.id) || starts(sessionOf(summary)),
   )
   const find = (id: string) => findSessions(id, terminal.env, process.cwd())
-  const apart = (await find(prefix)).filter((session) => !isPartOf(summaries, session))
+  const found = await find(prefix)
+  const apart = found.filter((session) => !isPartOf(summaries, session))
   const ids = new Set([...bySession(summaries).keys(), ...apart.map(({ id }) => id)])
   const only = theOnly(
     [...ids].map((id) => ({ id })),
@@ -192,7 +193,8 @@ export const agentNamed = async (
   )
   if (!only) return undefined
   const own = summaries.filter((summary) => sessionOf(summary) === only.id)
-  const sessions = (await find(only.id)).filter(({ id }) => id === only.id)
+  const isFound = found.length === 1 && found[0]?.id === only.id
+  const sessions = (isFound ? found : await find(only.id)).filter(({ id }) => id === only.id)
   return (await merged(own, sessions, terminal))[0]
 }
 
