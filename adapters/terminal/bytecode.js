@@ -29,7 +29,5 @@ export function requireBundle(bundle, require) {
   const script = scriptOf(bundle, existsSync(bytecode) ? readFileSync(bytecode) : undefined)
   const module = { exports: {} }
   script.runInThisContext()(module, require, path.dirname(bundle))
-  // V8 would compile each of our large patterns twice. This comes last, as a flag voids bytecode.
-  setFlagsFromString('--no-regexp-tier-up')
   return module.exports
 }
