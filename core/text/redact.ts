@@ -1,4 +1,5 @@
 import { BY_LABEL } from './secrets/labels.ts'
+import { BY_PHRASE } from './secrets/phrases.ts'
 import { BY_PLACE } from './secrets/places.ts'
 import type { Rule } from './secrets/rule.ts'
 import { BY_RANDOMNESS, BY_SHAPE } from './secrets/shapes.ts'
@@ -7,7 +8,7 @@ import { isScrambled } from './secrets/values.ts'
 const MARK = '[redacted]'
 
 /** Randomness comes last, as it may see only a part of what a label shows whole. */
-const RULES = [...BY_SHAPE, ...BY_PLACE, ...BY_LABEL, BY_RANDOMNESS]
+const RULES = [...BY_SHAPE, ...BY_PLACE, ...BY_PHRASE, ...BY_LABEL, BY_RANDOMNESS]
 
 /** How much of a value, and of the text before it, a rule is shown, in characters. */
 const JUDGED = 200
@@ -18,6 +19,7 @@ const SHORTEST_WRAPPED = 24
 const MOST_LINES = 8
 
 const REST_OF_RUN = /[\w+/=-]*/y
+const NEXT_PART = /\.[\w-]{12,400}/y
 const NEXT_LINE = /[ │]{0,8}\r?\n[ \t│>]{0,16}([\w+/-]{3,400}={0,2})(?![\w+/=:(-]|\.\w)/y
 
 const matchAt = (pattern: RegExp, text: string, index: number): RegExpExecArray | null => {
@@ -39,6 +41,13 @@ const unwrapped = (text: string, found: Found, lines = MOST_LINES): Found => {
     : found
 }
 
+/** Some tokens are several random parts with dots between them. */
+const endOfParts = (text: string, end: number): number => {
+  for (let part; (part = matchAt(NEXT_PART, text, end)?.[0]) && isScrambled(part);)
+    end += part.length
+  return end
+}
+
 const apply = (text: string, { pattern, cue, isSecret }: Rule): string => {
   if (cue?.test(text) === false) return text
   let kept = ''
@@ -50,7 +59,8 @@ const apply = (text: string, { pattern, cue, isSecret }: Rule): string => {
     const before = text.slice(Math.max(0, index - BEFORE), index)
     if (isSecret(value.slice(0, JUDGED), before, text.slice(index, start))) {
       kept += text.slice(copied, start) + MARK
-      copied = end + (head.length < JUDGED ? 0 : (matchAt(REST_OF_RUN, text, end)?.[0].length ?? 0))
+      const rest = head.length < JUDGED ? '' : (matchAt(REST_OF_RUN, text, end)?.[0] ?? '')
+      copied = endOfParts(text, end + rest.length)
     }
     // A short value that is no secret may be the label of the next one.
     const next = start > index && head.length < BEFORE ? start : start + head.length

@@ -10,6 +10,16 @@ const AWKWARD = [
   ...['a', ' ', '\n', '1', 'aB3', 'sk-', 'eyJaaaaaaaa-', 'a://b:', 'key', 'token=', 'key="'],
   ...['password for ', 'bearer a', 'curl ', 'Cookie: a=', 'login ', 'aB3dE6gH9aB3d\n'],
   ...['password" { ', '://api/v1', 'smbclient -U ', '#define PASS ', 'password is a.'],
+  ...[
+    'echo a:',
+    'echo a|',
+    'passphrase "a ',
+    'passphrase: a ',
+    'sqlplus a',
+    '密码是',
+    'Passwort für ',
+  ],
+  ...['ACredential(', `.${'aB3dE6gH9'.repeat(3)}`],
   `-----BEGIN PRIVATE ${'KEY'}-----`,
 ]
 

@@ -1,3 +1,4 @@
+import { FOREIGN_FOR, FOREIGN_IS, FOREIGN_KEY, FOREIGN_PASSWORD } from './languages.ts'
 import { valueAfter, type Rule } from './rule.ts'
 import {
   isCode,
@@ -5,15 +6,14 @@ import {
   isGenerated,
   isHex,
   isId,
-  isName,
   isOdd,
   isPublic,
   piecesOf,
+  speaksOfOne,
 } from './values.ts'
 
-const PASSWORD =
-  'pass(?:wor[dt]|wd|phrase|code)?|pwd?|psk|mnemonic|contraseña|пароль|密码|パスワード'
-const LABEL = `${PASSWORD}|secret|token|key|credential|creds|auth|salt|pepper|bearer|session|密钥`
+const PASSWORD = `${FOREIGN_PASSWORD}|pass(?:word|wd|phrase|code)?|pwd?|psk|mnemonic`
+const LABEL = `${PASSWORD}|secret|token|key|credential|creds|auth|salt|pepper|bearer|session|${FOREIGN_KEY}`
 
 const HAS_LABEL = new RegExp(LABEL, 'i')
 
@@ -26,7 +26,7 @@ type Strength = 'password' | 'secret' | 'hint' | 'session'
 const STRENGTHS: readonly (readonly [Strength, RegExp])[] = [
   [
     'password',
-    /pass ?(?:wor[dt]|wd|phrase|code)\b|\b(?:pwd?|psk|mnemonic|(?:store|key|ssh|db)?pass)\b|contrase|[^ -~]/,
+    /pass ?(?:word|wd|phrase|code)\b|\b(?:pwd?|psk|mnemonic|(?:store|key|ssh|db)?pass)\b/,
   ],
   ['secret', /secret\b|(?:api|access|account|private|signing|encryption|master|license) ?key\b/],
   ['secret', /(?:api|access|auth|refresh|bot|bearer|github|npm) ?token\b/],
@@ -41,7 +41,15 @@ const ABOUT = new RegExp(
     String.raw`|\b(?:first|second|third|single|multi|one|two|render|tests?) pass\b`,
 )
 
+/** These need not be in letters that `piecesOf` knows. */
+const FOREIGN_STRENGTHS: typeof STRENGTHS = [
+  ['password', new RegExp(`(?:${FOREIGN_PASSWORD})$`, 'i')],
+  ['hint', new RegExp(`(?:${FOREIGN_KEY})$`, 'i')],
+]
+
 const strengthOf = (name: string): Strength | undefined => {
+  const [foreign] = FOREIGN_STRENGTHS.find(([, each]) => each.test(name)) ?? []
+  if (foreign) return foreign
   const words = (piecesOf(name).join(' ') || name).toLowerCase()
   return ABOUT.test(words) ? undefined : STRENGTHS.find(([, each]) => each.test(words))?.[0]
 }
@@ -49,12 +57,6 @@ const strengthOf = (name: string): Strength | undefined => {
 /** What a form, a type or a report says of a secret. */
 const STATE =
   /^(?:string|number|boolean|bytes|text|null|none|nil|undefined|true|false|yes|required|optional|missing|invalid|incorrect|wrong|expired|empty|unset|hidden|unchanged|enabled|disabled|await|input|value|varchar)$/i
-
-const NAMES_A_SECRET = /\b(?:pass(?:word|wd)?|pwd?|secrets?|token|key)\b/i
-
-/** A variable or a message, such as `db_password` or "Enter your password". */
-const speaksOfOne = (value: string): boolean =>
-  (isName(value) || value.includes(' ')) && NAMES_A_SECRET.test(piecesOf(value).join(' '))
 
 /** In `PASSWORD_RESET_WINDOW=3600`, the label only says what the number is about. */
 const ENDS_IN_LABEL = new RegExp(String.raw`(?:${LABEL})s?[_\d]*$`, 'i')
@@ -69,7 +71,10 @@ const isAssigned = (strength: Strength, value: string, sign: string, name: strin
   if (strength === 'password' && isDottedPhrase(value) && !mayBeMember) return true
   if (!isQuoted && isCode(value)) return false
   if (isGenerated(value) && !value.includes(' ')) return true
-  if (strength === 'hint') return /token/i.test(name) && value.length >= 10 && isOdd(value)
+  if (strength === 'hint')
+    return (
+      (isQuoted ? /token|credential/i : /token/i).test(name) && value.length >= 10 && isOdd(value)
+    )
   if (STATE.test(value) || speaksOfOne(value) || /^[A-Z][a-z]+ |^[A-Z]+_[A-Z_]+$/.test(value))
     return false
   if (isQuoted || isOdd(value)) return true
@@ -84,14 +89,21 @@ const isAssigned = (strength: Strength, value: string, sign: string, name: strin
 const DESCRIBES =
   /(?:ed|en|ing|ly|ble|al|ive|ous|[ae]nt|ful|less|[ao]ry|ic|ect|[aei]te|ure|ise|where|text|case|here|own)$/
 
+/** No other language's descriptions are known. */
+const isEnglish = (name: string, sign: string): boolean =>
+  / (?:is|was)\b[ :a-z]*$/.test(sign) && !FOREIGN_STRENGTHS.some(([, each]) => each.test(name))
+
+const SAYS_SO = new RegExp(`(?: (?:is|was|to)\\b|${FOREIGN_IS})[ :a-z]*["'\`]?$`)
+
 /** A password with no digit or symbol, where a sentence says outright that it is one. */
-const isSpelledOut = (value: string, sign: string): boolean =>
-  / (?:is|was|to)\b[ :a-z]*["'`]?$/.test(sign) &&
+const isSpelledOut = (value: string, sign: string, name: string): boolean =>
+  SAYS_SO.test(sign) &&
   !STATE.test(value) &&
   !speaksOfOne(value) &&
   (isDottedPhrase(value) ||
     (/^[A-Za-z]{6,}$/.test(value) && /["']$/.test(sign)) ||
-    (/^[A-Za-z]{9,}$/.test(value) && !/ to $/.test(sign) && !DESCRIBES.test(value)))
+    /^\d{6,}$/.test(value) ||
+    (/^[A-Za-z]{9,}$/.test(value) && isEnglish(name, sign) && !DESCRIBES.test(value)))
 
 /** A branch such as `fix-auth`, or words such as "in commit", before a commit's id. */
 const isAboutCommit = (name: string, sign: string): boolean =>
@@ -101,7 +113,7 @@ const isAboutCommit = (name: string, sign: string): boolean =>
 
 const isMentioned = (strength: Strength, value: string, sign: string, name: string): boolean => {
   if (strength === 'session' || isPublic(value) || value.includes(' ')) return false
-  if (strength === 'password' && isSpelledOut(value, sign)) return true
+  if (strength === 'password' && isSpelledOut(value, sign, name)) return true
   const isNextLine = sign.includes('\n')
   if (isCode(value) || (isNextLine && /^[A-Z_\d]+=(?!=|$)/.test(value))) return false
   if (isHex(value) && value.length === 40) return !isAboutCommit(name, sign)
@@ -123,18 +135,23 @@ const ASSIGNMENTS = [
   String.raw`(?:</\w{1,10}>|["'])?,?\s{0,40}(?:["']?value["']?[:=] ?|<string>)`, // A pair
   String.raw`["'](?: \{[^{}]{0,300}?\s|, ?)default {0,20}= ?(?=["'])`, // Terraform, argparse
   String.raw`[ \t](?<=(?:#define|setenv|setx|(?:^|\n)ENV) \w{1,60}.)[ \t]{0,40}`,
+  String.raw`\((?<=(?:set|with)_?password\()(?=["'])`, // A setter
+  String.raw`["']?, ?(?=["'])(?<=(?:define|put|[gs]et(?:env|default|Property))\( ?["']?[\w.]{1,60}["']?, ?)`,
   String.raw`>(?=[^<\n]{1,200}</)`,
 ].join('|')
 
 /** The same where ordinary words and arguments stand too. */
 const MENTIONS = [
-  String.raw`${CLOSE}(?: (?:for|of|on|to|from|in|I|we|you) [^\n:=,]{1,60}?| \([^\n)]{1,40}\))?(?: (?:is|was|to)\b(?: now)?:?|[:=：]| =)[ \t]?${`(?:${BREAK})?`}`,
+  String.raw`${CLOSE}(?: (?:for|of|on|to|from|in|I|we|you|${FOREIGN_FOR}) [^\n:=,]{1,60}?| \([^\n)]{1,40}\))?(?: (?:is|was|to)\b(?: now)?:?|[:=：]| [=—])[ \t]?${`(?:${BREAK})?`}`,
+  String.raw`[^\n:=,.。，]{0,40}?(?:${FOREIGN_IS})[:：]? ?`,
   String.raw`${CLOSE}(?: ?[|,→—–-]|\()?\s{0,40}(?<![\w-])`,
   String.raw`["'](?:, ?|\] ?= ?)`,
 ].join('|')
 
 /** What follows most labels in prose. Passing over it here saves judging it. */
 const SHORT_WORD = String.raw`[a-z]{1,8}[,.]?\s`
+
+const LEADING_NAME = new RegExp(`^${NAME}`, 'i')
 
 const labelled = (
   between: string,
@@ -144,7 +161,7 @@ const labelled = (
   pattern: valueAfter(`${NAME}(?:${between})`),
   isSecret: (value, before, lead) => {
     if (value.length < 4) return false
-    const [rest = ''] = /^[\p{L}\w-]+/u.exec(lead) ?? []
+    const [rest = ''] = LEADING_NAME.exec(lead) ?? []
     const [start = ''] = /(?:[A-Za-z]+ )?[\w-]*$/.exec(before.slice(-40)) ?? []
     const strength = strengthOf(start + rest)
     const name = start.slice(start.indexOf(' ') + 1) + rest

@@ -16,22 +16,54 @@ const ARGUMENTS = String.raw`\b(?:[^\n|;&]|(?<=\\\r?)\n){0,200}? `
 /** A command, and the option that takes its password. Other commands use the same letters. */
 const OPTIONS: readonly (readonly [command: string, option: string])[] = [
   ['curl|https?(?= )', String.raw`(?:-[uUa]|--user|--proxy-user|--auth)[ =]?["']?[^\s:]{0,100}:`],
-  ['mysql\\w{0,5}|mariadb', '-p(?! )'],
+  ['mysql\\w{0,5}|mariadb|7z[az]?|(?:un)?rar', '-p(?! )'],
+  ['lftp', String.raw`-u ["']?[^\s,]{1,100},`],
+  ['[xw]freerdp\\d?', '/p:'],
+  ['ssh-keygen', '-[NP] (?!["\']{2})'],
   ['(?:docker|podman|helm registry|az|oc|cf) login|mongo(?:sh|dump|restore)', '-p '],
   ['smb\\w{3,7}|rpcclient|net (?:rpc|ads)', String.raw`(?:-U ?|--user[ =])["']?[^\s%]{1,100}%`],
+  ['snmp\\w{3,8}', '-[AXc] '],
+  ['mysqladmin', 'password '],
+  ['user(?:add|mod)', '-p '],
   ['redis-cli', '-a '],
-  ['sqlcmd|bcp|mosquitto_[ps]ub|unzip|zip', '-P '],
+  ['sqlcmd|bcp|mosquitto_[ps]ub|unzip|zip|ipmitool', '-P '],
   ['ldap\\w{3,6}', '-w '],
   ['openssl', '(?:-pass\\w{0,3} pass:|-k )'],
   ['gh secret set', '(?:-b|--body) '],
   ['htpasswd(?= -\\w{0,3}b)', '[^\\s-]\\S{0,80} \\w{1,40} '],
 ]
 
+/** Commands that take a name and then its password. */
+const AFTER_NAME = String.raw`\b(?:net user|rabbitmqctl (?:add_user|change_password)|wpa_passphrase) (?:"[^"\n]{1,60}"|\S{1,60}) (?!/)(?=(?:"[^"\n]{1,200}"|\S{1,200})(?: [/|>&]|\x60|$))`
+
+/** Calls that take a user and then a password, and those that take an address first. */
+const CALLS = [
+  String.raw`(?:\b[A-Z]\w{0,40}(?:Credentials?|Authentication(?:Token)?)|[Aa]uth ?=?|\b(?:log[Ii]n|(?:simple_)?bind_s|Credentials\.basic|WiFi\.begin))\(`,
+  String.raw`\b(?:[gG]etConnection|mysqli?(?:_connect)?|PDO|FTP(?:_TLS)?|PlainAuth)\([^,\n]{1,200}, ?`,
+].join('|')
+
+/** Oracle's tools take `user/password@database`. */
+const ORACLE_LOGIN = [
+  String.raw`\b(?:sqlplus|sqlcl|sqlldr|(?:exp|imp)dp|rman|dgmgrl)(?: -\w{1,10}| target){0,4} (?:userid=)?["']?`,
+  String.raw`jdbc:oracle:\w{1,8}:`,
+  String.raw`\b(?:conn(?:ect)?|sql|exp|imp) (?=\w{1,60}/[^\s@/]{1,100}@[\w.:/-]{1,200}(?:;| as | ?$))`,
+].join('|')
+
+/** A command that reads a password from its input, and one that reads `user:password`. */
+const READS_PASSWORD = String.raw`[^\n|]{0,120}(?:pass(?:word|phrase)-(?:stdin|fd)|--with-token|sudo -S| (?:smb|vnc)?passwd\b|kinit|cryptsetup)`
+const READS_LOGIN = String.raw`(?:sudo )?(?:[\w/]{0,20}chpasswd|base64(?! -+d))`
+const ECHO = String.raw`\b(?:echo|printf)(?: -[ne]{1,2}| ["']%s(?:\\n)?["'])? ["']?`
+
 const COMMANDS = [
   ...OPTIONS.map(([command, option]) => String.raw`\b(?:${command})${ARGUMENTS}${option}`),
   'sshpass -p ?|ConvertTo-SecureString (?:-String )?|\\brequirepass (?=\\S{1,80}$)',
   `(?:IDENTIFIED (?:WITH \\w{1,40} )?BY|identified by|PASSWORD|with password) (?=')`,
-  String.raw`[Aa]uth ?[=(]\(?["'][^"'\n]{1,80}["'], ?(?=["'])`,
+  AFTER_NAME,
+  String.raw`IDENTIFIED BY (?=\S{1,200}(?:;|$))|pass\w{0,6}-command[ =]["']echo `,
+  String.raw`\bnet use (?:\S: )?\\\\\S{1,200} (?:/user:\S{1,80} )?(?!/)|\d> (?:AUTH|auth) (?:\w{1,40} (?=\S))?`,
+  String.raw`^(?:enable|username \S{1,60}(?: privilege \d\d?)?) (?:secret|password) (?:\d )?(?=\S{1,200}$)`,
+  String.raw`(?:${CALLS})\(?(?:["'][^"'\n]{1,80}["']|[\w$.]{1,40}), ?(?=["'])`,
+  String.raw`\bchpasswd <<< ?["']?[\w.$-]{1,40}:`,
   String.raw`\bmachine \S{1,80}\s{1,8}login \S{1,80}\s{1,8}password `,
 ].join('|')
 
@@ -79,8 +111,31 @@ export const BY_PLACE: readonly Rule[] = [
   },
   { cue: IN_A_COMMAND, pattern: valueAfter(COMMANDS, 'gm'), isSecret: isGiven },
   {
-    pattern:
-      /\becho (?:-n )?["']?([^\s"']{1,200})(?=["']? \| [^\n]{0,120}(?:--password-stdin|--with-token|sudo -S))/g,
+    pattern: new RegExp(
+      String.raw`(?:${ORACLE_LOGIN})\w{1,60}/(?:\\?")?([^\s@"'\\/\x60]{1,100})`,
+      'gim',
+    ),
+    isSecret: isGiven,
+  },
+  {
+    pattern: new RegExp(
+      String.raw`${ECHO}[\w.@$-]{1,60}:(?!//)([^\n"'|]{1,200}?)(?=["']? ?\| ?${READS_LOGIN})`,
+      'g',
+    ),
+    isSecret: isGiven,
+  },
+  {
+    pattern: new RegExp(String.raw`${ECHO}([^\n"'|]{1,200}?)(?=["']? ?\|${READS_PASSWORD})`, 'g'),
+    isSecret: isGiven,
+  },
+  {
+    // In any command, `-p` straight after a user is a password, unless it is a port or a path.
+    pattern: valueAfter(String.raw` (?:-u|--user(?:name)?) \S{1,80} -p `),
+    isSecret: (value) => isOpaque(value) && !/^[\d.:-]+(?:\/\w+)?$|^\//.test(value),
+  },
+  // A line of `.pgpass`
+  {
+    pattern: /^[\w.*-]{1,100}:(?:\d{4,5}|\*):[a-z_*][\w-]{0,60}:[\w-]{1,60}:(\S{1,200})$/gm,
     isSecret: isGiven,
   },
   {

@@ -14,8 +14,8 @@ export interface Rule {
 const quotedBy = (mark: string): string =>
   String.raw`(?<=${mark})[^${mark}\n]{1,200}(?<!\\)(?=\\?${mark})`
 
-/** A bare value ends before the next field of a query or a connection string. */
-const BARE = String.raw`(?:(?![;&,][\w-]{1,30}[=:])[^\s"'\x60<\\|\x1b]){1,200}(?<![.,;:)\]}。])`
+/** A bare value ends before the next field of a query, or the next word of a script without spaces. */
+const BARE = String.raw`(?:(?![;&,][\w-]{1,30}[=:])[^\s"'\x60<\\|\x1b\u3000-\ud7af\uff00-\uffef]){1,200}(?<![.,;:)\]}])`
 
 /** The pattern of a value, with or without quotes, that follows `lead`. */
 export const valueAfter = (lead: string, flags = 'gi'): RegExp =>

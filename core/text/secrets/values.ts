@@ -1,4 +1,5 @@
 // What a value looks like, whatever stands around it.
+import { FOREIGN_PASSWORD } from './languages.ts'
 
 const PIECE = /[A-Z]?[a-z]+|[A-Z]+(?![a-z])|\d+/g
 
@@ -77,6 +78,14 @@ export const isGenerated = (value: string): boolean =>
 export const isName = (value: string): boolean =>
   /^[a-z]+\d{0,2}(?:[_:.-][a-z]+\d{0,2})+$|^[a-z]+$|^u?int\d+array$/i.test(value) &&
   !isGenerated(value)
+
+const NAMES_A_SECRET = /\b(?:pass(?:word|wd|phrase)?|pwd?|secrets?|token|key)\b/i
+const IN_TRANSLATION = new RegExp(`(?:^| )(?:${FOREIGN_PASSWORD})(?:$|[ .:])`, 'i')
+
+/** A variable or a message, such as `db_password` or "Enter your password". */
+export const speaksOfOne = (value: string): boolean =>
+  ((isName(value) || value.includes(' ')) && NAMES_A_SECRET.test(piecesOf(value).join(' '))) ||
+  IN_TRANSLATION.test(value)
 
 /** Letters mixed with digits or symbols, as no word of a sentence is. */
 export const isOdd = (value: string): boolean =>
