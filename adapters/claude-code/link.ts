@@ -4,6 +4,8 @@ import { createBirpc, type BirpcReturn } from 'birpc'
 /** The session in front of the user, as it is now. */
 export interface Snapshot {
   readonly id: string
+  /** The folder of a background session. Empty for any other. */
+  readonly job: string
   /** Empty if the session keeps none on this machine. */
   readonly transcript: string
   readonly cwd: string
@@ -21,8 +23,13 @@ export interface RateLimit {
   readonly resetsAt?: string
 }
 
-/** Each agent's saved state. Claude Code holds it, so it outlasts a helper but not the session. */
-export type Saved = Readonly<Record<string, string>>
+/** The engine's state, and the session that saved it. Claude Code holds it, so it outlasts a helper. */
+export interface Saved extends Pick<Snapshot, 'job' | 'transcript'> {
+  readonly agent: string
+  readonly session: string
+  readonly state: string | null
+  readonly hasPinned: boolean
+}
 
 /** What the mod does for the helper. */
 export interface Mod {
@@ -30,14 +37,12 @@ export interface Mod {
   readonly submit: (text: string) => Promise<void>
   readonly log: (text: string) => void
   readonly status: (text: string | null) => void
-  readonly load: () => Promise<Saved>
+  readonly load: () => Promise<Saved | null>
   readonly save: (saved: Saved) => Promise<void>
 }
 
 /** What the mod tells the helper, all of it about the main conversation. Times are epoch ms. */
 export interface Helper {
-  /** The session began as a copy of another, which may have been moved here with its wait. */
-  readonly forked: () => Promise<void>
   readonly userWrote: (text: string, at: number) => Promise<void>
   readonly turnStarted: (at: number) => Promise<void>
   readonly asking: (isAsking: boolean) => void

@@ -158,6 +158,7 @@ describe("Claude Code's own wait", () => {
   test.for<[string, boolean]>([
     ['Automatic continue cancelled · /rate-limit-options to wait again', true],
     ['Automatic continue was turned off · this task will not resume on its own', true],
+    ['Automatic continue cancelled · this session moved to the background', false],
     ['Automatic continue stopped after repeated usage-limit hits', false],
   ])('ends with "%s"', async ([words, cancelled]) => {
     const { turn, waitCancelled } = await read([...armed, notice(words)])

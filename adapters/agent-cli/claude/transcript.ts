@@ -74,6 +74,7 @@ const LIMIT_NOTES = [
 
 /** No field says whether Claude Code is waiting by itself. Only these notices do. */
 const WAIT_NOTICES = [
+  [/^Automatic continue\b.{0,40}\bmoved to the background/, 'over'],
   [/^Automatic continue\b.{0,30}\b(cancelled|turned off)/, 'cancelled'],
   [/^Automatic continue (stopped|did not run)|^(Your u|U)sage limit (has reset|available)/, 'over'],
   [/^(Usage limit|Claude Code will)\b.{0,40}\bcontinu(e|ing) (automatically|shortly)/, 'armed'],

@@ -1,53 +1,35 @@
 // Claude Code moves a conversation to the background by forking it into another process, under a
-// new id. The old process hears of no such event, so its helper watches the transcript, and leaves
-// the engine's state in a file for the new one.
+// new id. No event tells either mod of that, so their helpers read Claude Code's own files.
 import { stat } from 'node:fs/promises'
 import path from 'node:path'
 import * as t from 'io-ts'
-import { createTypedStore, storedFormat, type TypedStore } from '../../../ports/host.ts'
+import { jsonIn } from '../../../ports/host.ts'
 import { transcriptLines } from '../../agent-cli/index.ts'
-import * as node from '../../node/index.ts'
+import { fileStore } from '../../node/index.ts'
+import type { Saved, Snapshot } from '../link.ts'
 
 const WATCH_MS = 500
-const KEPT_MS = 30 * 86_400_000
 
 /** Claude Code may write a little more after the record of a move. */
 const LAST_LINES = 10
 
-const Move = t.type({
-  /** The old session's id. */
-  from: t.string,
-  /** The old session's. The new one has none until something is added to it. */
-  transcript: t.string,
-  task: t.string,
-  /** As the engine stores it. Null once it is taken up. */
-  state: t.union([t.string, t.null]),
-})
-export type Move = t.TypeOf<typeof Move>
+const ContinuedIn = t.type({ type: t.literal('continued-in'), timestamp: t.string })
+const Moved = t.type({ sessionId: t.string, movedFromSessionId: t.string })
+const Pins = t.array(t.string)
 
-/** Moves, by the id of the new session. */
-export const openMoves = (warn: (problem: string) => void): TypedStore<Move> => {
-  const folder = path.join(node.machineFolder('state'), 'claude-moves')
-  void node.pruneFiles(folder, KEPT_MS)
-  return createTypedStore(node.fileStore(folder), storedFormat(1, Move), (_, why) => warn(why))
-}
-
-const ContinuedIn = t.type({ timestamp: t.string, continuedInSessionId: t.string })
-
-/** The session that took this conversation over. A move from before this process does not count. */
-export const movedTo = async (transcript: string): Promise<string | null> => {
+/** Whether another process has taken the conversation over, since this one began. */
+export const hasMovedAway = async (transcript: string): Promise<boolean> => {
   let read = 0
   try {
     for await (const line of transcriptLines(transcript)) {
-      const record: unknown = line.includes('"continued-in"') && JSON.parse(line)
-      if (ContinuedIn.is(record) && Date.parse(record.timestamp) > performance.timeOrigin)
-        return record.continuedInSessionId
+      const record = line.includes('"continued-in"') && jsonIn(line)
+      if (ContinuedIn.is(record)) return Date.parse(record.timestamp) > performance.timeOrigin
       if (++read === LAST_LINES) break
     }
   } catch {
-    // The file is not there yet, or its last line is half written.
+    // The file is not there yet.
   }
-  return null
+  return false
 }
 
 /** Calls back whenever the file has grown. Its name may change, so that is asked for each time. */
@@ -59,4 +41,26 @@ export const onGrowth = (file: () => string, grown: () => unknown): void => {
     known = size
   }
   setInterval(() => void check(), WATCH_MS).unref()
+}
+
+/** A mere copy of a conversation is given its saved state too, and must not keep its wait. */
+export const isOwnState = async (saved: Saved, { id, job }: Snapshot): Promise<boolean> => {
+  if (saved.session === id) return saved.job === job
+  const text = job && (await fileStore(job).read('state').catch(String))
+  const record = text && jsonIn(text)
+  return Moved.is(record) && record.sessionId === id && record.movedFromSessionId === saved.session
+}
+
+/**
+ * Claude Code stops a background session after an idle hour, unless it is pinned, as Ctrl+T does
+ * in the list of agents. Resolves to whether it changed anything.
+ */
+export const setPinned = async (job: string, isPinned: boolean): Promise<boolean> => {
+  const [jobs, name] = [fileStore(path.dirname(job)), path.basename(job)]
+  const pins = jsonIn((await jobs.read('pins')) ?? '[]')
+  if (!Pins.is(pins)) throw new Error('its list of pins has an unknown form')
+  if (pins.includes(name) === isPinned) return false
+  const others = pins.filter((pin) => pin !== name)
+  await jobs.write('pins', JSON.stringify(isPinned ? [...others, name] : others))
+  return true
 }

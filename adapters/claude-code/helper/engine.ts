@@ -1,88 +1,115 @@
 // Gives the engine its ports, and shows its news in Claude Code.
+import path from 'node:path'
 import type { Item, Look, ResumeSettings, TurnEnd } from '../../../core/public.ts'
-import { createCountdown, readAutoresume } from '../../../ports/host.ts'
-import { createTurnkeeper, type Store, type Turnkeeper } from '../../../ports/public.ts'
+import { createCountdown, createKeyQueue } from '../../../ports/host.ts'
+import { createTurnkeeper, type Turnkeeper } from '../../../ports/public.ts'
 import { cliUsage } from '../../agent-cli/index.ts'
 import * as node from '../../node/index.ts'
-import type { Mod } from '../link.ts'
+import type { Mod, Saved, Snapshot } from '../link.ts'
+import { hasMovedAway, onGrowth, setPinned } from './background.ts'
+
+const NOT_PINNED =
+  '◦ Claude Code stops this session after an idle hour · to keep the wait, press Left and then Ctrl+T'
 
 export interface Engine {
   readonly engine: Turnkeeper
   readonly settings: () => ResumeSettings
-  /** Takes up a state that another process stored. */
-  readonly restore: (agent: string, state: string) => Promise<void>
+  readonly close: () => Promise<void>
 }
 
 interface Conversation {
-  readonly look: (agent: string, end: TurnEnd) => Promise<Look>
+  /** The id that it had before any move. Two processes that both had it share its claims. */
+  readonly agent: string
+  readonly saved: Saved | null
+  readonly latest: () => Snapshot
+  /** What the user last asked for, which names the task. */
+  readonly requests: () => readonly Item[]
+  readonly look: (end: TurnEnd) => Promise<Look>
   readonly send: (text: string) => Promise<void>
-  /** Its folder, and what the user last asked for, which names the task. */
-  readonly describe: () => {
-    readonly cwd: string
-    readonly items: readonly Item[]
-    /** The session that it was moved from, which is then not listed. */
-    readonly earlier: readonly string[]
-  }
 }
 
-const storeIn = async (mod: Mod): Promise<Store> => {
-  const texts = new Map(Object.entries(await mod.load()))
-  const save = (): Promise<void> => mod.save(Object.fromEntries(texts))
-  const remove = (key: string): Promise<void> => (texts.delete(key), save())
-  return {
-    keys: () => Promise.resolve([...texts.keys()]),
-    read: (key) => Promise.resolve(texts.get(key) ?? null),
-    write: (key, text) => (texts.set(key, text), save()),
-    remove,
-    setAside: remove,
-  }
-}
+export const openEngine = async (mod: Mod, conversation: Conversation): Promise<Engine> => {
+  const { agent, saved, latest, requests, look, send } = conversation
+  const { id: session, job } = latest()
+  let { state = null, hasPinned = false } = saved ?? {}
+  let isClosing = false
 
-/** Reads the file each time, so that a change applies to a wait. Says each new problem once. */
-const settingsFor = (mod: Mod): (() => ResumeSettings) => {
-  let reported = ''
-  return () => {
-    const machine = node.readMachineSettings()
-    const { settings, problems } = readAutoresume(machine.settings)
-    const report = [...machine.problems, ...problems].join('\n')
-    if (report !== '' && report !== reported) mod.log(report)
-    reported = report
-    return { ...settings, maxHold: null, names: { continue: '/autoresume now' } }
-  }
-}
+  const save = (text: string | null): Promise<void> =>
+    mod.save({
+      agent,
+      session,
+      job,
+      hasPinned,
+      transcript: latest().transcript,
+      state: (state = text),
+    })
 
-export const openEngine = async (
-  mod: Mod,
-  { look, send, describe }: Conversation,
-): Promise<Engine> => {
-  const clock = node.systemClock
-  const settings = settingsFor(mod)
-  const store = await storeIn(mod)
+  /** The process that now has the conversation has its wait too. */
+  const leaveIfMoved = async (): Promise<boolean> => {
+    const hasMoved = await hasMovedAway(latest().transcript)
+    if (hasMoved) await engine.close()
+    return hasMoved
+  }
+
+  const claim = node.fileClaims(path.join(node.machineFolder('state'), 'claude-claims'))
+  const machine = node.machinePorts({
+    overrides: { names: { continue: '/autoresume now' } },
+    warn: (problems) => mod.log(problems),
+    describe: () => {
+      const moved = session !== agent && { session, earlier: [agent] }
+      return { host: 'claude', cwd: latest().cwd, items: requests(), ...moved }
+    },
+  })
   const engine = createTurnkeeper({
-    clock,
-    settings,
-    host: { look, send: (_, text) => send(text) },
-    store,
-    // Only this Claude Code can read that store, and it runs one helper at a time.
-    claim: () => Promise.resolve(true),
-    shared: node.sharedFolder(),
+    ...machine,
     usage: cliUsage('claude'),
-    notify: node.createNotifier(process.env),
-    describe: () => ({ host: 'claude', ...describe() }),
-    workspace: () => node.readWorkspace(describe().cwd),
+    host: {
+      look: (_, end) => leaveIfMoved().then(() => look(end)),
+      send: (_, text) => send(text),
+    },
+    store: {
+      keys: () => Promise.resolve(state === null ? [] : [agent]),
+      read: () => Promise.resolve(state),
+      write: (_, text) => save(text),
+      remove: () => save(null),
+      setAside: () => save(null),
+    },
+    claim: async (id) => isClosing || (!(await leaveIfMoved()) && claim(id)),
   })
 
-  const countDown = createCountdown(clock, settings, (text) => mod.status(text ?? null))
+  const inOrder = createKeyQueue()
+  let isWaiting: boolean | undefined
+  /** Pins a background session while it waits. A pin that the user made is left alone. */
+  const keepAlive = (waits: boolean): Promise<void> =>
+    inOrder(agent, async () => {
+      if (!job || waits === isWaiting) return
+      isWaiting = waits
+      if (waits) hasPinned = (await setPinned(job, true)) || hasPinned
+      else if (hasPinned) hasPinned = (await setPinned(job, false)) && false
+      await save(state)
+    }).catch(() => (waits ? mod.log(NOT_PINNED) : undefined))
+
+  const countDown = createCountdown(machine.clock, machine.settings, (text) =>
+    mod.status(text ?? null),
+  )
   engine.subscribe((event) => {
-    if (event.kind === 'changed') countDown(event.view.wait)
+    if (event.kind === 'changed') {
+      countDown(event.view.wait)
+      void keepAlive(event.view.wait !== null)
+    }
     // The prompt that resumes is its own notice.
     else if (event.kind === 'notice' && event.notice.kind === 'resumed') return
     else if ('text' in event && event.text.trim() !== '') mod.log(event.text)
   })
+  onGrowth(() => latest().transcript, leaveIfMoved)
   await engine.start()
-  const restore: Engine['restore'] = async (agent, state) => {
-    await store.write(agent, state)
-    await engine.start()
+
+  const close = async (): Promise<void> => {
+    // This cancel only tells other processes not to count on the wait. It is neither claimed nor
+    // saved, as a reload ends the helper in the same way, and the next one then goes on.
+    isClosing = true
+    if (!job && !(await leaveIfMoved())) await engine.act(agent, 'cancel')
+    await Promise.all([engine.close(), keepAlive(false)])
   }
-  return { engine, settings, restore }
+  return { engine, settings: machine.settings, close }
 }

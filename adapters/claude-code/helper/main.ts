@@ -11,10 +11,6 @@ const { remote, receive } = createLink<Mod>(
 )
 const session: Promise<Session> = openSession(remote)
 
-/**
- * Claude Code ends the helper in the same way when it exits and when it reloads its plugins. So the
- * mod hears nothing of this cancel, and after a reload its saved wait goes on.
- */
 const stop = async (): Promise<void> => {
   setTimeout(() => process.exit(), LAST_WORDS_MS)
   remote.$close()

@@ -1,11 +1,10 @@
 // Tells the engine what the mod hears, and keeps clear of Claude Code's own wait.
 import { turnEndOf, type Item, type Look, type Turn, type TurnEnd } from '../../../core/public.ts'
-import { autoresumeReply, createKeyQueue, resumeFormat } from '../../../ports/host.ts'
-import { listAgents } from '../../../ports/public.ts'
-import { sharedFolder, systemClock as clock } from '../../node/index.ts'
+import { autoresumeReply, createKeyQueue } from '../../../ports/host.ts'
+import { systemClock as clock } from '../../node/index.ts'
 import type { Helper, Mod, Snapshot } from '../link.ts'
+import { isOwnState } from './background.ts'
 import { openEngine } from './engine.ts'
-import { movedTo, onGrowth, openMoves } from './move.ts'
 import { createRouter, usageIn } from './route.ts'
 import { endOfTurn, lastTurn, polled } from './transcript.ts'
 
@@ -52,29 +51,25 @@ export interface Session extends Helper {
 
 export const openSession = async (mod: Mod): Promise<Session> => {
   let latest = await mod.snapshot()
-  const agent = latest.id
+  const { id: ownId } = latest
+  const found = await mod.load()
+  const saved = found && (await isOwnState(found, latest)) ? found : null
+  const agent = saved?.agent ?? ownId
   const queue = createKeyQueue()
   const routeOf = createRouter()
   let current: Current = { startedAt: 0, notices: [] }
   let requests: readonly Item[] = []
   /** When we last sent a prompt. Zero again once the user writes, or the work stops anew. */
   let sentAt = 0
-  const moves = openMoves((problem) => mod.log(problem))
-  /** How the conversation came here, if it did from another process. */
-  let arrival = await moves.peek(agent)
-  let hasLeft = false
 
   /** The last turn, which a session that was moved here may so far have only in its old file. */
   const lastKnown = async ({ transcript }: Snapshot): ReturnType<typeof lastTurn> =>
-    (await lastTurn(transcript)) ?? (arrival ? lastTurn(arrival.transcript) : null)
+    (await lastTurn(transcript, current.notices)) ?? (saved && lastTurn(saved.transcript))
 
-  const look = async (_: string, end: TurnEnd): Promise<Look> => {
-    const session = await mod.snapshot()
-    const last = await lastKnown(session)
-    // The wait is about to follow the conversation, and must neither end nor be kept here.
-    if (await movedTo(session.transcript)) return { status: 'running', since: 'nothing' }
+  const look = async (end: TurnEnd): Promise<Look> => {
+    const last = await lastKnown(await mod.snapshot())
     const { id, status, prompts } = await mod.snapshot()
-    if (id !== agent || !last) return { status: 'archived', since: 'nothing' }
+    if (id !== ownId || !last) return { status: 'archived', since: 'nothing' }
     const hasMoved = last.turn.endedAt > end.at || prompts < (current.prompts ?? 0)
     const by = sentAt > end.at ? 'resume' : 'other'
     return { status: STATUS[status], since: hasMoved ? by : 'nothing' }
@@ -85,10 +80,10 @@ export const openSession = async (mod: Mod): Promise<Session> => {
     return mod.submit(text)
   }
 
-  const { engine, settings, restore } = await openEngine(mod, {
-    look,
-    send,
-    describe: () => ({ cwd: latest.cwd, items: requests, earlier: arrival ? [arrival.from] : [] }),
+  const { engine, settings, close } = await openEngine(mod, {
+    ...{ agent, saved, look, send },
+    latest: () => latest,
+    requests: () => requests,
   })
 
   /** Events are taken one at a time, though each may have to read a file. */
@@ -101,18 +96,27 @@ export const openSession = async (mod: Mod): Promise<Session> => {
     await engine.turnEnded(agent, String(turn.endedAt), await routeOf(session), turn)
   }
 
-  /** Offers a turn to the user, and arms nothing. */
-  const offer = async (session: Snapshot, turn: Turn): Promise<void> => {
-    const stop = { ...turn, retryAt: undefined }
-    await engine.turnFound(agent, turnEndOf(`found:${turn.endedAt}`, await routeOf(session), stop))
+  /** The last turn, to be offered to the user. Each offer has an id, and so claims, of its own. */
+  const lastFound = async (session: Snapshot) => {
+    const last = await lastKnown(session)
+    const id = `found:${clock.now()}`
+    return last && { id, route: await routeOf(session), turn: { ...last.turn, retryAt: undefined } }
   }
 
-  const obstacle = async (session: Snapshot): Promise<string | null> => {
+  const offer = async (session: Snapshot): Promise<void> => {
+    const last = await lastFound(session)
+    if (last) await engine.turnFound(agent, turnEndOf(last.id, last.route, last.turn))
+  }
+
+  /** Claude Code's own wait has ended without continuing, and not at the user's word. */
+  const takeOver = async (session: Snapshot): Promise<void> => {
+    const last = await lastKnown(session)
+    if (last && !last.waitCancelled) await report(session, { ...last.turn, retryAt: undefined })
+  }
+
+  const obstacle = (): string | null => {
     if (current.isRunning) return 'autoresume · Claude Code is already working'
-    if (current.isLeftToClaude) return 'autoresume · not changed'
-    const last = (await engine.view(agent)).standing ? null : await lastKnown(session)
-    if (last) await offer(session, last.turn)
-    return (await engine.view(agent)).standing ? null : 'autoresume · nothing to resume'
+    return current.isLeftToClaude ? 'autoresume · nothing changed' : null
   }
 
   /** The session is busy until the command has returned. */
@@ -123,37 +127,15 @@ export const openSession = async (mod: Mod): Promise<Session> => {
     return Promise.resolve('autoresume · continuing')
   }
 
-  /** Sends the state after a conversation that has moved. It works with Claude Code gone, too. */
-  const followMove = async (): Promise<void> => {
-    const { transcript } = latest
-    const to = !hasLeft && (await movedTo(transcript))
-    if (!to) return
-    hasLeft = true
-    // Claude Code drops its own wait in a move.
-    const last = current.isLeftToClaude && (await lastTurn(transcript))
-    if (last) await report(latest, { ...last.turn, retryAt: undefined })
-    const task = (await listAgents(sharedFolder())).find(({ id }) => id === agent)?.task ?? ''
-    const state = resumeFormat.write({ ...(await engine.view(agent)).state, agent: to })
-    await engine.archived(agent)
-    await moves.save(to, { from: agent, transcript, task, state })
-  }
-  onGrowth(
-    () => latest.transcript,
-    () => queue(agent, followMove),
-  )
+  if (saved && saved.session !== ownId)
+    void inOrder(async (session) => {
+      const { standing } = await engine.view(agent)
+      // A move drops Claude Code's own wait.
+      if (standing && 'retryAt' in standing.end.ending) await takeOver(session)
+      if ((await engine.view(agent)).wait) mod.log(WAIT_MOVED)
+    })
 
   return {
-    forked: () =>
-      inOrder(async (session) => {
-        const move = await polled(() => moves.peek(agent), Boolean)
-        if (!move?.state) return
-        arrival = { ...move, state: null }
-        await moves.save(agent, arrival)
-        requests = [{ kind: 'user', text: move.task }]
-        current.prompts = session.prompts
-        await restore(agent, move.state)
-        if ((await engine.view(agent)).wait) mod.log(WAIT_MOVED)
-      }),
     userWrote: (text, at) => {
       sentAt = 0
       requests = [...requests.slice(-KEPT), { kind: 'user', text }]
@@ -190,8 +172,11 @@ export const openSession = async (mod: Mod): Promise<Session> => {
         if (reason === 'aborted') return report(session, interrupted(at))
         const last = await endOfTurn(session.transcript, turn, () => turn !== current)
         if (turn !== current) return
-        if (last) await (last.waitCancelled ? offer : report)(session, last.turn)
-        else if (reason === 'error') mod.log('■ not resumed · the transcript lacks this turn')
+        if (last) await (last.waitCancelled ? offer(session) : report(session, last.turn))
+        else if (reason === 'error')
+          mod.log(
+            '■ not resumed · Claude Code did not record why this turn failed · /autoresume now continues',
+          )
       })
     },
     noticed: (text) => {
@@ -204,14 +189,11 @@ export const openSession = async (mod: Mod): Promise<Session> => {
         if (!turn.isCancelled) return
         turn.isLeftToClaude = false
         await engine.act(agent, 'cancel')
-        await offer(session, last.turn)
+        await offer(session)
       })
     },
     ownWaitFailed: () =>
-      inOrder(async (session) => {
-        const last = current.isLeftToClaude && (await lastTurn(session.transcript, current.notices))
-        if (last && !last.waitCancelled) await report(session, { ...last.turn, retryAt: undefined })
-      }),
+      inOrder(async (session) => (current.isLeftToClaude ? takeOver(session) : undefined)),
     hasResumed: () => Promise.resolve(sentAt > 0),
     inPlaceOfMenu: (at) => {
       const isAutomatic = at < (current.menuUntil ?? 0)
@@ -223,17 +205,15 @@ export const openSession = async (mod: Mod): Promise<Session> => {
     autoresume: (typed) =>
       inOrder(async (session) => {
         const reply = await autoresumeReply(typed, {
-          ...{ engine, agent, clock, settings: settings(), now: continueSoon },
+          ...{ engine, agent, clock, obstacle, settings: settings(), now: continueSoon },
           route: () => routeOf(session),
-          obstacle: () => obstacle(session),
+          lastTurn: () => lastFound(session),
         })
         return [reply, current.isLeftToClaude && LEFT_TO_CLAUDE].filter(Boolean).join('\n')
       }),
-    close: async () => {
-      if (await movedTo(latest.transcript)) await queue(agent, followMove)
+    close: () => {
       current = { startedAt: 0, notices: [] }
-      await engine.act(agent, 'cancel')
-      await engine.close()
+      return close()
     },
   }
 }

@@ -8,14 +8,19 @@ type StateKey = { readonly plugin: string; readonly key: string }
 export interface Claude {
   readonly plugin: { readonly root: string }
   readonly env: { readonly get: (name: string) => Promise<string | undefined> }
+  readonly fs: { readonly read: (file: string) => Promise<string> }
   readonly clock: { readonly after: (ms: number, run: () => void) => { cancel: () => void } }
   readonly command: { readonly register: (command: object) => Promise<unknown> }
   readonly prompt: { readonly submit: (prompt: { text: string }) => Promise<{ drop?: string }> }
   readonly turn: { readonly abort: (turn: { turnId: string }) => Promise<void> }
   readonly ui: { readonly log: (text: string) => void; readonly status: (text?: string) => void }
   readonly state: {
-    readonly get: (key: StateKey) => Promise<{ value?: Saved }>
-    readonly set: (key: StateKey, value: Saved) => Promise<void>
+    readonly get: (key: StateKey) => Promise<{ value?: Saved | null }>
+    readonly set: (
+      key: StateKey,
+      value: Saved | null,
+      how?: { lasts: 'transcript' },
+    ) => Promise<void>
   }
   readonly session: Readonly<Record<'id' | 'root' | 'model', () => Promise<string>>> & {
     readonly turns: () => Promise<number>
@@ -36,6 +41,7 @@ type InTurn = { readonly turnId: string; readonly agentId?: string }
 interface Events {
   'session.start': { readonly isInteractive: boolean }
   'session.end': object
+  'session.load': object
   'session.state': { readonly status: string; readonly waitingFor?: string }
   'session.append': {
     readonly agentId?: string
@@ -45,7 +51,6 @@ interface Events {
   'turn.start': InTurn
   'turn.complete': InTurn & { readonly reason: string }
   'command.run': { readonly args: string }
-  'classic.SessionStart': { readonly source: string }
   'classic.Notification': { readonly notification_type: string }
 }
 

@@ -1,16 +1,17 @@
 // Starts the helper when it is first needed, and does in Claude Code what it asks.
-import { createLink, type Helper, type Link, type Mod } from '../link.ts'
+import { createLink, type Helper, type Link, type Mod, type Saved } from '../link.ts'
 import type { Claude } from './claude.ts'
 
 type Remote = Link<Helper>['remote']
 
-/** Resolves to undefined if the helper fails or is slow, so that Claude Code always carries on. */
-type Ask = <A>(question: (helper: Remote) => Promise<A>) => Promise<A | undefined>
-
 export interface Connection {
-  readonly ask: Ask
-  /** For what matters only after a turn, so that merely opening Claude Code starts no process. */
-  readonly askIfStarted: Ask
+  /** Resolves to undefined if the helper fails or is slow, so that Claude Code always carries on. */
+  readonly ask: <A>(question: (helper: Remote) => Promise<A>) => Promise<A | undefined>
+  /** For news that can wait until the helper is running. */
+  readonly tell: (news: (helper: Remote) => Promise<unknown>) => void
+  readonly start: () => void
+  /** Takes up a wait from before a reload, a move to the background, or a restart there. */
+  readonly restore: () => Promise<void>
   /** Ends this session's helper. After `/clear` or `/resume`, the next session starts its own. */
   readonly end: () => Promise<void>
 }
@@ -21,7 +22,29 @@ const RESTART_MS = 500
 const MOST_FAILURES = 3
 
 // Claude Code follows `$` only into declared functions, and the bundler turns a `const` into a `var`.
-function modFor($: Claude, firstModel: string): Mod {
+
+/** `saved` lasts as long as this process has the session. `carried` goes wherever that is copied. */
+async function save($: Claude, saved: Saved | null): Promise<void> {
+  await $.state.set({ plugin: 'turnkeeper', key: 'saved' }, saved)
+  await $.state.set({ plugin: 'turnkeeper', key: 'carried' }, saved, { lasts: 'transcript' })
+}
+
+async function load($: Claude): Promise<Saved | null> {
+  return (await $.state.get({ plugin: 'turnkeeper', key: 'saved' })).value ?? null
+}
+
+/** Reopening or rewinding brings back an old wait, which a later move must not take along. */
+export async function dropOldState($: Claude): Promise<void> {
+  const { value } = await $.state.get({ plugin: 'turnkeeper', key: 'carried' })
+  if (value) await save($, await load($))
+}
+
+async function jobOf($: Claude): Promise<string> {
+  return (await $.env.get('CLAUDE_JOB_DIR')) ?? ''
+}
+
+function modFor($: Claude): Mod {
+  const first = Promise.all([$.session.model(), jobOf($)])
   return {
     snapshot: async () => {
       const [id, { transcriptPath: transcript, state }, cwd, model, prompts] = await Promise.all([
@@ -31,75 +54,96 @@ function modFor($: Claude, firstModel: string): Mod {
         $.session.model(),
         $.session.turns(),
       ])
-      return { id, transcript, cwd, model, firstModel, prompts, status: state?.status ?? 'busy' }
+      const [firstModel, job] = await first
+      const status = state?.status ?? 'busy'
+      return { id, job, transcript, cwd, model, firstModel, prompts, status }
     },
     submit: async (text) => {
       const { drop } = await $.prompt.submit({ text })
       if (drop !== undefined) throw new Error(drop)
     },
-    log: (text) => $.ui.log(text),
+    // An entry cannot hold a line break.
+    log: (text) => text.split('\n').forEach((line) => $.ui.log(line)),
     status: (text) => $.ui.status(text ?? undefined),
-    load: async () => (await $.state.get({ plugin: 'turnkeeper', key: 'saved' })).value ?? {},
-    save: (saved) => $.state.set({ plugin: 'turnkeeper', key: 'saved' }, saved),
+    load: () => load($),
+    save: (saved) => save($, saved),
   }
 }
 
-export async function connect($: Claude): Promise<Connection> {
-  const mod = modFor($, await $.session.model())
-  let helper: Remote | undefined
-  let hangUp: (() => Promise<void>) | undefined
+/** A helper whose process is yet to be started. Calls to it wait for that. */
+function helperFor($: Claude, mod: Mod, ended: (why: string) => void) {
+  let start = (): void => undefined
+  const child = new Promise<void>((resolve) => (start = resolve))
+    .then(() => $.process.open({ argv: ['node', `${$.plugin.root}/helper.cjs`] }))
+    .then(({ token }) => ({ token }))
+  const { remote, receive } = createLink<Helper>(
+    () => mod,
+    async (text) => $.process.send({ ...(await child), text }),
+  )
+  let isWanted = true
+  const listen = async (): Promise<string> => {
+    let complaint = 'it was stopped'
+    for (;;) {
+      const piece = await $.process.read(await child)
+      if ('exit' in piece) return complaint
+      if (piece.stream === 'stderr') complaint = /^\w*Error\b.*/m.exec(piece.text)?.[0] ?? complaint
+      else if (isWanted) receive(piece.text)
+    }
+  }
+  void listen()
+    .catch(String)
+    .then((why) => {
+      remote.$close()
+      if (isWanted) ended(why)
+    })
+  const end = (): void => {
+    isWanted = false
+    void child.then((token) => $.process.end(token)).catch(() => undefined)
+  }
+  return { remote, start, end }
+}
+
+export function connect($: Claude): Connection {
+  const mod = modFor($)
   let failures = 0
 
-  const start = (): Remote => {
-    const opened = $.process.open({ argv: ['node', `${$.plugin.root}/helper.cjs`] })
-    const child = opened.then(({ token }) => ({ token }))
-    hangUp = async () => $.process.end(await child)
-    const { remote, receive } = createLink<Helper>(
-      () => mod,
-      async (text) => $.process.send({ ...(await child), text }),
-    )
-    const listen = async (): Promise<string> => {
-      let complaint = 'it was stopped'
-      for (;;) {
-        const piece = await $.process.read(await child)
-        if ('exit' in piece) return complaint
-        if (piece.stream === 'stdout') receive(piece.text)
-        else complaint = /^\w*Error\b.*/m.exec(piece.text)?.[0] ?? complaint
-      }
+  const failed = (why: string): void => {
+    if (++failures < MOST_FAILURES) {
+      helper = helperFor($, mod, failed)
+      // Claude Code ends the helper as it exits or reloads, and then this timer never fires.
+      return void $.clock.after(RESTART_MS, helper.start)
     }
-    const ended = (why: string): void => {
-      remote.$close()
-      if (helper !== remote) return
-      if (++failures < MOST_FAILURES) {
-        helper = undefined
-        // Claude Code ends the helper as it exits or reloads, and then this timer never fires.
-        return void $.clock.after(RESTART_MS, () => void (helper ??= start()))
-      }
-      $.ui.status(undefined)
-      $.ui.log(
-        `■ nothing will be resumed · its helper needs Node 20.19 or later on the PATH · ${why}`,
-      )
-    }
-    void listen().catch(String).then(ended)
-    return remote
+    mod.status(null)
+    mod.log(`■ nothing will be resumed · turnkeeper needs Node 20.19 or later on the PATH · ${why}`)
   }
+  let helper = helperFor($, mod, failed)
 
-  // A reload of plugins ends the helper, whose wait must go on.
-  if (Object.keys(await mod.load()).length > 0) helper = start()
-
-  const ask = <A>(question: (helper: Remote) => Promise<A>) =>
-    new Promise<A | undefined>((resolve) => {
-      const timer = $.clock.after(PATIENCE_MS, () => resolve(undefined))
-      void question((helper ??= start()))
-        .then(resolve, () => resolve(undefined))
-        .finally(() => timer.cancel())
-    })
-  const askIfStarted: Ask = (question) => (helper ? ask(question) : Promise.resolve(undefined))
-  const end = async (): Promise<void> => {
-    helper = undefined
-    $.ui.status(undefined)
-    await hangUp?.().catch(() => undefined)
-    await mod.save({})
+  return {
+    start: () => helper.start(),
+    restore: async () => {
+      const { value } = await $.state.get({ plugin: 'turnkeeper', key: 'carried' })
+      if (!value) return
+      await ((await jobOf($)) ? save($, (await load($)) ?? value) : dropOldState($))
+      if (await load($)) helper.start()
+    },
+    tell: (news) => void news(helper.remote).catch(() => undefined),
+    ask: (question) =>
+      new Promise((resolve) => {
+        helper.start()
+        const timer = $.clock.after(PATIENCE_MS, () => resolve(undefined))
+        void question(helper.remote)
+          .then(resolve, () => resolve(undefined))
+          .finally(() => timer.cancel())
+      }),
+    end: async () => {
+      helper.end()
+      helper = helperFor($, mod, failed)
+      mod.status(null)
+      await $.state.set({ plugin: 'turnkeeper', key: 'saved' }, null)
+      // A move or a restart ends a session too, and the next process needs what is carried.
+      const job = await jobOf($)
+      const record = job && (await $.fs.read(`${job}/state.json`).catch(String))
+      if (/"state": ?"stopped"/.test(record)) await save($, null)
+    },
   }
-  return { ask, askIfStarted, end }
 }

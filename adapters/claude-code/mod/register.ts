@@ -1,12 +1,17 @@
 // The mod: passes Claude Code's events to the helper. Claude Code loads it at every start.
 import type { On } from './claude.ts'
-import { connect, type Connection } from './connection.ts'
+import { connect, dropOldState, type Connection } from './connection.ts'
 
 const FROM_USER = ['composer', 'bridge']
 const OWN_WAIT_FAILED = ['quota_auto_resume_stale', 'quota_auto_resume_disabled']
 
 /** Claude Code sends other prompts of the same origin, as after a plan is approved. */
 const OWN_CONTINUATION = /\b(usage|limit)\b/i
+
+/** Starting the helper takes a core for a moment, so the session's first request goes ahead of it. */
+const HEAD_START_MS = 1000
+
+const NO_ANSWER = 'autoresume · turnkeeper did not answer · try again, or run /reload-plugins'
 
 const COMMAND = {
   name: 'autoresume',
@@ -18,21 +23,22 @@ const COMMAND = {
 export function register(on: On): void {
   /** Unset where another program is in charge: headless runs, and Paseo's agents. */
   let link: Connection | undefined
-  /** Claude Code does not let `session.start` finish before it says how the session began. */
-  let linked: (link: Connection) => void
-  const whenLinked = new Promise<Connection>((resolve) => (linked = resolve))
 
-  on('session.start', async ($, e, next) => {
-    if (!e.isInteractive || (await $.env.get('PASEO_AGENT_ID'))) return next(e)
-    link = await connect($)
-    linked(link)
-    await $.command.register(COMMAND)
+  // The first request waits for this hook, so it waits for nothing.
+  on('session.start', ($, e, next) => {
+    if (!e.isInteractive) return next(e)
+    link = connect($)
+    void $.env.get('PASEO_AGENT_ID').then(async (isPaseos) => {
+      if (isPaseos) link = undefined
+      else await Promise.all([link?.restore(), $.command.register(COMMAND)])
+    })
     return next(e)
   })
 
-  on('classic.SessionStart', (_, e, next) => {
-    if (e.source === 'fork') void whenLinked.then(({ ask }) => ask((helper) => helper.forked()))
-    return next(e)
+  on('session.load', async ($, e, next) => {
+    const loaded = await next(e)
+    if (link) await dropOldState($)
+    return loaded
   })
 
   on('prompt.submit', async (_, e, next) => {
@@ -42,12 +48,14 @@ export function register(on: On): void {
       return { drop: 'turnkeeper has already resumed this work' }
     const entered = await next(e)
     if (FROM_USER.includes(e.origin.kind) && !('drop' in entered && entered.drop))
-      void link?.ask((helper) => helper.userWrote(e.text, at))
+      link?.tell((helper) => helper.userWrote(e.text, at))
     return entered
   })
 
-  on('turn.start', (_, e, next) => {
-    if (!e.agentId) void link?.ask((helper) => helper.turnStarted(Date.now()))
+  on('turn.start', ($, e, next) => {
+    if (!link || e.agentId) return next(e)
+    link.tell((helper) => helper.turnStarted(Date.now()))
+    $.clock.after(HEAD_START_MS, () => link?.start())
     return next(e)
   })
 
@@ -58,7 +66,7 @@ export function register(on: On): void {
       await $.turn.abort({ turnId: e.turnId })
     const response = yield* next(e)
     const { rateLimits } = await $.session.usage()
-    void link.ask((helper) => helper.requestEnded(response.stopReason !== null, rateLimits))
+    void link?.ask((helper) => helper.requestEnded(response.stopReason !== null, rateLimits))
     return response
   })
 
@@ -69,13 +77,13 @@ export function register(on: On): void {
 
   on('session.state', (_, e, next) => {
     const isAsking = e.status === 'waiting' && e.waitingFor !== 'dialog open'
-    void link?.askIfStarted((helper) => helper.asking(isAsking))
+    link?.tell((helper) => helper.asking(isAsking))
     return next(e)
   })
 
   on('session.append', { door: 'notice' }, (_, e, next) => {
     const text = e.message.content.map((block) => block.text).join('')
-    if (!e.agentId) void link?.askIfStarted((helper) => helper.noticed(text))
+    if (!e.agentId) link?.tell((helper) => helper.noticed(text))
     return next(e)
   })
 
@@ -87,7 +95,7 @@ export function register(on: On): void {
 
   // An open menu would hold our prompt until someone answered it.
   on('command.run', { command: 'rate-limit-options' }, async ($, e, next) => {
-    const text = await link?.askIfStarted((helper) => helper.inPlaceOfMenu(Date.now()))
+    const text = await link?.ask((helper) => helper.inPlaceOfMenu(Date.now()))
     if (!text) return next(e)
     $.ui.log(text)
     return {}
@@ -96,9 +104,7 @@ export function register(on: On): void {
   // A command that answers with text has its name sent to the model, so the reply is a muted line.
   on('command.run', { command: 'autoresume' }, async ($, e) => {
     const reply = await link?.ask((helper) => helper.autoresume(e.args))
-    // A log entry cannot hold a line break.
-    for (const line of (reply ?? 'autoresume · its helper did not answer').split('\n'))
-      if (line) $.ui.log(line)
+    for (const line of (reply ?? NO_ANSWER).split('\n')) if (line) $.ui.log(line)
     return {}
   })
 

@@ -1,4 +1,4 @@
-import { chmodSync, readFileSync } from 'node:fs'
+import { appendFileSync, chmodSync, cpSync, existsSync, readFileSync } from 'node:fs'
 import { setTimeout as sleep } from 'node:timers/promises'
 import { expect, test as base } from 'vitest'
 import { sharedFolder, systemClock as clock } from '../../../adapters/node/index.ts'
@@ -8,10 +8,11 @@ import { runs, says } from '../cli/support/provider.js'
 import { keyLimit, overloaded, planLimit } from './replies.js'
 import { createUser, until } from './terminal.js'
 
+const PLUGIN = new URL('../../../adapters/claude-code/dist/marketplace/turnkeeper', import.meta.url)
 const DAYS_3 = 3 * 86_400
 const PROMPT = 'resuming after'
 
-const test = base.extend({
+const { concurrent: test } = base.extend({
   // eslint-disable-next-line no-empty-pattern
   user: async ({}, use) => {
     let user
@@ -21,8 +22,27 @@ const test = base.extend({
 })
 
 const sent = ({ json }) => JSON.stringify(json.messages)
+const pinsOf = ({ box }) => {
+  const file = `${box.home}/.claude/jobs/pins.json`
+  return existsSync(file) ? JSON.parse(readFileSync(file, 'utf8') || '[]') : []
+}
 const folderOf = ({ box }) => sharedFolder(`${box.home}/.local/state/turnkeeper`)
-const past = (time) => sleep(Math.max(0, time - Date.now()))
+
+/** Waits until `turnkeeper status` would list agents in just these states. */
+const untilListed = (me, states) =>
+  until(
+    async () => {
+      const agents = await listAgents(folderOf(me))
+      return String(agents.map(({ state }) => state)) === String(states) && agents
+    },
+    () => `agents that are ${states}`,
+  )
+
+/** As `turnkeeper resume` does. */
+const resumeFromOutside = async (me) => {
+  const [agent] = await untilListed(me, ['waiting'])
+  await askOwner({ clock, shared: folderOf(me) }, agent, 'continue')
+}
 
 const helpersOf = ({ box }) =>
   box.processes().filter((pid) => {
@@ -33,42 +53,115 @@ const helpersOf = ({ box }) =>
     }
   })
 
-function expectOnTime(request, resetsAt) {
+// A busy machine can make it late, so the benchmark measures how soon.
+function expectResumed(request, resetsAt) {
   expect(request.at).toBeGreaterThanOrEqual(resetsAt)
-  expect(request.at).toBeLessThan(resetsAt + 3000)
   expect(sent(request)).toContain(PROMPT)
 }
 
-test("an API key's limit and an outage are each resumed once, and a draft is kept", async ({
+// Claude Code continues up to 90 s after the reset, so these stories start first.
+
+test('Claude Code’s own wait is the only one to continue', async ({ user }) => {
+  const me = await user({ hasPlan: true })
+  me.script(planLimit('five_hour', 5), says('Done.'))
+  const claude = await me.open()
+  await claude.enter('fix the parser')
+  await claude.shows(/continue automatically/)
+  await claude.enter('/autoresume')
+  await claude.shows(/Claude Code is waiting by itself/)
+  await claude.shows(/Done\./, 140_000)
+  await untilListed(me, ['finished'])
+  expect(me.work).toHaveLength(2)
+  expect(sent(me.work[1])).not.toContain(PROMPT)
+})
+
+test('its wait, armed from the menu on top of ours, sends nothing more', async ({ user }) => {
+  const me = await user({ hasPlan: true, claude: { autoContinueAtUsageLimit: false } })
+  me.script(planLimit('five_hour', 30), says('Done.'))
+  const claude = await me.open()
+  await claude.enter('fix the parser')
+  await claude.shows(/shows other choices/)
+  await claude.enter('/rate-limit-options')
+  await claude.shows(/2\. Wait here/)
+  claude.type('2')
+  await claude.shows(/Done\./)
+  await claude.shows(/did not run|already resumed/, 140_000)
+  await untilListed(me, ['finished'])
+  expect(me.work).toHaveLength(2)
+})
+
+test('when its wait ends without continuing, ours takes over', async ({ user }) => {
+  const me = await user({ hasPlan: true })
+  me.box.write({
+    'veto/.claude-plugin/plugin.json': '{"name":"veto"}',
+    'veto/hooks/hooks.json': '{"modules":["./veto.js"]}',
+    'veto/hooks/veto.js': `export function register(on) {
+      on('prompt.submit', ($, e, next) => e.origin.kind === 'auto-continuation' ? { drop: 'no' } : next(e))
+    }`,
+  })
+  me.script(planLimit('five_hour', 5), says('Done.'))
+  const claude = await me.open(['--plugin-dir', `${me.box.home}/veto`])
+  await claude.enter('fix the parser')
+  await claude.shows(/did not run[^]*Done\./, 150_000)
+  expect(me.work).toHaveLength(2)
+  expect(sent(me.work[1])).toContain(PROMPT)
+})
+
+test("an API key's limit and an outage are each resumed once", async ({ user }) => {
+  const me = await user({ settings: { autoresume: { backoff: ['1s'] } } })
+  const limit = keyLimit(3)
+  me.script(limit, says('Parser fixed.'), overloaded(), says('Lexer fixed.'))
+  const claude = await me.open(['fix the parser'])
+  await claude.shows(/Parser fixed/)
+  expectResumed(me.work[1], limit.resetsAt)
+
+  await claude.enter('fix the lexer')
+  await claude.shows(/Lexer fixed/)
+  await untilListed(me, ['finished'])
+  expect(me.work).toHaveLength(4)
+  expect(claude.screen()).not.toContain('⏳')
+})
+
+test('a wait outlives a killed helper and an update, keeps a draft, and obeys other processes', async ({
   user,
 }) => {
-  const me = await user({ settings: { autoresume: { backoff: ['3s'] } } })
-  const limit = keyLimit(8)
-  me.script(limit, says('Parser fixed.'), overloaded(), says('Lexer fixed.'))
-  const claude = await me.open()
+  const me = await user({ installs: false })
+  const plugin = `${me.box.home}/plugin`
+  cpSync(PLUGIN, plugin, { recursive: true })
+  me.script(keyLimit(600), says('Done.'))
+  const claude = await me.open(['--plugin-dir', plugin])
   expect(helpersOf(me)).toEqual([])
   await claude.enter('fix the parser')
   await claude.shows(/⏳/)
+  for (const end of [
+    (pid) => process.kill(pid, 'SIGKILL'),
+    () => {
+      // Claude Code reloads only what has changed.
+      appendFileSync(`${plugin}/hooks/register.js`, '// Updated\n')
+      return claude.enter('/reload-plugins')
+    },
+  ]) {
+    const [{ owner }] = await untilListed(me, ['waiting'])
+    await end(helpersOf(me)[0])
+    await until(async () => (await untilListed(me, ['waiting']))[0].owner !== owner)
+    await until(() => helpersOf(me).length === 1)
+  }
   await claude.enter('/autoresume')
-  await claude.shows(/autoresume · enabled · waiting/)
+  await claude.shows(/autoresume · enabled · waiting[^]*⏳/)
   claude.type('my draft')
-  await claude.shows(/Parser fixed[^]*❯\smy draft/)
-  expectOnTime(me.work[1], limit.resetsAt)
-  expect(sent(me.work[1])).not.toMatch(/autoresume|limit hit|⏳|my draft/)
-
-  await claude.press('Enter')
-  await claude.shows(/Lexer fixed/)
-  await sleep(2000)
-  expect(me.work).toHaveLength(4)
-  expect(claude.screen()).not.toContain('⏳')
+  await claude.shows(/❯\smy draft/)
+  await resumeFromOutside(me)
+  await claude.shows(/Done\.[^]*❯\smy draft/)
+  expect(me.work).toHaveLength(2)
+  expect(sent(me.work[1])).not.toMatch(/autoresume|limit hit|⏳|my draft|hasPinned/)
 })
 
 test('a message, /clear and quitting each end a wait, and nothing fires on reopening', async ({
   user,
 }) => {
   const me = await user()
-  const [first, second, third] = [keyLimit(600), keyLimit(600), keyLimit(8)]
-  me.script(first, says('Noted.'), second, says('Hello.'), third, says('Unasked.'))
+  const limit = keyLimit(600)
+  me.script(limit, says('Noted.'), limit, says('Hello.'), limit, says('Printer fixed.'))
   const claude = await me.open()
   await claude.enter('fix the parser')
   await claude.shows(/⏳/)
@@ -89,12 +182,17 @@ test('a message, /clear and quitting each end a wait, and nothing fires on reope
   await claude.quit()
   await until(() => helpersOf(me).length === 0)
   const reopened = await me.open(['--continue'])
-  await past(third.resetsAt + 4000)
-  expect(me.work).toHaveLength(5)
-  expect((await listAgents(folderOf(me))).map(({ state }) => state)).toEqual(['stopped', 'stopped'])
+  await untilListed(me, ['stopped', 'stopped'])
+  expect(helpersOf(me)).toEqual([])
 
+  // Nor does a move to the background bring the wait back.
+  await reopened.moveToBackground()
+  await reopened.enter('/autoresume')
+  await reopened.shows(/autoresume · enabled/)
+  expect(reopened.screen()).not.toMatch(/enabled · waiting|⏳/)
+  expect(me.work).toHaveLength(5)
   await reopened.enter('/autoresume now')
-  await reopened.shows(/Unasked/)
+  await reopened.shows(/Printer fixed/)
 })
 
 test('a weekly limit waits without its menu, and comes forward when `run` is served', async ({
@@ -122,64 +220,71 @@ test('a weekly limit waits without its menu, and comes forward when `run` is ser
 
 test('an interactive session and `run` on one login resume as one queue', async ({ user }) => {
   const me = await user()
-  const limit = keyLimit(15)
+  const [limit, asked] = [keyLimit(5), []]
+  const bothLimited = (response) =>
+    asked.push(response) === 2 && asked.forEach((each) => limit(each))
   const slowly = (...request) => void sleep(2000).then(() => says('Done.')(...request))
-  me.script(limit, limit, slowly)
+  me.script(bothLimited, bothLimited, slowly)
   const claude = await me.open()
   await claude.enter('fix the parser')
-  await claude.shows(/⏳/)
+  await until(() => helpersOf(me).length === 1)
   await me.turnkeeper('run', '--', 'claude', '-p', 'fix the lexer')
   await claude.shows(/Done\./)
   expect(me.work).toHaveLength(4)
   expect(me.work[3].at - me.work[2].at).toBeGreaterThan(2000)
 })
 
-test('a wait outlives a reload and a killed helper, and obeys other processes', async ({
+test('a wait follows its session to the background, which is pinned until it is kept', async ({
   user,
 }) => {
-  const me = await user()
-  me.script(keyLimit(600), says('Done.'))
-  const claude = await me.open()
-  await claude.enter('fix the parser')
-  await claude.shows(/⏳/)
-  for (const end of [
-    (pid) => process.kill(pid, 'SIGKILL'),
-    () => claude.enter('/reload-plugins'),
-  ]) {
-    await end(helpersOf(me)[0])
-    await sleep(2000)
-    await until(() => helpersOf(me).length === 1)
-    await claude.shows(/⏳/)
-  }
-  const shared = folderOf(me)
-  const waiting = await until(async () =>
-    (await listAgents(shared)).find(({ state }) => state === 'waiting'),
-  )
-  await askOwner({ clock, shared }, waiting, 'continue')
-  await claude.shows(/Done\./)
-  expect(me.work).toHaveLength(2)
-})
-
-test('a wait follows its session to the background, and is kept once', async ({ user }) => {
   const me = await user()
   me.script(keyLimit(600), says('Parser fixed.'))
   const claude = await me.open()
   await claude.enter('fix the parser')
   await claude.shows(/⏳/)
-  await claude.press('Left')
-  await claude.shows(/moved to the background/)
-  await claude.press('Enter')
+
+  // However long the old helper takes to see the move, the new one has the wait.
+  const [old] = helpersOf(me)
+  process.kill(old, 'SIGSTOP')
+  await claude.moveToBackground()
   await claude.shows(/wait has moved here[^]*⏳/)
-  const shared = folderOf(me)
-  const agents = await until(async () => {
-    const listed = await listAgents(shared)
-    return listed.length > 0 && listed
-  })
-  expect(agents).toMatchObject([{ state: 'waiting', task: 'Fix the parser.' }])
-  await askOwner({ clock, shared }, agents[0], 'continue')
-  await claude.shows(/Parser fixed/)
+  process.kill(old, 'SIGCONT')
+  const [job] = await until(() => pinsOf(me).length > 0 && pinsOf(me))
+  const [{ task, owner }] = await untilListed(me, ['waiting'])
+  expect(task).toBe('Fix the parser.')
+
+  // Claude Code does the same after an update.
+  await me.command('claude', 'respawn', job)
+  await until(async () => (await untilListed(me, ['waiting']))[0].owner !== owner)
+  await until(() => pinsOf(me).includes(job))
+  await resumeFromOutside(me)
+  await untilListed(me, ['finished'])
+  await until(() => pinsOf(me).length === 0)
   expect(me.work).toHaveLength(2)
   expect(sent(me.work[1])).toContain('fix the parser')
+})
+
+test('a move drops Claude Code’s own wait, so ours takes over, until the session is stopped', async ({
+  user,
+}) => {
+  const me = await user({ hasPlan: true })
+  me.script(planLimit('five_hour', 600))
+  const claude = await me.open()
+  await claude.enter('fix the parser')
+  await claude.shows(/continue automatically/)
+  await untilListed(me, ['waiting'])
+  await claude.enter('/background')
+  const [job] = await until(() => pinsOf(me).length > 0 && pinsOf(me))
+  await untilListed(me, ['waiting'])
+
+  await me.command('claude', 'stop', job)
+  await untilListed(me, ['stranded'])
+  await until(() => pinsOf(me).length === 0)
+  const reopened = await me.open(['attach', job])
+  await reopened.enter('/autoresume')
+  await reopened.shows(/autoresume · enabled/)
+  expect(reopened.screen()).not.toMatch(/enabled · waiting|⏳/)
+  expect(me.work).toHaveLength(1)
 })
 
 test('the reserve pauses unattended work between tool calls, until the reset', async ({ user }) => {
@@ -188,10 +293,10 @@ test('the reserve pauses unattended work between tool calls, until the reset', a
     claude: { autoContinueAtUsageLimit: false },
     settings: { autoresume: { reserve: 10 } },
   })
-  const limit = planLimit('seven_day', 6)
+  const limit = planLimit('seven_day', 2)
   let resetsAt
   const nearlySpent = (...request) => {
-    resetsAt = Math.ceil(Date.now() / 1000) * 1000 + 8000
+    resetsAt = Math.ceil(Date.now() / 1000) * 1000 + 12_000
     using({ percent: 95, resetsAt }, runs('echo ran-it'))(...request)
   }
   me.script(limit, nearlySpent, says('Done.'))
@@ -200,7 +305,7 @@ test('the reserve pauses unattended work between tool calls, until the reset', a
   await claude.shows(/reserve/)
   await claude.shows(/Done\./)
   expect(me.work).toHaveLength(3)
-  expectOnTime(me.work[1], limit.resetsAt)
+  expectResumed(me.work[1], limit.resetsAt)
   expect(me.work[2].at).toBeGreaterThan(resetsAt)
   expect(sent(me.work[2])).toMatch(/"tool_result"[^}]*ran-it/)
 })
@@ -212,13 +317,14 @@ test('headless runs and Paseo’s agents are left alone', async ({ user }) => {
   const claude = await me.open([], { PASEO_AGENT_ID: 'agent' })
   await claude.enter('fix the parser')
   await claude.shows(/Rate limit exceeded/)
-  await sleep(2000)
+  await claude.enter('/autoresume')
+  await claude.shows(/Unknown command/)
   expect(helpersOf(me)).toEqual([])
   expect(await listAgents(folderOf(me))).toEqual([])
 })
 
 test('Escape ends Claude Code’s wait and ours, and so does a rewind', async ({ user }) => {
-  const me = await user({ hasPlan: true, settings: { autoresume: { backoff: ['10s'] } } })
+  const me = await user({ hasPlan: true, settings: { autoresume: { backoff: ['10m'] } } })
   me.script(
     planLimit('five_hour', 600),
     planLimit('seven_day', DAYS_3),
@@ -247,7 +353,10 @@ test('Escape ends Claude Code’s wait and ours, and so does a rewind', async ({
   await claude.shows(/⏳/)
   await claude.enter('/rewind')
   await claude.shows(/Restore[^]*fix the lexer/)
-  for (const key of ['Up', 'Enter', 'Enter']) await sleep(700).then(() => claude.press(key))
+  await claude.pressUntil('Up', /❯ fix the lexer[^]*\(current\)/)
+  await claude.pressUntil('Enter', /Restore conversation/)
+  await claude.pressUntil('Enter', /^❯\sfix the lexer\n─/m)
+  await resumeFromOutside(me)
   await claude.shows(/went on/)
   expect(me.work).toHaveLength(4)
 })
@@ -264,7 +373,7 @@ test('unattended work stops at paid extra usage, and a permission shows in the s
   await until(async () => (await listAgents(folderOf(me)))[0].state === 'needs-you')
   await claude.press('Enter')
   await claude.shows(/paidOverage/)
-  await sleep(1000)
+  await untilListed(me, ['waiting'])
   expect(me.work).toHaveLength(2)
 })
 
@@ -276,55 +385,4 @@ test('without Node the mod says so, and Claude Code works on', async ({ user }) 
   await claude.enter('fix the parser')
   await claude.shows(/Done\./)
   await claude.shows(/needs Node 20.19 or later on the PATH · SyntaxError: too old/)
-})
-
-// Claude Code continues up to 90 s after the reset, so these wait side by side.
-
-test.concurrent('Claude Code’s own wait is the only one to continue', async ({ user }) => {
-  const me = await user({ hasPlan: true })
-  me.script(planLimit('five_hour', 5), says('Done.'))
-  const claude = await me.open()
-  await claude.enter('fix the parser')
-  await claude.shows(/continue automatically/)
-  await claude.enter('/autoresume')
-  await claude.shows(/Claude Code is waiting by itself/)
-  await claude.shows(/Done\./, 140_000)
-  await sleep(3000)
-  expect(me.work).toHaveLength(2)
-  expect(sent(me.work[1])).not.toContain(PROMPT)
-})
-
-test.concurrent(
-  'its wait, armed from the menu on top of ours, sends nothing more',
-  async ({ user }) => {
-    const me = await user({ hasPlan: true, claude: { autoContinueAtUsageLimit: false } })
-    me.script(planLimit('five_hour', 20), says('Done.'))
-    const claude = await me.open()
-    await claude.enter('fix the parser')
-    await claude.shows(/shows other choices/)
-    await claude.enter('/rate-limit-options')
-    await claude.shows(/2\. Wait here/)
-    claude.type('2')
-    await claude.shows(/Done\./)
-    await claude.shows(/did not run|already resumed/, 140_000)
-    await sleep(3000)
-    expect(me.work).toHaveLength(2)
-  },
-)
-
-test.concurrent('when its wait ends without continuing, ours takes over', async ({ user }) => {
-  const me = await user({ hasPlan: true })
-  me.box.write({
-    'veto/.claude-plugin/plugin.json': '{"name":"veto"}',
-    'veto/hooks/hooks.json': '{"modules":["./veto.js"]}',
-    'veto/hooks/veto.js': `export function register(on) {
-      on('prompt.submit', ($, e, next) => e.origin.kind === 'auto-continuation' ? { drop: 'no' } : next(e))
-    }`,
-  })
-  me.script(planLimit('five_hour', 5), says('Done.'))
-  const claude = await me.open(['--plugin-dir', `${me.box.home}/veto`])
-  await claude.enter('fix the parser')
-  await claude.shows(/did not run[^]*Done\./, 150_000)
-  expect(me.work).toHaveLength(2)
-  expect(sent(me.work[1])).toContain(PROMPT)
 })

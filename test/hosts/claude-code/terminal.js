@@ -14,8 +14,8 @@ const BIN = fileURLToPath(
   new URL('../../../adapters/terminal/dist/turnkeeper.cjs', import.meta.url),
 )
 
-export async function until(check, what = () => String(check), ms = 60_000) {
-  for (const deadline = Date.now() + ms; Date.now() < deadline; await sleep(10)) {
+export async function until(check, what = () => String(check), ms = 60_000, pollMs = 150) {
+  for (const deadline = Date.now() + ms; Date.now() < deadline; await sleep(pollMs)) {
     const result = await check()
     if (result) return result
   }
@@ -37,7 +37,13 @@ function subscribeDirectly(box) {
 }
 
 /** A user who has used Claude Code before, with a plan or else an API key. */
-export async function createUser({ hasPlan = false, installs = true, settings, claude } = {}) {
+export async function createUser({
+  hasPlan = false,
+  installs = true,
+  settings,
+  claude,
+  pollMs,
+} = {}) {
   const box = await startSandbox('claude')
   const plan = hasPlan ? subscribeDirectly(box) : null
   const cwd = path.join(box.home, 'project')
@@ -83,7 +89,7 @@ export async function createUser({ hasPlan = false, installs = true, settings, c
   tmux('start-server', ';', 'set', '-g', 'exit-empty', 'off')
   let windows = 0
 
-  async function open(args = [], env = {}) {
+  function launch(args = [], env = {}) {
     const name = `claude${++windows}`
     const variables = Object.entries(env).map((pair) => pair.join('='))
     tmux(
@@ -106,6 +112,7 @@ export async function createUser({ hasPlan = false, installs = true, settings, c
         () => pattern.test(screen()),
         () => `${pattern} in\n${screen()}`,
         ms,
+        pollMs,
       )
     const type = (text) => tmux('send-keys', '-t', name, '-l', text)
     // A key that follows Escape at once would be read as Alt and that key.
@@ -119,17 +126,36 @@ export async function createUser({ hasPlan = false, installs = true, settings, c
       await sleep(300)
       press('Enter')
     }
+    // A dialog that has just been drawn may not yet take keys.
+    const pressUntil = (key, pattern) =>
+      until(
+        () =>
+          press(key)
+            .then(() => shows(pattern, 5000))
+            .catch(() => false),
+        () => `${pattern} after ${key} in\n${screen()}`,
+      )
+    /** Goes to the list of agents, and from there back into the session. */
+    const moveToBackground = async () => {
+      await pressUntil('Left', /moved to the background/)
+      await pressUntil('Enter', /^(?![^]*describe a task)[^]*❯[^]*(mode on|shortcuts)/)
+    }
     const quit = async () => {
       await enter('/exit')
       await until(() => !tmux('list-sessions').includes(`${name}:`))
     }
-    await shows(/❯[^]*(mode on|shortcuts)/)
-    return { screen, shows, type, press, enter, quit }
+    return { screen, shows, type, press, pressUntil, enter, moveToBackground, quit }
+  }
+
+  async function open(args, env) {
+    const claude = launch(args, env)
+    await claude.shows(/❯[^]*(mode on|shortcuts)/)
+    return claude
   }
 
   const close = async () => {
     tmux('kill-server')
     await box.close()
   }
-  return { box, plan, cwd, work, script, command, turnkeeper, read, open, close }
+  return { box, plan, cwd, work, script, command, turnkeeper, read, launch, open, close }
 }
