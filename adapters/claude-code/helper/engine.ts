@@ -84,8 +84,8 @@ export const openEngine = async (mod: Mod, conversation: Conversation): Promise<
     inOrder(agent, async () => {
       if (!job || waits === isWaiting) return
       isWaiting = waits
-      if (waits) hasPinned = (await setPinned(job, true)) || hasPinned
-      else if (hasPinned) hasPinned = (await setPinned(job, false)) && false
+      const hasChanged = (waits || hasPinned) && (await setPinned(job, waits))
+      hasPinned = waits && (hasPinned || hasChanged)
       await save(state)
     }).catch(() => (waits ? mod.log(NOT_PINNED) : undefined))
 

@@ -1,6 +1,6 @@
 import { appendFileSync, chmodSync, cpSync, existsSync, readFileSync } from 'node:fs'
 import { setTimeout as sleep } from 'node:timers/promises'
-import { expect, test as base } from 'vitest'
+import { expect, test as base, vi } from 'vitest'
 import { sharedFolder, systemClock as clock } from '../../../adapters/node/index.ts'
 import { askOwner, listAgents } from '../../../ports/public.ts'
 import { using } from '../cli/support/plan.js'
@@ -11,6 +11,9 @@ import { createUser, until } from './terminal.js'
 const PLUGIN = new URL('../../../adapters/claude-code/dist/marketplace/turnkeeper', import.meta.url)
 const DAYS_3 = 3 * 86_400
 const PROMPT = 'resuming after'
+
+// Claude Code's own wait alone can take two minutes.
+vi.setConfig({ testTimeout: 300_000 })
 
 const { concurrent: test } = base.extend({
   // eslint-disable-next-line no-empty-pattern
