@@ -100,10 +100,15 @@ export const createSummaries = (parts: Parts): Summaries => {
       model = '',
     } = news.route ?? (end && core.routeOf(end)) ?? before ?? {}
     const task = core.taskOf({ title, items: parts.withoutOurs(items) }) || (before?.task ?? '')
+    // A host may report one start twice, as the run and as its message, which is worth one write.
+    const isRepeat =
+      activity.kind === 'running' &&
+      before?.state === 'running' &&
+      clock.now() - before.at < core.SECOND
     const summary = {
       ...{ id: agent, host, cwd, session, earlier, account, provider, model, task },
       ...core.agentStateOf(activity, state),
-      at: news.activity ? clock.now() : (before?.at ?? end?.at ?? clock.now()),
+      at: news.activity && !isRepeat ? clock.now() : (before?.at ?? end?.at ?? clock.now()),
       owner: shared?.process ?? null,
     }
     known.set(agent, { activity, summary })
