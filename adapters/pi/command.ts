@@ -8,7 +8,6 @@ import { recapText, type Display } from './display.ts'
 import { isSubscription, routeTo, servingModel } from './models.ts'
 import { nameOf, RECAP_WORDS } from './names.ts'
 import type { CommandContext } from './pi.ts'
-import { pick } from './picker.ts'
 import { lastTurn } from './session/branch.ts'
 import { say } from './session/lines.ts'
 import { runsElsewhere } from './session/rivals.ts'
@@ -81,11 +80,11 @@ const pickAndHandOver: Subcommand = async (controls) => {
     .sort(
       (a, b) => Number(a.limited) - Number(b.limited) || Number(a.isMetered) - Number(b.isMetered),
     )
-  const answer = await pick(
-    ctx,
-    'Continue on',
-    choices.map(({ label }) => label),
-  )
+  const labels = choices.map(({ label }) => label)
+  // An RPC client draws its own list.
+  const answer = await (ctx.mode === 'tui'
+    ? (await import('./tui.ts')).pick(ctx, 'Continue on', labels)
+    : ctx.ui.select('Continue on', labels))
   const picked = choices.find(({ label, model }) => answer === label || answer === model)
   if (!picked) return null
   // The wait may have ended while the picker was open.

@@ -13,7 +13,7 @@ import type { Command, CommandContext, Handler } from './pi.ts'
 import { createRecapHost } from './recaps.ts'
 import { endsOnTool, lastTurn, type Settled } from './session/branch.ts'
 import { openJournal, type Session } from './session/journal.ts'
-import { lineView, say } from './session/lines.ts'
+import { say } from './session/lines.ts'
 import { isPiModelReply, PiMessage } from '../agent-cli/index.ts'
 import { watchRequests } from './session/requests.ts'
 import { giveWay, markRunning, markSettled, runsElsewhere } from './session/rivals.ts'
@@ -27,7 +27,6 @@ export interface Extension {
   readonly shutDown: Handler<'session_shutdown'>
   readonly autoresume: Command['handler']
   readonly recap: Command['handler']
-  readonly lineView: typeof lineView
 }
 
 /** pi aborts the run and then shuts down, so an abort this recent was not the user's. */
@@ -220,6 +219,5 @@ export const createExtension = (given: Omit<Session, 'agent' | 'journal'>): Exte
     },
     autoresume: (args, ctx) => autoresume(controls(ctx), args),
     recap: (args, ctx) => recap(controls(ctx), args),
-    lineView,
   }
 }

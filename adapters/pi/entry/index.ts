@@ -2,6 +2,7 @@
 import type { Extension } from '../main.ts'
 import { ENTRY } from '../names.ts'
 import type { Component, Context, Message, Pi, SessionManager } from '../pi.ts'
+import type { lineView } from '../tui.ts'
 import { completionsFor, recapCompletions } from './completions.ts'
 import { ignoredSettings } from './config.ts'
 
@@ -36,14 +37,15 @@ export default function turnkeeper(pi: Pi): void {
   let inDialog = false
   let ignored: readonly string[] = []
   let started: Context | undefined
-  let loaded: Extension | undefined
+  let tui: { readonly lineView: typeof lineView } | undefined
   let loading: Promise<Extension> | undefined
 
-  const load = (ctx: Context): Promise<Extension> =>
-    (loading ??= import('../main.ts').then(
-      ({ createExtension }) =>
-        (loaded = createExtension({ pi, ctx, owner, ignored, inDialog: () => inDialog })),
-    ))
+  const open = async (ctx: Context): Promise<Extension> => {
+    if (ctx.mode === 'tui') tui = await import('../tui.ts')
+    const { createExtension } = await import('../main.ts')
+    return createExtension({ pi, ctx, owner, ignored, inDialog: () => inDialog })
+  }
+  const load = (ctx: Context): Promise<Extension> => (loading ??= open(ctx))
 
   pi.on('session_start', async (event, ctx) => {
     started = ctx
@@ -77,7 +79,7 @@ export default function turnkeeper(pi: Pi): void {
   pi.registerEntryRenderer(ENTRY.line, (entry, _, theme) => {
     let view: Component | undefined
     return {
-      render: (width) => (view ??= loaded?.lineView(entry, theme))?.render(width) ?? [],
+      render: (width) => (view ??= tui?.lineView(entry, theme))?.render(width) ?? [],
       invalidate: () => view?.invalidate(),
     }
   })

@@ -1,9 +1,6 @@
 // Muted lines in the transcript that the model never sees.
-import * as t from 'io-ts'
-import wrapAnsi from 'wrap-ansi'
-import { plainLine } from '../../../ports/host.ts'
 import { ENTRY } from '../names.ts'
-import type { Component, Context, Entry, Level, Theme } from '../pi.ts'
+import type { Context, Level } from '../pi.ts'
 import type { Journal } from './journal.ts'
 
 /** Tells the user something that need not outlast the moment. */
@@ -24,26 +21,4 @@ export const record = (ctx: Context, journal: Journal, text: string): void => {
     })
     // The session was replaced meanwhile.
     .catch(() => undefined)
-}
-
-const Line = t.type({ text: t.string })
-
-/** Terminals and libraries disagree on the width of some symbols, and pi fails on a long line. */
-const SLACK = 2
-const INDENT = ' '
-
-export const lineView = ({ data }: Entry, theme: Theme): Component => {
-  const text = Line.is(data) ? data.text.split('\n').map(plainLine).join('\n') : ''
-  let drawn: { readonly width: number; readonly lines: readonly string[] } | undefined
-  return {
-    render: (width) => {
-      if (drawn?.width === width) return drawn.lines
-      const wrapped = wrapAnsi(text, Math.max(1, width - INDENT.length - SLACK), { hard: true })
-      drawn = { width, lines: wrapped.split('\n').map((line) => INDENT + theme.fg('muted', line)) }
-      return drawn.lines
-    },
-    invalidate: () => {
-      drawn = undefined
-    },
-  }
 }

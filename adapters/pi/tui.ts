@@ -1,6 +1,32 @@
-// A list that narrows as the user types. pi's own `select` only scrolls, through hundreds of models.
+// What we draw in pi's terminal. Wrapping text takes large tables, so no other mode loads this.
 import wrapAnsi from 'wrap-ansi'
-import type { Context, Dialog, Keys, Theme } from './pi.ts'
+import { plainLine } from '../../ports/host.ts'
+import type { Component, Context, Dialog, Entry, Keys, Theme } from './pi.ts'
+
+/** Terminals and libraries disagree on the width of some symbols, and pi fails on a long line. */
+const SLACK = 2
+const INDENT = ' '
+
+/** A muted line in the transcript. */
+export const lineView = ({ data }: Entry, theme: Theme): Component => {
+  const isLine = typeof data === 'object' && data !== null && 'text' in data
+  const text = String(isLine ? data.text : '')
+    .split('\n')
+    .map(plainLine)
+    .join('\n')
+  let drawn: { readonly width: number; readonly lines: readonly string[] } | undefined
+  return {
+    render: (width) => {
+      if (drawn?.width === width) return drawn.lines
+      const wrapped = wrapAnsi(text, Math.max(1, width - INDENT.length - SLACK), { hard: true })
+      drawn = { width, lines: wrapped.split('\n').map((line) => INDENT + theme.fg('muted', line)) }
+      return drawn.lines
+    },
+    invalidate: () => {
+      drawn = undefined
+    },
+  }
+}
 
 const ROWS = 10
 
@@ -65,8 +91,6 @@ const dialog = (
   }
 }
 
-/** Resolves to the chosen label, if any. An RPC client draws its own list. */
+/** A list that narrows as the user types. pi's own `select` only scrolls, through hundreds of models. */
 export const pick = (ctx: Context, title: string, labels: string[]): Promise<string | undefined> =>
-  ctx.mode === 'tui'
-    ? ctx.ui.custom((_, theme, keys, done) => dialog(title, labels, { theme, keys }, done))
-    : ctx.ui.select(title, labels)
+  ctx.ui.custom((_, theme, keys, done) => dialog(title, labels, { theme, keys }, done))
