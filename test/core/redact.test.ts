@@ -116,6 +116,7 @@ test.each([
   ['ALTER USER scott IDENTIFIED BY ', 'marmot', ';'],
   ['heslo k databázi je ', 'Leto2024', ''],
   ['root 的密码改成了 ', 'Xia2024tian', ''],
+  ['xfreerdp /v:pc /u:ana /p:', 'marmot', ''],
   ['sk.', `eyJ${run(60)}.${run(22)}`, '. Next'],
 ])('hides the secret in %s…', (before, secret, after) => {
   expect(redact(before + secret + after)).toBe(`${before}[redacted]${after}`)
@@ -152,7 +153,7 @@ test.each([
   'echo "$USER:$PASS" | chpasswd; echo hello | base64; echo root | grep -f - /etc/passwd',
   'getCredentials("aws", "default"); new NetworkCredential(user, password)',
   'ssh-keygen -t ed25519 -N "" -f id',
-  'The net user command lists accounts.',
+  'The net user command lists accounts. Run net use \\\\nas\\share and then copy.',
   'Passphrase: leave it empty for none\nPassword: minimum eight characters long',
   'The passphrase is stored inside macOS Keychain. The password is never written anywhere.',
   'The error for the password is "Must be at least 8 characters".',

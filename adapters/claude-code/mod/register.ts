@@ -66,7 +66,7 @@ export function register(on: On): void {
       await $.turn.abort({ turnId: e.turnId })
     const response = yield* next(e)
     const { rateLimits } = await $.session.usage()
-    void link?.ask((helper) => helper.requestEnded(response.stopReason !== null, rateLimits))
+    void link.ask((helper) => helper.requestEnded(response.stopReason !== null, rateLimits))
     return response
   })
 

@@ -33,8 +33,18 @@ const OPTIONS: readonly (readonly [command: string, option: string])[] = [
   ['htpasswd(?= -\\w{0,3}b)', '[^\\s-]\\S{0,80} \\w{1,40} '],
 ]
 
-/** Commands that take a name and then its password. */
-const AFTER_NAME = String.raw`\b(?:net user|rabbitmqctl (?:add_user|change_password)|wpa_passphrase) (?:"[^"\n]{1,60}"|\S{1,60}) (?!/)(?=(?:"[^"\n]{1,200}"|\S{1,200})(?: [/|>&]|\x60|$))`
+/** The last argument, apart from options in the style of Windows. */
+const LAST = String.raw`(?!/)(?=(?:"[^"\n]{1,200}"|\S{1,200})(?: [/|>&]|[;\x60]|$))`
+
+/** Commands that take a password with no option before it. */
+const BY_POSITION = [
+  String.raw`\b(?:net user|rabbitmqctl (?:add_user|change_password)|wpa_passphrase) (?:"[^"\n]{1,60}"|\S{1,60}) `,
+  String.raw`\bnet use (?:\S: )?\\\\\S{1,200} (?:/user:\S{1,80} )?`,
+  String.raw`\bchpasswd <<< ?["']?[\w.$-]{1,40}:`,
+  String.raw`\d> (?:AUTH|auth) (?:\w{1,40} )?`, // Redis
+  String.raw`^(?:enable|username \S{1,60}(?: privilege \d\d?)?) (?:secret|password) (?:\d )?`, // Cisco
+  'IDENTIFIED BY ',
+].join('|')
 
 /** Calls that take a user and then a password, and those that take an address first. */
 const CALLS = [
@@ -58,17 +68,13 @@ const COMMANDS = [
   ...OPTIONS.map(([command, option]) => String.raw`\b(?:${command})${ARGUMENTS}${option}`),
   'sshpass -p ?|ConvertTo-SecureString (?:-String )?|\\brequirepass (?=\\S{1,80}$)',
   `(?:IDENTIFIED (?:WITH \\w{1,40} )?BY|identified by|PASSWORD|with password) (?=')`,
-  AFTER_NAME,
-  String.raw`IDENTIFIED BY (?=\S{1,200}(?:;|$))|pass\w{0,6}-command[ =]["']echo `,
-  String.raw`\bnet use (?:\S: )?\\\\\S{1,200} (?:/user:\S{1,80} )?(?!/)|\d> (?:AUTH|auth) (?:\w{1,40} (?=\S))?`,
-  String.raw`^(?:enable|username \S{1,60}(?: privilege \d\d?)?) (?:secret|password) (?:\d )?(?=\S{1,200}$)`,
+  String.raw`pass\w{0,6}-command[ =]["']echo `,
   String.raw`(?:${CALLS})\(?(?:["'][^"'\n]{1,80}["']|[\w$.]{1,40}), ?(?=["'])`,
-  String.raw`\bchpasswd <<< ?["']?[\w.$-]{1,40}:`,
   String.raw`\bmachine \S{1,80}\s{1,8}login \S{1,80}\s{1,8}password `,
 ].join('|')
 
 /** Each of `COMMANDS` has an option, a quote or one of these words. */
-const IN_A_COMMAND = / -|[ (=]["']|ConvertTo|requirepass|password/
+const IN_A_COMMAND = / -|[ (=]["']|ConvertTo|requirepass|password|freerdp/
 
 const AUTHORIZATION = /authorization|bearer/i
 
@@ -111,6 +117,12 @@ export const BY_PLACE: readonly Rule[] = [
   },
   { cue: IN_A_COMMAND, pattern: valueAfter(COMMANDS, 'gm'), isSecret: isGiven },
   {
+    cue: /net use|rabbitmqctl|pass[wp]|> auth |secret |IDENTIFIED BY/i,
+    pattern: valueAfter(`(?:${BY_POSITION})${LAST}`, 'gm'),
+    isSecret: isGiven,
+  },
+  {
+    cue: /\w\/\S/,
     pattern: new RegExp(
       String.raw`(?:${ORACLE_LOGIN})\w{1,60}/(?:\\?")?([^\s@"'\\/\x60]{1,100})`,
       'gim',
@@ -118,6 +130,7 @@ export const BY_PLACE: readonly Rule[] = [
     isSecret: isGiven,
   },
   {
+    cue: /echo|printf/,
     pattern: new RegExp(
       String.raw`${ECHO}[\w.@$-]{1,60}:(?!//)([^\n"'|]{1,200}?)(?=["']? ?\| ?${READS_LOGIN})`,
       'g',
@@ -125,11 +138,13 @@ export const BY_PLACE: readonly Rule[] = [
     isSecret: isGiven,
   },
   {
+    cue: /echo|printf/,
     pattern: new RegExp(String.raw`${ECHO}([^\n"'|]{1,200}?)(?=["']? ?\|${READS_PASSWORD})`, 'g'),
     isSecret: isGiven,
   },
   {
     // In any command, `-p` straight after a user is a password, unless it is a port or a path.
+    cue: / -p /i,
     pattern: valueAfter(String.raw` (?:-u|--user(?:name)?) \S{1,80} -p `),
     isSecret: (value) => isOpaque(value) && !/^[\d.:-]+(?:\/\w+)?$|^\//.test(value),
   },
