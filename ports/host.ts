@@ -1,8 +1,8 @@
 // What `turnkeeper/host` exports: helpers for a host's display, settings and own bookkeeping.
 export * from '../core/host.ts'
 export type { Call } from './driving/calls.ts'
-export { createCountdown } from './driving/countdown.ts'
+export * from './driving/countdown.ts'
 export { createKeyQueue, type KeyQueue } from './driving/key-queue.ts'
 export { createTimers, type Timers } from './driving/timers.ts'
 export { createTypedStore, type TypedStore } from './driving/typed-store.ts'
-export { autoresumeReply, recapReply, type CommandHost } from './driving/command.ts'
+export * from './driving/command.ts'

@@ -42,6 +42,16 @@ export const cliAccount = async (
   }
 }
 
+/** For a CLI with several providers, each of which is then an account of its own. */
+export const cliRouter = async (
+  cli: string,
+  env: Env,
+  cwd: string,
+): Promise<(provider: string, model: string) => Route> => {
+  const login = await cliAccount(cli, env, cwd)
+  return (provider, model) => ({ account: login && accountId(login, provider), provider, model })
+}
+
 /** Where a command's requests go. A refused turn may record no model, so it is named as chosen. */
 export const cliRoute = async (args: readonly string[], context: RunContext): Promise<Route> => {
   const provider = path.parse(context.program).name

@@ -37,7 +37,11 @@ export interface Pace {
   readonly resetMs?: number
   /** From the reset to the latest that a resume may come. By default, five minutes. */
   readonly patienceMs?: number
+  /** How long to watch for a resume that must not come. By default, `patienceMs`. */
+  readonly quietMs?: number
 }
+
+const LOOK_MS = 500
 
 const expect = (what: string, actual: unknown, expected: unknown): void => {
   const [got, wanted] = [actual, expected].map((value) => JSON.stringify(value))
@@ -96,14 +100,17 @@ const STORIES: Readonly<Record<string, (scene: Scene) => Promise<void>>> = {
 /** The main stories. `open` makes a new host for each. Filter by name what yours cannot script. */
 export const adapterChecks = (
   open: () => ScriptedHost | Promise<ScriptedHost>,
-  { resetMs = 60_000, patienceMs = 300_000 }: Pace = {},
+  { resetMs = 60_000, patienceMs = 300_000, quietMs = patienceMs }: Pace = {},
 ): readonly Check[] =>
   Object.entries(STORIES).map(([name, play]) => ({
     name,
     run: async () => {
       const host = await open()
       const expectResumes = async (count: number): Promise<void> => {
-        await host.pass(resetMs + patienceMs)
+        await host.pass(resetMs)
+        for (let ms = 0; ms < patienceMs && (await host.resumes()) < count; ms += LOOK_MS)
+          await host.pass(LOOK_MS)
+        await host.pass(quietMs)
         expect('the number of resumes', await host.resumes(), count)
       }
       try {

@@ -1,11 +1,14 @@
 // The ports that are the same for every plugin on this machine.
+import path from 'node:path'
 import { readRecapSettings, type FallbackSettings } from '../../core/public.ts'
 import type { RecapSettings, ResumeSettings } from '../../core/public.ts'
 import { readAutoresume, settingsNamed } from '../../ports/host.ts'
-import type { Description, TurnkeeperPorts } from '../../ports/public.ts'
+import type { Claim, Description, Store, TurnkeeperPorts } from '../../ports/public.ts'
+import { fileClaims } from './claims.ts'
 import { systemClock } from './clock.ts'
-import { machineFolder, readMachineSettings, sharedFolder } from './machine.ts'
+import { accountId, machineFolder, readMachineSettings, sharedFolder } from './machine.ts'
 import { createNotifier } from './notifier.ts'
+import { fileStore } from './store.ts'
 import { readWorkspace } from './workspace.ts'
 
 /** The machine's `settings.json`, as the engine takes it. */
@@ -69,5 +72,23 @@ export const machinePorts = (host: MachineHost): MachinePorts => {
       if (report !== '' && report !== before) warn?.(report)
       return resume
     },
+  }
+}
+
+/**
+ * Folders in the shared folder for a host's `store`, `claim`, `models.store` and `recaps.store`. An
+ * engine takes up every wait in its store, so a host with one for each project names that as `scope`.
+ */
+export const hostStores = (
+  host: string,
+  scope = '',
+): Readonly<Record<'waits' | 'models' | 'recaps', Store>> & { readonly claim: Claim } => {
+  const folder = path.join(machineFolder('state'), host)
+  const store = (name: string): Store => fileStore(path.join(folder, accountId(scope), name))
+  return {
+    waits: store('waits'),
+    models: store('models'),
+    recaps: store('recaps'),
+    claim: fileClaims(path.join(folder, 'claims')),
   }
 }

@@ -1,100 +1,70 @@
 // The engine and the commands, for either version of OpenCode. An agent is a session with no parent.
-import path from 'node:path'
-import { recapLine, turnEndOf, type Outcome, type Route, type Turn } from 'turnkeeper'
-import { cliAccount, readTranscript } from 'turnkeeper/agent-cli'
-import { autoresumeReply } from 'turnkeeper/host'
-import * as node from 'turnkeeper/node'
+import type { Outcome, Route } from 'turnkeeper'
+import { cliRouter, readOpencodeMessages } from 'turnkeeper/agent-cli'
+import { eventText, type Command, type LastTurn } from 'turnkeeper/host'
+import { hostStores, machinePorts, readHostSettings } from 'turnkeeper/node'
 import { createTurnkeeper, type Completion, type Turnkeeper } from 'turnkeeper/ports'
-import { FOLDER, readSettings, storeOf } from './files.ts'
 
-/** OpenCode is left to sleep through a wait this short, in milliseconds. */
-export const SHORT_WAIT = 60_000
-
-export const COMMANDS = {
-  autoresume: 'Show or change the wait for a usage limit',
-  recap: 'Say where this session stands',
-}
+type Model = { providerID: string; id: string; variant?: string | undefined }
+type Listed = Model & { limit: { context: number }; variants?: object }
 
 /** What differs between the versions. */
-export interface Version {
+interface Version {
   readonly directory: string
-  readonly session: (id: string) => Promise<OpenCode.Session>
-  readonly messages: (id: string) => Promise<readonly OpenCode.Message[]>
+  readonly session: (id: string) => Promise<{ title?: string; model?: Model }>
+  readonly messages: (id: string) => Promise<readonly unknown[]>
   readonly isBusy: (id: string) => boolean
-  readonly send: (id: string, text: string, model?: OpenCode.Model) => Promise<void>
-  readonly models: (id?: string) => Promise<readonly OpenCode.Listed[]>
-  readonly switchModel?: (id: string, model: OpenCode.Model) => unknown
+  readonly send: (id: string, text: string, model?: Model) => Promise<unknown>
+  readonly models: (id?: string) => Promise<readonly Listed[]>
+  readonly switchModel?: (id: string, model: Model & { variant?: string }) => unknown
   readonly complete: Completion
   readonly toast: (id: string, message: string) => Promise<unknown>
 }
 
-export interface Keeper {
+interface Keeper {
   readonly engine: Turnkeeper
   /** The model that each session's next request goes to. */
-  readonly models: Map<string, OpenCode.Model>
-  readonly routeOf: (model: OpenCode.Model | undefined) => Route
-  /** A session's last turn. Given an outcome, it has ended in that way just now. */
-  readonly turnOf: (id: string, outcome?: Outcome) => Promise<Turn>
-  readonly ended: (id: string, turn: Turn) => ReturnType<Turnkeeper['turnEnded']>
+  readonly models: Map<string, Model>
+  readonly routeOf: (model?: Model) => Route
+  /** Given an outcome, the turn has ended in that way just now. */
+  readonly lastTurn: (id: string, outcome?: Outcome) => Promise<LastTurn>
   readonly prompted: (id: string, text: string) => Promise<void>
-  readonly command: (id: string, name: string, typed: string) => Promise<void>
+  readonly command: (id: string, command: Command, typed: string) => Promise<void>
 }
 
-export const nameOf = (model?: OpenCode.Model): string => `${model?.providerID}/${model?.id}`
-export const infoOf = (message: OpenCode.Message): OpenCode.Info =>
-  'info' in message ? message.info : message
-export const textOf = (parts: readonly OpenCode.Text[]): string =>
-  parts.flatMap((part) => (part.type === 'text' && !part.synthetic ? part.text : [])).join('\n')
+export const nameOf = (model?: Model): string => `${model?.providerID}/${model?.id}`
 
 export const openKeeper = async (version: Version): Promise<Keeper> => {
   const { directory: cwd } = version
-  const clock = node.systemClock
-  const models = new Map<string, OpenCode.Model>()
-  const login = await cliAccount('opencode', process.env, cwd)
-  const settings = () => readSettings().resume
+  const models = new Map<string, Model>()
+  const router = await cliRouter('opencode', process.env, cwd)
+  const routeOf = (model?: Model) => router(model?.providerID ?? 'opencode', model?.id ?? '')
+  const stores = hostStores('opencode', cwd)
+  const { clock, settings, ...ports } = machinePorts({
+    describe: async (id) => ({ host: 'opencode', cwd, title: (await version.session(id)).title }),
+    overrides: { names: { continue: '/autoresume now' } },
+  })
   const say = (id: string, text: string | null) => text && version.toast(id, text).catch(() => null)
 
-  const routeOf: Keeper['routeOf'] = ({ providerID, id } = { providerID: 'opencode', id: '' }) => ({
-    account: login && node.accountId(login, providerID),
-    provider: providerID,
-    model: id,
-  })
   const read = async (id: string, exchanges = 0) => {
-    const [session, messages] = await Promise.all([version.session(id), version.messages(id)])
-    if (session.model && !models.has(id)) models.set(id, session.model)
-    const lines = messages.map((message) => JSON.stringify(message)).reverse()
+    const [{ title, model }, all] = await Promise.all([version.session(id), version.messages(id)])
+    if (model && !models.has(id)) models.set(id, model)
     const options = { zone: clock.zone(), writtenAt: clock.now(), exchanges }
-    return { ...session, messages, transcript: await readTranscript(lines, options) }
-  }
-  const turnOf: Keeper['turnOf'] = async (id, outcome) => {
-    const now = { endedAt: clock.now(), zone: clock.zone() }
-    const turn = (await read(id)).transcript?.turn ?? { items: [], outcome: { kind: 'unknown' } }
-    return { ...now, ...turn, ...(outcome && { ...now, outcome }), modelReplied: true }
+    return { title, route: routeOf(models.get(id)), ...(await readOpencodeMessages(all, options)) }
   }
 
   const engine: Turnkeeper = createTurnkeeper({
-    clock,
-    settings,
-    store: storeOf(cwd, 'waits'),
-    claim: node.fileClaims(path.join(FOLDER, 'claims')),
-    shared: node.sharedFolder(),
-    notify: node.createNotifier(process.env),
-    workspace: () => node.readWorkspace(cwd),
-    describe: async (id) => ({ host: 'opencode', cwd, title: (await version.session(id)).title }),
+    ...{ ...ports, clock, settings, store: stores.waits, claim: stores.claim },
     host: {
       send: (id, text) => version.send(id, text, models.get(id)),
       look: async (id, end) => {
-        const next = (await read(id)).messages.find((message) => {
-          const { role, type = role, time } = infoOf(message)
-          return time.created > end.at && (type === 'user' || type === 'assistant')
-        })
-        const text = next && ('info' in next ? textOf(next.parts) : next.text)
-        const since = !next ? 'nothing' : engine.isOurPrompt(text ?? '') ? 'resume' : 'other'
+        const next = (await read(id)).firstAfter(end.at)
+        const since = next === null ? 'nothing' : engine.isOurPrompt(next) ? 'resume' : 'other'
         return { status: version.isBusy(id) ? 'running' : 'idle', since }
       },
     },
     models: {
-      store: storeOf(cwd, 'models'),
+      store: stores.models,
       current: (id) => ({ name: nameOf(models.get(id)), effort: models.get(id)?.variant ?? '' }),
       catalogue: async (id) => ({
         models: (await version.models(id)).map((model) => ({
@@ -102,11 +72,7 @@ export const openKeeper = async (version: Version): Promise<Keeper> => {
           route: routeOf(model),
           contextWindow: model.limit.context,
         })),
-        tokens:
-          (await version.messages(id))
-            .flatMap((message) => infoOf(message).tokens ?? [])
-            .map(({ input, output, cache }) => input + output + cache.read + cache.write)
-            .findLast(Boolean) ?? 0,
+        tokens: (await read(id)).tokens,
       }),
       switchTo: async (id, name, effort) => {
         const listed = (await version.models()).find((model) => nameOf(model) === name)
@@ -118,53 +84,35 @@ export const openKeeper = async (version: Version): Promise<Keeper> => {
       },
     },
     recaps: {
-      store: storeOf(cwd, 'recaps'),
-      settings: () => readSettings().recap,
+      store: stores.recaps,
+      settings: () => readHostSettings().recap,
       complete: version.complete,
       models: async () => ({ models: (await version.models()).map(routeOf) }),
       conversation: async (id) => {
-        const { title, transcript } = await read(id, Infinity)
-        const items = transcript?.conversation ?? []
-        return { ...routeOf(models.get(id)), title, items, running: version.isBusy(id) }
+        const { title, route, conversation: items } = await read(id, Infinity)
+        return { ...route, title, items, running: version.isBusy(id) }
       },
     },
   })
-  engine.subscribe((event) =>
-    say(event.agent, 'text' in event ? event.text : 'recap' in event ? recapLine(event.recap) : ''),
-  )
+  engine.subscribe((event) => say(event.agent, eventText(event)))
 
-  const autoresume = (agent: string, typed: string) =>
-    autoresumeReply(typed, {
+  const lastTurn: Keeper['lastTurn'] = async (session, outcome) => {
+    const { route, turn: stored } = await read(session)
+    const turn = outcome ? { ...stored, outcome, endedAt: clock.now() } : stored
+    return { id: String(turn.endedAt), route, turn }
+  }
+  const prompted: Keeper['prompted'] = async (id, text) => {
+    void say(id, readHostSettings().problems.join('\n'))
+    await engine.turnStarted(id, engine.isOurPrompt(text) ? 'turnkeeper' : 'user')
+    await engine.requesting(id)
+  }
+  const command: Keeper['command'] = async (agent, { reply }, typed) => {
+    const text = await reply(typed, {
       ...{ engine, agent, clock, settings: settings(), route: () => routeOf(models.get(agent)) },
-      obstacle: async () => {
-        if (version.isBusy(agent)) return 'autoresume · OpenCode is already working'
-        if ((await engine.view(agent)).standing) return null
-        const turn = await turnOf(agent)
-        await engine.turnFound(
-          agent,
-          turnEndOf(`${turn.endedAt}`, routeOf(models.get(agent)), turn),
-        )
-        return null
-      },
+      obstacle: () => (version.isBusy(agent) ? 'autoresume · OpenCode is already working' : null),
+      lastTurn: () => lastTurn(agent),
     })
-  const recap = async (id: string, typed: string) => {
-    if (typed !== '' && typed !== 'local') return 'Usage: /recap [local]'
-    const { history, status, message, notes } = await engine.recaps.generate(id, { local: !!typed })
-    const [latest] = status.kind === 'failed' ? [] : history
-    return [latest ? recapLine(latest) : message, ...notes].join('\n')
+    await say(agent, text)
   }
-
-  return {
-    ...{ engine, models, routeOf, turnOf },
-    ended: (id, turn) => engine.turnEnded(id, `${turn.endedAt}`, routeOf(models.get(id)), turn),
-    prompted: async (id, text) => {
-      void say(id, readSettings().problems)
-      await engine.turnStarted(id, engine.isOurPrompt(text) ? 'turnkeeper' : 'user')
-      await engine.requesting(id)
-    },
-    command: async (id, name, typed) => {
-      const reply = name === 'recap' ? recap(id, typed.trim().toLowerCase()) : autoresume(id, typed)
-      await say(id, await reply)
-    },
-  }
+  return { engine, models, routeOf, lastTurn, prompted, command }
 }

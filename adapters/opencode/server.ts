@@ -1,11 +1,9 @@
-// The server's half of the plugin. 1.x calls `server`, and 2.x `setup`.
+// The server's half. 1.x calls `server`, and `setup` too, but with no sessions. 2.x calls `setup`.
+import type { Plugin } from '@opencode/plugin'
 import { server } from './v1.ts'
-import { setup } from './v2.ts'
+import { setup as setUpTwo } from './v2.ts'
 
-export default {
-  id: 'turnkeeper',
-  server,
-  // 1.x calls this too, with no sessions.
-  setup: (ctx: OpenCode.V2.Context | { id?: never }): unknown =>
-    'session' in ctx ? setup(ctx) : undefined,
-}
+const setup = (ctx: Plugin.Context | { id?: never }): unknown =>
+  'session' in ctx ? setUpTwo(ctx) : undefined
+
+export default { id: 'turnkeeper', server, setup }

@@ -4,6 +4,13 @@ import type { ResumeSettings, Route, Turn } from '../../core/index.ts'
 import type { Clock } from '../driven/clock.ts'
 import type { Turnkeeper } from './turnkeeper-api.ts'
 
+/** A turn that has ended, as `turnEnded` takes it. */
+export interface LastTurn {
+  readonly id: string
+  readonly route: Route
+  readonly turn: Turn
+}
+
 /** One agent, as `/autoresume` needs it. Each function resolves to its reply, or null for none. */
 export interface CommandHost {
   readonly engine: Pick<Turnkeeper, 'act' | 'view' | 'quota' | 'turnFound'>
@@ -17,7 +24,7 @@ export interface CommandHost {
   /** What keeps the agent from being continued now, if anything does. */
   readonly obstacle?: () => string | null | Promise<string | null>
   /** The agent's last turn, for `now` and `at` to continue when the engine knows of no stop. */
-  readonly lastTurn?: () => Promise<{ id: string; route: Route; turn: Turn } | null>
+  readonly lastTurn?: () => Promise<LastTurn | null>
   /** Replaces the plain Continue. */
   readonly now?: () => Promise<string | null>
   /** Gets what was typed after `handover`. Without it, there is no such subcommand. */
@@ -133,3 +140,23 @@ export const recapReply = async (
   const [latest] = view.status.kind === 'failed' ? [] : view.history
   return [latest ? core.recapLine(latest) : view.message, ...view.notes].join('\n')
 }
+
+/** A command that every host can offer. `reply` resolves to null if a notice is its answer. */
+export interface Command {
+  readonly name: string
+  readonly description: string
+  readonly reply: (
+    typed: string,
+    host: CommandHost & { engine: Turnkeeper },
+  ) => Promise<string | null>
+}
+
+/** Both commands, for a host that registers them from a list. */
+export const COMMANDS: readonly Command[] = [
+  {
+    name: 'autoresume',
+    description: 'Show or change the wait for a usage limit',
+    reply: autoresumeReply,
+  },
+  { name: 'recap', description: 'Say where this session stands', reply: recapReply },
+]

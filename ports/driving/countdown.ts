@@ -1,6 +1,21 @@
-import { countdownOf, type ResumeSettings, type Wait } from '../../core/index.ts'
+// What a screen shows: an agent's countdown, and the engine's news.
+import { countdownOf, pendingWait, recapLine, resumeFormat, SECOND } from '../../core/index.ts'
+import type { ResumeSettings, Wait } from '../../core/index.ts'
 import type { Clock } from '../driven/clock.ts'
+import type { Store } from '../driven/store.ts'
 import { orElse } from './calls.ts'
+import type { TurnkeeperEvent } from './turnkeeper-api.ts'
+import { createTypedStore } from './typed-store.ts'
+
+/** An event as a line for the user. Empty if it is only a cue to draw again. */
+export const eventText = (event: TurnkeeperEvent): string =>
+  event.kind === 'recap' ? recapLine(event.recap) : 'text' in event ? event.text : ''
+
+/** An agent's wait, for a screen in another process than the engine that has this `store`. */
+export const savedWait = async (store: Store, agent: string): Promise<Wait | null> => {
+  const state = await createTypedStore(store, resumeFormat, () => undefined).peek(agent)
+  return state && pendingWait(state)
+}
 
 /**
  * Returns a function that keeps one line counting down to a wait's end, or clears it given null.
@@ -23,4 +38,27 @@ export const createCountdown = (
       stop = clock.after(countdown.staleAt - now, () => orElse(() => show(wait), undefined))
   }
   return show
+}
+
+/** The same for a screen that hears no events, and so reads the wait each second. Returns its end. */
+export const pollCountdown = (
+  clock: Clock,
+  settings: () => ResumeSettings,
+  read: () => Promise<Wait | null>,
+  draw: (text: string | undefined) => void,
+): (() => void) => {
+  const show = createCountdown(clock, settings, draw)
+  let cancel: (() => void) | null = () => undefined
+  const poll = async (): Promise<void> => {
+    const wait = await read().catch(() => null)
+    if (!cancel) return
+    orElse(() => show(wait), undefined)
+    cancel = clock.after(SECOND, () => void poll())
+  }
+  void poll()
+  return () => {
+    cancel?.()
+    cancel = null
+    show(null)
+  }
 }

@@ -196,6 +196,6 @@ export interface Turnkeeper extends TurnReports, UserActions {
   readonly recaps: Pick<Recapper, 'generate' | 'view' | 'prune'>
   /** Give it what the host hears of usage, and read the ledger from it. */
   readonly quota: Pick<Quota, 'learn' | 'ledger' | 'refresh'>
-  /** Finishes saving and stops. Waits stay in the store for the next start. */
-  readonly close: () => Promise<void>
+  /** Finishes saving and stops. Waits stay in the store for the next start. `quit` is `quitting` for all. */
+  readonly close: (how?: 'quit') => Promise<void>
 }

@@ -194,7 +194,9 @@ export const createTurnkeeper = (ports: TurnkeeperPorts): Turnkeeper => {
 
     recaps: recapper,
     quota,
-    close: async () => {
+    close: async (how) => {
+      if (how === 'quit')
+        for (const { agent } of await resumer.list()) await turns.reports.quitting(agent)
       await turns.close()
       await Promise.all([summaries.close(), call(notifications.drained, CLOSING_MS)()])
     },

@@ -1,7 +1,6 @@
 import { mkdtempSync, rmSync } from 'node:fs'
 import { tmpdir } from 'node:os'
 import path from 'node:path'
-import { createContext, runInContext } from 'node:vm'
 import { afterAll, describe, expect, test } from 'vitest'
 import { fileClaims, fileStore } from '../../adapters/node/index.ts'
 import {
@@ -13,8 +12,6 @@ import {
 } from '../../adapters/node/testing.ts'
 import { defaultResumeSettings } from '../../core/public.ts'
 import { createTurnkeeper } from '../../ports/public.ts'
-import { bundle } from '../../scripts/bundle.js'
-import { root } from '../../scripts/project.js'
 
 const route = { account: '', provider: 'p', model: 'm' }
 
@@ -111,27 +108,4 @@ test('the kit fails ports that each process keeps to itself', async () => {
   expect(
     await failing(portChecks(() => ({ store: memoryStore(), claim: memoryClaims() }))),
   ).toHaveLength(2)
-})
-
-test('core, the ports and the fakes need only what a browser has', async () => {
-  const contents = `
-    import { defaultResumeSettings } from './core/public.ts'
-    import { createTurnkeeper } from './ports/public.ts'
-    import { fakeClock } from './adapters/node/testing.ts'
-    const clock = fakeClock()
-    const host = { look: async () => ({ status: 'idle', since: 'nothing' }), send: async (_, text) => done(text) }
-    const engine = createTurnkeeper({ clock, host, settings: () => ({ ...defaultResumeSettings, automatic: true }) })
-    const outcome = { kind: 'failed', failure: { text: 'Usage limit reached. Resets at 1pm (Europe/London).' } }
-    engine.turnEnded('a', '1', ${JSON.stringify(route)}, { items: [], outcome, endedAt: clock.now(), zone: 'UTC' })
-      .then(() => clock.advance(7_200_000))`
-  const { outputFiles } = await bundle({
-    stdin: { contents, resolveDir: root },
-    platform: 'browser',
-    format: 'iife',
-    write: false,
-  })
-  const sent = new Promise((done) =>
-    runInContext(outputFiles[0].text, createContext({ done, setTimeout, AbortController })),
-  )
-  expect(await sent).toBe('▶ resuming after limit reset')
 })

@@ -23,16 +23,14 @@ export const Fault = t.partial({
 /** A shorter delay is over by the time the run has ended, and would hide a reset in the body. */
 const LEAST_DELAY_MS = 1000
 
-export const failureOf = ({
-  data,
-  retryAfterMs = 0,
-  ...error
-}: t.TypeOf<typeof Fault>): Failure => ({
-  text: data?.message ?? error.message ?? '',
-  status: data?.statusCode ?? error.status,
-  headers:
-    retryAfterMs >= LEAST_DELAY_MS
-      ? { 'retry-after-ms': String(retryAfterMs) }
-      : data?.responseHeaders,
-  payload: jsonIn(data?.responseBody ?? error.response?.body ?? ''),
-})
+/** Reads an error of either version. */
+export const failureOf = (fault: unknown): Failure => {
+  const { data, retryAfterMs = 0, ...error } = Fault.is(fault) ? fault : {}
+  const delay = retryAfterMs >= LEAST_DELAY_MS && { 'retry-after-ms': String(retryAfterMs) }
+  return {
+    text: data?.message ?? error.message ?? '',
+    status: data?.statusCode ?? error.status,
+    headers: delay || data?.responseHeaders,
+    payload: jsonIn(data?.responseBody ?? error.response?.body ?? ''),
+  }
+}

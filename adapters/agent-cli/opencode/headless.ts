@@ -3,10 +3,11 @@ import path from 'node:path'
 import { jsonIn } from '../../../ports/host.ts'
 import { captureProcess } from '../../node/index.ts'
 import { versionIn } from '../completion/isolated.ts'
-import { keptWords, operandsIn, optionIn } from '../headless/command-line.ts'
+import { keptWords, operandsIn, optionIn, readCommandLine } from '../headless/command-line.ts'
 import type { CommandLine, Syntax } from '../headless/command-line.ts'
 import type { HeadlessDriver, RunContext } from '../headless/driver.ts'
 import { firstIn, JSON_MODEL, userOf } from '../settings.ts'
+import { markLaunch } from './headless-mark.ts'
 import { haltSession, hasStepBound, sessionEnd } from './headless-sessions.ts'
 import { sessionTitled, sessionWait, type Client } from './headless-sessions.ts'
 import { opencodeTexts } from './settings.ts'
@@ -85,6 +86,15 @@ export const opencodeHeadless: HeadlessDriver = {
             named?.value ??
             (title && (await sessionTitled(client, title, context.startedAt))),
         ),
+      gate: (args) => {
+        const name = optionIn(readCommandLine(args, SYNTAX), '-s --session')?.value ?? title
+        const isFork = args.includes('--fork')
+        return markLaunch(
+          args,
+          { name: isFork ? undefined : name, folder: context.cwd },
+          context.env,
+        )
+      },
       endOf: (session) => sessionEnd(client, session, context.zone),
       ownWait: (session) => sessionWait(client, session, context),
       boundsLeft: async (session) =>

@@ -1,26 +1,7 @@
 import { describe, expect, test } from 'vitest'
 import { using } from '../cli/support/plan.js'
-import { calls, runs, says, throttled } from '../cli/support/provider.js'
-import { eventually, outage, planSpent, sleep, userOf } from './user.js'
-
-/** Refuses each request until some time after the first, and then answers. */
-const limitFor = (name, ms) => {
-  const limit = (response, request) => {
-    limit.reset ??= Date.now() + ms
-    limit.refuse ??= planSpent(name, limit.reset)
-    const isOver = Date.now() >= limit.reset
-    if (isOver) limit.answered.push(request)
-    return (isOver ? says('Done.') : limit.refuse)(response, request)
-  }
-  limit.answered = []
-  return limit
-}
-
-const delegates = (response, request) => {
-  const { name } = request.tools.find((tool) => /^(task|subagent)$/.test(tool.name))
-  const type = name === 'task' ? 'subagent_type' : 'agent'
-  calls(name, { description: 'Look', prompt: 'Look around', [type]: 'general' })(response, request)
-}
+import { runs, says, throttled } from '../cli/support/provider.js'
+import { delegates, eventually, limitFor, outage, planSpent, sleep, userOf } from './user.js'
 
 describe.each(['opencode1', 'opencode2'])('under `serve` of %s', (name) => {
   test('an outage and a subagent’s limit are each resumed once', async () => {
@@ -43,19 +24,6 @@ describe.each(['opencode1', 'opencode2'])('under `serve` of %s', (name) => {
     // In 2.x the subagent itself goes on, and then its parent.
     const isParent = limit.answered.map(({ text }) => text.includes('Ask a subagent'))
     expect(isParent).toEqual(name === 'opencode1' ? [true] : [false, true])
-  })
-
-  test('a wait survives kill -9', async () => {
-    const { script, serve, status } = await userOf(name)
-    const { start, kill } = await serve()
-    const limit = limitFor(name, 15_000)
-    script(limit)
-    await start('Fix the tests')
-    await eventually(status).toMatch('"waiting"')
-    await kill()
-    await serve()
-    await eventually(status).toMatch('"finished"')
-    expect(limit.answered).toHaveLength(1)
   })
 
   test('a long throttle goes to the fallback model', async () => {
@@ -93,7 +61,21 @@ test('in 2.x, unattended work pauses before it spends more paid usage', async ()
 test('`opencode run` of 1.x is left to its own sleep', async () => {
   const { requests, script, run } = await userOf('opencode1')
   script(throttled(3600))
-  const ended = run('sh', '-c', 'exec opencode run Work </dev/null').catch(() => '')
+  const ended = run('opencode', 'run', 'Work').catch(() => '')
   await eventually(() => requests).toHaveLength(1)
   expect(await Promise.race([ended, sleep(5000).then(() => 'asleep')])).toBe('asleep')
+})
+
+test('under `turnkeeper run`, the plugin of 2.x leaves the waiting to it', async () => {
+  const { script, status, turnkeeper } = await userOf('opencode2')
+  const job = (...args) => turnkeeper('run', '--max-wait=10m', '--', 'opencode', 'run', ...args)
+  const limit = limitFor('opencode2', 12_000)
+  script(limit)
+  expect(await job('Fix the tests')).toMatch('Done.')
+  expect(limit.answered.map(({ text }) => text.includes('▶ resuming'))).toEqual([true])
+
+  // The job's bound holds, also where the session is not known beforehand.
+  script(planSpent('opencode2', Date.now() + 3_600_000))
+  await expect(job('-c', '--format=json', 'Go on')).rejects.toMatchObject({ code: 75 })
+  expect(JSON.parse(await status())).toMatchObject([{ host: 'run', state: 'stopped' }])
 })

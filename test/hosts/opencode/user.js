@@ -1,10 +1,10 @@
 // Real OpenCode with the plugin installed by `turnkeeper setup`, in tmux or under `serve`.
-import { execFile, spawn } from 'node:child_process'
+import { execFile, spawn, spawnSync } from 'node:child_process'
 import path from 'node:path'
 import { fileURLToPath } from 'node:url'
 import { promisify } from 'node:util'
-import { expect, onTestFinished } from 'vitest'
-import { inTurn, says } from '../cli/support/provider.js'
+import { expect, onTestFinished, vi } from 'vitest'
+import { calls, inTurn, says } from '../cli/support/provider.js'
 import { startSandbox } from '../cli/support/sandbox.js'
 
 const BIN = fileURLToPath(
@@ -12,14 +12,16 @@ const BIN = fileURLToPath(
 )
 
 export const eventually = (read, timeout = 90_000) => expect.poll(read, { timeout, interval: 200 })
+/** For tests that run side by side, which cannot use the global `expect.poll`. */
+export const until = (check) => vi.waitUntil(check, { timeout: 90_000, interval: 200 })
 export const sleep = (ms) => new Promise((resolve) => setTimeout(resolve, ms))
 
 /** Fails every request. A header hurries OpenCode through the five retries that it makes itself. */
-const failing = (status, error, isRetried = true) => {
+const failing = (status, error, isRetried = true, headers = {}) => {
   let tries = 0
   return (response) => {
     const hurry = !isRetried || ++tries % 6 === 0 ? {} : { 'retry-after-ms': 10 }
-    response.writeHead(status, { 'content-type': 'application/json', ...hurry })
+    response.writeHead(status, { 'content-type': 'application/json', ...headers, ...hurry })
     response.end(JSON.stringify({ type: 'error', error }))
   }
 }
@@ -38,6 +40,32 @@ export const planSpent = (name, resetsAt) =>
     name === 'opencode1',
   )
 
+/** A subscription's limit, whose reset is only in a header that OpenCode does not read. */
+export const windowSpent = (_, resetsAt) =>
+  failing(429, { type: 'rate_limit_error', message: 'Error' }, true, {
+    'anthropic-ratelimit-unified-status': 'rejected',
+    'anthropic-ratelimit-unified-reset': Math.ceil(resetsAt / 1000),
+  })
+
+/** Refuses each request until some time after the first, and then answers. */
+export const limitFor = (name, ms, answer = 'Done.') => {
+  const limit = (response, request) => {
+    limit.reset ??= Date.now() + ms
+    limit.refuse ??= planSpent(name, limit.reset)
+    const isOver = Date.now() >= limit.reset
+    if (isOver) limit.answered.push(request)
+    else limit.refused++
+    return (isOver ? says(answer) : limit.refuse)(response, request)
+  }
+  return Object.assign(limit, { answered: [], refused: 0 })
+}
+
+export const delegates = (response, request) => {
+  const { name } = request.tools.find((tool) => /^(task|subagent)$/.test(tool.name))
+  const type = name === 'task' ? 'subagent_type' : 'agent'
+  calls(name, { description: 'Look', prompt: 'Look around', [type]: 'general' })(response, request)
+}
+
 /** Without these, 1.x spends 70 s on trying to install its own types. */
 const OFFLINE = {
   '.config/opencode/node_modules/.keep': '',
@@ -46,14 +74,18 @@ const OFFLINE = {
   }),
 }
 
-export async function userOf(name, { autoresume = {}, config = {} } = {}) {
+export async function userOf(name, { autoresume = {}, config = {}, atEnd = onTestFinished } = {}) {
   const box = await startSandbox(name)
   const env = { ...box.env, LANG: 'C.UTF-8', TZ: 'UTC', OPENCODE_SERVER_PASSWORD: 'dummy' }
   const options = { cwd: box.home, env: { ...env, PWD: box.home } }
-  const run = async (program, ...args) => (await promisify(execFile)(program, args, options)).stdout
+  const run = async (program, ...args) => {
+    const running = promisify(execFile)(program, args, options)
+    running.child.stdin.end()
+    return (await running).stdout
+  }
   const tmux = (...words) => run('tmux', '-u', '-S', path.join(box.home, 'tmux'), ...words)
   const turnkeeper = (...args) => run(process.execPath, BIN, ...args)
-  onTestFinished(async () => {
+  atEnd(async () => {
     await tmux('kill-server').catch(() => {})
     await box.close()
   })
@@ -83,8 +115,16 @@ export async function userOf(name, { autoresume = {}, config = {} } = {}) {
   /** Each agent's state, as `turnkeeper status` gives it. */
   const status = () => turnkeeper('status', '--json').catch(({ stdout }) => stdout)
 
-  async function terminal() {
-    await tmux('new-session', '-d', '-x', '160', '-y', '50', 'opencode')
+  const kill = () =>
+    until(() => {
+      const pids = box.processes()
+      if (pids.length > 0) spawnSync('kill', ['-9', ...pids.map(String)])
+      return pids.length === 0
+    })
+
+  async function terminal(...args) {
+    await tmux('new-session', '-d', '-x', '160', '-y', '50', 'opencode', ...args)
+    await tmux('set', '-g', 'exit-empty', 'off')
     const screen = () => tmux('capture-pane', '-p')
     const shows = (pattern) => eventually(screen).toMatch(pattern)
     const press = (...keys) => tmux('send-keys', ...keys)
@@ -98,33 +138,45 @@ export async function userOf(name, { autoresume = {}, config = {} } = {}) {
     return { screen, shows, press, enter }
   }
 
+  let nextPort = 4096
   async function serve() {
-    spawn('opencode', ['serve', '--port=4096'], { ...options, stdio: 'ignore' })
+    const port = nextPort++
+    spawn('opencode', ['serve', `--port=${port}`], { ...options, stdio: 'ignore' })
     const isOne = name === 'opencode1'
     const call = async (route, body) => {
       const network = ['--target', box.processes()[0], '--user', '--net', '--preserve-credentials']
       const post = body ? ['--json', JSON.stringify(body)] : []
       // A call that comes while the server is starting is never answered.
       const limit = body ? '-m60' : '-m4'
-      const url = `http://127.0.0.1:4096${isOne ? '' : '/api'}${route}`
+      const url = `http://127.0.0.1:${port}${isOne ? '' : '/api'}${route}`
       const curl = ['curl', '-sS', '--fail-with-body', limit, '-u', 'opencode:dummy', ...post, url]
       const json = JSON.parse((await run('nsenter', ...network, ...curl)) || '{}')
       return json.data ?? json
     }
     // This also loads the directory's plugins.
-    await eventually(async () => JSON.stringify(await call('/command'))).toMatch('autoresume')
+    await until(async () =>
+      JSON.stringify(await call('/command').catch(String)).includes('autoresume'),
+    )
+    const prompt = (id, text) =>
+      isOne
+        ? call(`/session/${id}/prompt_async`, { parts: [{ type: 'text', text }] })
+        : call(`/session/${id}/prompt`, { text })
     return {
+      prompt,
       start: async (text) => {
         const { id } = await call('/session', {})
-        if (isOne) await call(`/session/${id}/prompt_async`, { parts: [{ type: 'text', text }] })
-        else await call(`/session/${id}/prompt`, { text })
+        await prompt(id, text)
+        return id
       },
-      kill: async () => {
-        for (const pid of box.processes()) process.kill(pid, 'SIGKILL')
-        await eventually(box.processes).toEqual([])
-      },
+      /** What Escape does. In 1.x the session is idle, so the terminal's half runs the command. */
+      escape: (id) =>
+        isOne
+          ? call(`/session/${id}/command`, { command: 'autoresume', arguments: 'cancel' }).catch(
+              String,
+            )
+          : call(`/session/${id}/interrupt`, {}),
     }
   }
 
-  return { run, requests, script, status, terminal, serve }
+  return { run, turnkeeper, requests, script, status, terminal, serve, kill }
 }

@@ -1,0 +1,94 @@
+import { expect, test } from 'vitest'
+import { fakeClock, memoryClaims, memoryStore, settle } from '../../adapters/node/testing.ts'
+import { defaultResumeSettings } from '../../core/index.ts'
+import { pollCountdown, savedWait } from '../../ports/host.ts'
+import { createRetryHook, createTurnkeeper } from '../../ports/public.ts'
+
+const HOUR = 3_600_000
+const route = { account: 'me', provider: 'anthropic', model: 'opus' }
+const AGENTS = { a: 'a', child: 'a', sibling: 'a', theirs: null }
+
+function world() {
+  const [clock, store] = [fakeClock(), memoryStore()]
+  const settings = () => ({ ...defaultResumeSettings, automatic: true })
+  const look = async (id) => ({ status: hook.isRunning(id) ? 'running' : 'idle', since: 'nothing' })
+  const engine = createTurnkeeper({ clock, settings, store, claim: memoryClaims(), host: { look } })
+  const hook = createRetryHook(engine, clock, (session) => AGENTS[session])
+  const turn = (outcome, more) => ({
+    items: [],
+    outcome,
+    endedAt: clock.now(),
+    zone: 'UTC',
+    ...more,
+  })
+  const limit = (resetIn, retryIn) =>
+    turn(
+      {
+        kind: 'failed',
+        failure: { text: 'Rate limited', resetAt: resetIn && clock.now() + resetIn },
+      },
+      { retryAt: retryIn && clock.now() + retryIn },
+    )
+  hook.started('a')
+  return { clock, store, settings, engine, hook, turn, limit }
+}
+
+test('a short wait, and a session that is not ours, are left to the host', async () => {
+  const { hook, limit, engine } = world()
+  expect(await hook.failed('a', route, limit(30_000, 2000))).toBeNull()
+  expect(await hook.failed('theirs', route, limit(HOUR))).toBeNull()
+  expect(await engine.list()).toEqual([])
+})
+
+test('subagents share one wait, for a reset that only the headers state', async () => {
+  const { hook, limit, clock, engine } = world()
+  const reset = clock.now() + HOUR
+  const answers = []
+  for (const session of ['child', 'sibling']) {
+    hook.responded(session, route, {
+      'anthropic-ratelimit-unified-status': 'rejected',
+      'anthropic-ratelimit-unified-reset': String(reset / 1000),
+    })
+    void hook.failed(session, route, limit(undefined, 2000)).then((each) => answers.push(each))
+  }
+  await settle()
+  expect((await engine.view('a')).wait.until).toBeGreaterThanOrEqual(reset)
+  expect([hook.isRunning('a'), hook.isHeldForSubagent('a')]).toEqual([false, true])
+  await clock.advance(HOUR - 1)
+  expect(answers).toEqual([])
+  await clock.advance(HOUR)
+  expect(answers).toEqual([true, true])
+})
+
+test.for([
+  ['Escape', ({ hook, turn }) => hook.ended('a', route, turn({ kind: 'cancelled' }))],
+  ['a command', ({ engine }) => engine.act('a', 'cancel')],
+])('%s fails the turn, and its end arms nothing', async ([, cancel]) => {
+  const here = world()
+  const { hook, limit, clock, engine } = here
+  const answer = hook.failed('a', route, limit(HOUR))
+  await clock.advance(1000)
+  await cancel(here)
+  expect(await answer).toBe(false)
+  await hook.ended('a', route, limit(HOUR))
+  expect(await engine.view('a')).toMatchObject({ wait: null, standing: { status: 'stopped' } })
+})
+
+test('a screen in another process follows the saved wait, until it closes', async () => {
+  const { hook, limit, clock, store, settings, engine } = world()
+  const drawn = []
+  const close = pollCountdown(
+    clock,
+    settings,
+    () => savedWait(store, 'a'),
+    (line) => drawn.push(line),
+  )
+  void hook.failed('a', route, limit(HOUR))
+  await settle()
+  await clock.advance(1000)
+  await engine.close('quit')
+  expect(await savedWait(store, 'a')).toMatchObject({ quit: true })
+  close()
+  await clock.advance(5000)
+  expect(drawn).toEqual([expect.stringMatching(/^⏳ resume 13:00/), undefined])
+})
