@@ -29,5 +29,8 @@ export function requireBundle(bundle, require) {
   const script = scriptOf(bundle, existsSync(bytecode) ? readFileSync(bytecode) : undefined)
   const module = { exports: {} }
   script.runInThisContext()(module, require, path.dirname(bundle))
+  // Tuning a large pattern's bytecode takes longer than running it. A flag voids our own bytecode,
+  // so this comes last. Add none that changes how compiled patterns run: that has crashed Node.
+  setFlagsFromString('--no-regexp-peephole-optimization')
   return module.exports
 }
