@@ -11,8 +11,8 @@ const LAYERS = 'core|ports|adapters|node|agent-cli|pi|paseo|codex|terminal|claud
 /** Paths that stay inside the importing layer. */
 const LOCAL = String.raw`(\./|(\.\./)+(?!(${LAYERS})/))(?!.*\.\./)`
 
-/** Any package, except the forms of fp-ts and date-fns that throw or load slowly under Node. */
-const PACKAGES = String.raw`(?!fp-ts|date-fns(-tz)?$)[@a-z]|fp-ts/lib/\w+\.js$`
+/** Any package, except the forms of fp-ts that throw under Node. */
+const PACKAGES = String.raw`(?!fp-ts)[@a-z]|fp-ts/lib/\w+\.js$`
 
 const HOSTS = 'adapters/{pi,paseo,codex,terminal,claude-code,opencode}'
 

@@ -1,9 +1,8 @@
 import { execFileSync, spawn } from 'node:child_process'
 import { once } from 'node:events'
-import { cpSync, readdirSync, readFileSync, truncateSync } from 'node:fs'
+import { readFileSync } from 'node:fs'
 import { text } from 'node:stream/consumers'
 import { expect, test } from 'vitest'
-import { scratch } from '../agent-cli/scratch.ts'
 
 const { bin, version } = JSON.parse(readFileSync('package.json', 'utf8'))
 
@@ -28,15 +27,6 @@ test('it ends quietly when its reader has left', async () => {
   child.stdin.end('429 Too Many Requests')
   const [complaint, [code]] = await Promise.all([text(child.stderr), once(child, 'exit')])
   expect({ complaint, code }).toEqual({ complaint: '', code: 0 })
-})
-
-test('a command runs from its source when its bytecode is torn', () => {
-  const copy = scratch({})
-  cpSync('adapters/terminal/dist', copy, { recursive: true })
-  const bytecode = readdirSync(`${copy}/status`).find((name) => name.includes(process.version))
-  truncateSync(`${copy}/status/${bytecode}`, 100_000)
-  const args = [`${copy}/turnkeeper.cjs`, '--json']
-  expect(execFileSync(process.execPath, args, { env: { HOME: copy } }).toString()).toBe('[]\n')
 })
 
 test("`help COMMAND` is that command's help", () => {
