@@ -8,7 +8,12 @@ import type { Turns } from './turns.ts'
 
 const FAILURES: readonly Notice['kind'][] = ['gave-up', 'expired', 'delayed', 'not-cancelled']
 
-export const createActions = (parts: Parts, { report }: Turns): UserActions => {
+/** Once the engine has `closed`, no send will settle, so none is waited for. */
+export const createActions = (
+  parts: Parts,
+  { report }: Turns,
+  closed: Promise<void>,
+): UserActions => {
   const { call, subscribe, situation, viewOf, withoutOurs, noteAbsence } = parts
   const { quota, resumer, recapper, fallbacks } = parts
 
@@ -29,7 +34,10 @@ export const createActions = (parts: Parts, { report }: Turns): UserActions => {
       return { kind: action }
     })
     if (action === 'continue' && core.isUnsettled(state))
-      await call(() => new Promise<void>((resolve) => (settle = resolve)), 2 * core.MINUTE)()
+      await call(
+        () => Promise.race([closed, new Promise<void>((resolve) => (settle = resolve))]),
+        2 * core.MINUTE,
+      )()
     unsubscribe()
     const { notice = null, text = '' } = notices.at(-1) ?? {}
     const failed = notice !== null && FAILURES.includes(notice.kind)

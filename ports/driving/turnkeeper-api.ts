@@ -190,6 +190,12 @@ export interface Turnkeeper extends TurnReports, UserActions {
   /** These two only read. */
   readonly view: (agent: string) => Promise<AgentView>
   readonly list: () => Promise<readonly AgentView[]>
+  /** What would be said and done if this error ended the turn. Null if nothing. It only reads too. */
+  readonly forecast: (
+    agent: string,
+    route: Route,
+    error: string,
+  ) => Promise<{ readonly text: string; readonly waits: boolean; readonly isLimit: boolean } | null>
   /** Returns a function that unsubscribes. */
   readonly subscribe: (listener: (event: TurnkeeperEvent) => unknown) => () => void
 

@@ -5,6 +5,7 @@ import { memoryClaims, memoryStore } from '../driven/memory.ts'
 import { createActions } from './actions.ts'
 import { announce, createCall, orElse } from './calls.ts'
 import { createFallbacks } from './fallbacks.ts'
+import { forecastBy } from './forecast.ts'
 import { createNotifications } from './notifications.ts'
 import type { Parts } from './parts.ts'
 import { createQuota, type Quota } from './quota.ts'
@@ -177,7 +178,8 @@ export const createTurnkeeper = (ports: TurnkeeperPorts): Turnkeeper => {
     ...{ quota, resumer, recapper, fallbacks, summaries, notifications },
   }
   const turns = createTurns(parts)
-  const actions = createActions(parts, turns)
+  let markClosed = (): void => undefined
+  const actions = createActions(parts, turns, new Promise((resolve) => (markClosed = resolve)))
 
   return {
     ...turns.reports,
@@ -188,6 +190,7 @@ export const createTurnkeeper = (ports: TurnkeeperPorts): Turnkeeper => {
     },
     isOurPrompt: (text, id) =>
       id?.startsWith('turnkeeper:') === true || core.isPromptText(text, settings().templates),
+    forecast: forecastBy(parts),
     view: async (agent) => viewOf(await resumer.stateOf(agent)),
     list: async () => (await resumer.list()).map(viewOf),
     subscribe,
@@ -198,6 +201,7 @@ export const createTurnkeeper = (ports: TurnkeeperPorts): Turnkeeper => {
       if (how === 'quit')
         for (const { agent } of await resumer.list()) await turns.reports.quitting(agent)
       await turns.close()
+      markClosed()
       await Promise.all([summaries.close(), call(notifications.drained, CLOSING_MS)()])
     },
   }

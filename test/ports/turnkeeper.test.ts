@@ -417,3 +417,26 @@ test.for([
   const { standing } = await engine.turnEnded('a', '1', route, turn)
   expect([standing.actions, standing.renewal.actions]).toEqual([now, later])
 })
+
+test('a forecast says what would follow an error, and arms nothing', async () => {
+  const { engine } = launch()
+  const forecast = (error) => engine.forecast('a', routeTo('a/large'), error)
+  const text = expect.stringContaining('limit hit')
+  expect(await forecast(LIMIT)).toEqual({ text, waits: true, isLimit: true })
+  expect(await forecast('503 Service Unavailable')).toMatchObject({ waits: true, isLimit: false })
+  expect(await forecast('401 Unauthorized: invalid api key')).toBeNull()
+  expect(await engine.view('a')).toMatchObject({ standing: null, wait: null })
+})
+
+test('closing ends an action whose send has not settled', async () => {
+  const look = async () => ({ status: 'idle', since: 'nothing' })
+  const { engine, end } = launch({ host: { look, send: () => Promise.reject(new Error('gone')) } })
+  await end('a', LIMIT)
+  let hasEnded = false
+  void engine.act('a', 'continue').then(() => (hasEnded = true))
+  await settle()
+  expect(hasEnded).toBe(false)
+  await engine.close()
+  await settle()
+  expect(hasEnded).toBe(true)
+})
