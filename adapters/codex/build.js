@@ -7,8 +7,21 @@ const here = fileURLToPath(new URL('.', import.meta.url))
 const marketplace = path.join(here, 'dist/marketplace')
 const { version, description } = JSON.parse(readFileSync(path.join(here, 'package.json'), 'utf8'))
 
+const RUN = 'node "${PLUGIN_ROOT}/hook.cjs"'
+
 // With `exec`, the hook's parent is Codex itself and not a shell.
-const hook = [{ hooks: [{ type: 'command', command: 'exec node "${PLUGIN_ROOT}/hook.cjs"' }] }]
+const hook = (more) => [
+  { hooks: [{ type: 'command', command: `exec ${RUN}`, commandWindows: RUN, ...more }] },
+]
+
+/** For a hook that may keep a turn waiting until a weekly limit resets. */
+const HOLDS = {
+  timeout: 31 * 86_400,
+  statusMessage: 'Waiting for turnkeeper (`turnkeeper status`)',
+}
+
+/** Node is not started before a request unless some watcher has asked for it. */
+const IF_ASKED = `exec sh -c 'set -- "$PLUGIN_DATA"/*.asks; [ ! -e "$1" ] || exec node "$PLUGIN_ROOT/hook.cjs"'`
 
 const MANIFESTS = {
   '.agents/plugins/marketplace.json': {
@@ -17,7 +30,12 @@ const MANIFESTS = {
   },
   'turnkeeper/.codex-plugin/plugin.json': { name: 'turnkeeper', version, description },
   'turnkeeper/hooks/hooks.json': {
-    hooks: { UserPromptSubmit: hook, PostModelRequest: hook, SessionEnd: hook },
+    hooks: {
+      UserPromptSubmit: hook(HOLDS),
+      PreModelRequest: hook({ ...HOLDS, command: IF_ASKED }),
+      PostModelRequest: hook(),
+      SessionEnd: hook(),
+    },
   },
 }
 

@@ -1,54 +1,57 @@
-// Codex runs this at each prompt and after each request, and waits for it. It hands the event to the
-// thread's watcher and shows the answer. Whatever goes wrong, it ends soon and with code 0.
-import { existsSync, mkdirSync, readFileSync, writeSync } from 'node:fs'
+// Codex runs this at each prompt and around each request, and waits for it. It hands the event to the
+// thread's watcher and prints the answer. Whatever goes wrong, it ends soon and with code 0.
+import { existsSync, mkdirSync, readFileSync, rmSync, writeSync } from 'node:fs'
 
 const PATIENCE_MS = 8000
 const RETRY_MS = 15
 
-/** Null if no watcher listens. */
+const isWindows = process.platform === 'win32'
+const leave = (): never => process.exit(0)
+const patience = setTimeout(leave, PATIENCE_MS)
+
+/** Null if no watcher listens. One that has begun to answer may hold Codex for as long as it lives. */
 const tell = async (socket: string, message: string): Promise<string | null> => {
+  if (!existsSync(socket)) return null
   const { connect } = await import('node:net')
   return new Promise((resolve) => {
     let answer = ''
-    connect(socket)
+    connect(isWindows ? readFileSync(socket, 'utf8') : socket)
+      .once('data', () => clearTimeout(patience))
       .on('data', (chunk) => (answer += chunk.toString()))
-      .on('end', () => resolve(answer))
+      .on('end', () => resolve(answer.trim()))
       .on('error', () => resolve(null))
       .setEncoding('utf8')
-      .end(message)
+      .write(`${message}\n`)
   })
 }
 
 const relay = async (): Promise<void> => {
   const json: unknown = JSON.parse(readFileSync(0, 'utf8'))
   const event: Readonly<Record<string, unknown>> = { ...(typeof json === 'object' && json) }
-  const { session_id: thread, hook_event_name: name } = event
+  const { session_id: thread, hook_event_name: name, status } = event
   const folder = process.env.PLUGIN_DATA
   // Subagents have an id of their own, and hidden threads no rollout.
   if (event.agent_id || !event.transcript_path || !folder) return
   if (typeof thread !== 'string' || !/^[\w-]{1,64}$/.test(thread)) return
 
-  // The watcher learns of a success from the rollout, so it is asked only if it has news to show.
-  if (event.status === 'completed' && !existsSync(`${folder}/${thread}.news`)) return
+  // The watcher learns of a success from the rollout, and says when it wants to see requests.
+  if (name === 'PostModelRequest' && status !== 'failed') return
+  if (name === 'PreModelRequest' && !existsSync(`${folder}/${thread}.asks`)) return
 
-  // A socket's whole path may be no longer than about a hundred bytes.
+  // A socket's path may be only a hundred bytes long. Windows cannot remove a working folder.
   mkdirSync(folder, { recursive: true, mode: 0o700 })
-  process.chdir(folder)
-  const message = JSON.stringify({ ...event, codex: process.ppid })
-  let answer = await tell(`${thread}.sock`, message)
-  if (answer === null && (name === 'UserPromptSubmit' || event.status === 'failed')) {
+  process.chdir(isWindows ? `${process.execPath}/..` : folder)
+  const files = isWindows ? `${folder}/${thread}` : thread
+  const ask = () => tell(`${files}.sock`, JSON.stringify({ ...event, parent: process.ppid }))
+  let answer = await ask()
+  if (answer === null) rmSync(`${files}.asks`, { force: true })
+  if (answer === null && (name === 'UserPromptSubmit' || status === 'failed')) {
     const { startWatcher } = await import('./start.ts')
-    if (!(await startWatcher(thread))) return
-    while ((answer = await tell(`${thread}.sock`, message)) === null)
+    if (!(await startWatcher(files))) return
+    while ((answer = await ask()) === null)
       await new Promise((resolve) => setTimeout(resolve, RETRY_MS))
   }
-
-  // These two reach the screen. Plain output at a prompt would reach the model.
-  if (answer && name === 'UserPromptSubmit') writeSync(1, JSON.stringify({ systemMessage: answer }))
-  else if (answer) writeSync(2, answer)
+  if (answer) writeSync(name === 'UserPromptSubmit' ? 1 : 2, answer)
 }
 
-const leave = (): never => process.exit(0)
-
-setTimeout(leave, PATIENCE_MS)
 relay().then(leave, leave)

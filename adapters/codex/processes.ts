@@ -1,39 +1,38 @@
-// Codex tells a hook neither how it was started nor whether anyone is still at it. Its processes do.
+// Codex does not tell a hook how it was started. Its command line does.
 import { planHeadless } from '../agent-cli/index.ts'
-import { captureProcess, processIdentity } from '../node/index.ts'
+import { isWindows, listProcesses, processIdentity, type ListedProcess } from '../node/index.ts'
 
-/** An interactive Codex: the shared daemon, or a terminal that runs its threads itself. */
+/** An interactive Codex: the shared daemon, or a terminal. */
 export interface Codex {
-  readonly kind: 'daemon' | 'in-process'
+  readonly kind: 'daemon' | 'terminal'
+  readonly pid: number
   readonly identity: string
   readonly args: readonly string[]
 }
 
-const ps = async (...args: readonly string[]): Promise<readonly (readonly string[])[]> => {
-  const { stdout } = await captureProcess('ps', ['-ww', ...args])
-  return stdout.split('\n').map((line) => line.trim().split(/\s+/))
-}
-
-const isTerminal = (tty: string): boolean => /\w/.test(tty)
+const isProgram = (word: string): boolean => /(^|["\\/])codex(-[\w-]+)?(\.exe|\.js)?"?$/.test(word)
 
 /** Null for `codex exec`, and for the private server of Paseo or an editor. They have other owners. */
-export const codexAt = async (pid: number): Promise<Codex | null> => {
-  const [[tty = '', ...words] = []] = await ps('-o', 'tty=', '-o', 'args=', '-p', String(pid))
-  const args = words.slice(words.findIndex((word) => /(^|\/)codex[^/]*$/.test(word)) + 1)
-  const identity = processIdentity(pid)
-  if (args.includes('app-server')) {
-    return args.includes('unix://') ? { kind: 'daemon', identity, args: [] } : null
-  }
+const codexIn = ({ pid, words, hasTerminal }: ListedProcess): Codex | null => {
+  if (!words.some(isProgram)) return null
+  const args = words.slice(words.findIndex(isProgram) + 1)
+  const named = { pid, identity: processIdentity(pid) }
+  if (args.includes('app-server'))
+    return args.includes('unix://') ? { ...named, kind: 'daemon', args: [] } : null
   const context = { program: 'codex', env: {}, cwd: '/', zone: 'UTC', startedAt: 0 }
   const isHeadless = planHeadless(args, context).kind !== 'unsupported' || args[0] === 'review'
-  return isTerminal(tty) && !isHeadless ? { kind: 'in-process', identity, args } : null
+  return hasTerminal && !isHeadless ? { ...named, kind: 'terminal', args } : null
+}
+
+/** The Codex that ran a hook. On Windows, a shell stands between them. */
+export const codexAbove = async (parent: number): Promise<Codex | null> => {
+  const byId = new Map((await listProcesses()).map((each) => [each.pid, each]))
+  const codex = byId.get(isWindows ? (byId.get(parent)?.parent ?? NaN) : parent)
+  return codex ? codexIn(codex) : null
 }
 
 /** The identity of every Codex that this user has in a terminal. */
-export const codexTerminals = async (): Promise<readonly string[]> => {
-  const user = String(process.getuid?.())
-  const rows = await ps('-U', user, '-o', 'pid=', '-o', 'tty=', '-o', 'comm=')
-  return rows
-    .filter(([, tty = '', ...name]) => isTerminal(tty) && /(^|\/)codex[^/]*$/.test(name.join(' ')))
-    .map(([pid]) => processIdentity(Number(pid)))
-}
+export const codexTerminals = async (): Promise<readonly string[]> =>
+  (await listProcesses())
+    .map(codexIn)
+    .flatMap((codex) => (codex?.kind === 'terminal' ? [codex.identity] : []))

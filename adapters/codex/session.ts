@@ -1,19 +1,18 @@
 // Tells the engine what Codex's hooks and the rollout say of one thread, and does what it asks.
+import type { Route } from '../../core/public.ts'
+import { promptText } from '../../ports/host.ts'
 import { createTurnkeeper, type TurnkeeperPorts } from '../../ports/public.ts'
-import { cliUsage, findTranscript } from '../agent-cli/index.ts'
-import { readTranscript, transcriptLines, type Transcript } from '../agent-cli/index.ts'
-import { createNotifier, readWorkspace, sharedFolder, systemClock as clock } from '../node/index.ts'
-import type { HookEvent } from './events.ts'
-import { forecast } from './forecast.ts'
+import { cliRoute, cliUsage, findTranscript } from '../agent-cli/index.ts'
+import { readTranscript, transcriptLines } from '../agent-cli/index.ts'
+import { machinePorts, systemClock as clock } from '../node/index.ts'
+import type { Answer, HookEvent } from './events.ts'
 import type { Codex } from './processes.ts'
-import { readSettings, routeFor } from './settings.ts'
 import { daemonThread } from './threads/daemon.ts'
-import { inProcessThread } from './threads/in-process.ts'
+import { terminalThread } from './threads/terminal.ts'
 
 export interface Session {
   readonly kind: Codex['kind']
-  /** Resolves to the lines that the hook is to show. */
-  readonly hear: (event: HookEvent) => Promise<readonly string[]>
+  readonly hear: (event: HookEvent) => Promise<Answer>
   /** Takes in what the rollout has gained. */
   readonly follow: () => Promise<void>
   /** `idle`: there is no turn to follow, and no stop that could be resumed. */
@@ -21,75 +20,90 @@ export interface Session {
   readonly close: () => Promise<void>
 }
 
+/** Codex's ten seconds between looks at its queue, ours between checks, and a server's start. */
+const AHEAD_MS = 13_000
+
 const STATUS = {
   idle: 'idle',
   running: 'running',
   unsure: 'running',
   asking: 'awaiting-user',
-  closed: 'archived',
 } as const
 
-/** `onNews` is called when there is a line for the next hook to show. */
+/** A model that nobody chose is named as `turnkeeper run` names it, so that they share a queue. */
+const routeFor = async ({ args }: Codex, { cwd, model }: HookEvent): Promise<Route> => {
+  const context = { program: 'codex', env: process.env, cwd, zone: 'UTC', startedAt: 0 }
+  const route = await cliRoute(args, context)
+  return model && route.model !== 'default' ? { ...route, model } : route
+}
+
+/** `ask` says whether the hook before each request is wanted. */
 export const openSession = async (
   codex: Codex,
   first: HookEvent,
-  onNews: () => void,
+  ask: (isWanted: boolean) => void,
 ): Promise<Session> => {
   const { session_id: id, cwd } = first
   const zone = clock.zone()
-  const thread = codex.kind === 'daemon' ? daemonThread(id) : inProcessThread(id, codex.identity)
-  const settings = () => readSettings(id).settings
+  const thread = codex.kind === 'daemon' ? daemonThread(id) : terminalThread(id, codex)
   /** Lines for the next hook to show. */
-  const unshown = [...readSettings(id).problems]
+  const unshown: string[] = []
   let [latest, route] = [first, await routeFor(codex, first)]
   /** What the engine was last told of: the times of a reply and of an end, and the usage. */
   const told = { reply: clock.now(), end: clock.now(), usage: '' }
-  let doing: 'running' | 'asking' | 'paused' | 'ended' = 'ended'
+  /** The engine is not told of a turn that we have `paused`, or that we begin `early` and hold. */
+  let doing: 'running' | 'asking' | 'paused' | 'early' | 'ended' = 'ended'
   /** The user's last message, and the last forecast with its turn. */
   let [request, foretold] = ['', '']
-  /** When it last got a prompt, when we last continued it, and when we last paused it. */
-  let [promptedAt, resumedAt, pausedAt] = [0, 0, 0]
+  /** When the user last wrote, and when we last continued it. */
+  let [spokeAt, resumedAt] = [0, 0]
   let sending: Promise<unknown> = Promise.resolve()
 
+  const isHeld = (): boolean => doing === 'paused' || doing === 'early'
   const show = (line: string): void => {
     unshown.push(line)
-    onNews()
+    ask(true)
   }
-
-  const read = (file = latest.transcript_path): Promise<Transcript | null> =>
-    readTranscript(transcriptLines(file), { zone, writtenAt: 0 })
+  const news = (): string[] => {
+    ask(resumedAt > spokeAt)
+    return unshown.splice(0)
+  }
+  const read = (file: string) => readTranscript(transcriptLines(file), { zone, writtenAt: 0 })
 
   const hasMoved = async (): Promise<boolean> => {
     // A thread that was rewound goes on in a new file, and no hook says so.
-    const file = await findTranscript('codex', id)
+    const file = doing === 'running' ? null : await findTranscript('codex', id)
     return !file || (await read(file))?.turn.endedAt !== told.end
   }
 
   const look: TurnkeeperPorts['host']['look'] = async (_, end) => {
-    const status = STATUS[await thread.presence()]
-    if (status === 'running' && doing === 'paused') return { status, since: 'nothing' }
     const moved = resumedAt > end.at ? 'resume' : 'other'
-    return { status, since: doing === 'running' || (await hasMoved()) ? moved : 'nothing' }
+    const since = !isHeld() && (await hasMoved()) ? moved : 'nothing'
+    if (await thread.isClosed()) return { status: 'archived', since }
+    return {
+      status: STATUS[(await thread.mayBeLeft(told.end)) ? 'unsure' : await thread.status()],
+      since,
+    }
   }
 
   const send = (text: string): Promise<void> => {
-    const stop = told.end
     resumedAt = clock.now()
-    const sent = thread.resume(text, async () => told.end !== stop || (await hasMoved()))
-    sending = sent.catch(() => undefined)
+    if (doing === 'paused') doing = 'running'
+    ask(true)
+    const sent = thread.resume(text)
+    sending = sent.catch(() => {
+      if (doing === 'early') doing = 'ended'
+    })
     return sent
   }
 
-  const engine = createTurnkeeper({
-    clock,
-    settings,
-    host: { look, send: (_, text) => send(text) },
-    shared: sharedFolder(),
-    usage: cliUsage('codex'),
-    notify: createNotifier(process.env),
-    workspace: () => readWorkspace(cwd),
+  const ports = machinePorts({
     describe: () => ({ host: 'codex', cwd, session: id, items: [{ kind: 'user', text: request }] }),
+    overrides: { names: { continue: `turnkeeper resume ${id}` } },
+    warn: show,
   })
+  const host = { look, send: (_: string, text: string) => send(text) }
+  const engine = createTurnkeeper({ ...ports, host, usage: cliUsage('codex') })
   engine.subscribe((event) => {
     // The forecast has said the rest.
     const isNews =
@@ -97,95 +111,121 @@ export const openSession = async (
     if ('text' in event && event.text && isNews) show(event.text)
   })
 
-  /** Stops unattended work that a guard holds, once its last tool has finished. */
-  const guard = async ({ turn }: Transcript): Promise<void> => {
-    const isInTool = turn.items.some((item) => item.kind === 'tool' && item.status === 'running')
-    if (!thread.pause || isInTool || !turn.items.some(({ kind }) => kind === 'tool')) return
-    doing = 'paused'
-    pausedAt = turn.endedAt
-    const held = await engine.betweenTools(id, `step ${turn.endedAt}`, route)
-    if (!held) {
-      doing = 'running'
-      return
-    }
-    await thread.pause()
-    held.resumed
-      .then((text) => (text === null ? undefined : send(text)))
-      .catch(() => show('■ not resumed after the pause · Codex did not take the message'))
-  }
-
   /** `/compact` runs as a turn with no prompt. If it fails, no work has been left undone. */
   const isUnasked = async (): Promise<boolean> =>
-    Math.max(promptedAt, told.reply) <= told.end && !(await engine.view(id)).standing
+    Math.max(spokeAt, resumedAt, told.reply) <= told.end && !(await engine.view(id)).standing
 
   const follow = async (): Promise<void> => {
-    const transcript = await read()
+    const transcript = await read(latest.transcript_path)
     if (!transcript || transcript.turn.endedAt <= told.end) return
     const { turn, usage: windows, paid, repliedAt = 0 } = transcript
+    const { outcome, endedAt } = turn
     const progressed = repliedAt > told.reply
     told.reply = Math.max(told.reply, repliedAt)
     const usage = JSON.stringify([windows, paid, repliedAt])
     if (windows.length > 0 && usage !== told.usage)
-      await engine.quota.learn([{ kind: 'usage', route, at: turn.endedAt, windows, paid }])
+      await engine.quota.learn([{ kind: 'usage', route, at: endedAt, windows, paid }])
     told.usage = usage
 
-    if (turn.outcome.kind === 'open' || turn.outcome.kind === 'unknown') {
-      if (doing === 'paused' && told.end < pausedAt) return
+    if (outcome.kind === 'open' || outcome.kind === 'unknown') {
       // A goal starts turns with no prompt.
-      if (doing === 'ended' || doing === 'paused') await engine.turnStarted(id, 'other')
-      if (doing !== 'asking') doing = 'running'
-      if (progressed) await engine.replied(id, route)
-      return repliedAt > 0 && doing === 'running' ? guard(transcript) : undefined
+      if (doing === 'ended') await engine.turnStarted(id, 'other')
+      if (doing === 'ended') doing = 'running'
+      return progressed && !isHeld() ? engine.replied(id, route) : undefined
     }
-    const isCompaction =
-      turn.outcome.kind === 'failed' && /compact task/.test(turn.outcome.failure.text)
-    const isIdle = isCompaction && (await isUnasked())
-    told.end = turn.endedAt
-    if (doing === 'paused' && turn.outcome.kind === 'cancelled') return
+    // We end a turn by interrupting it in the daemon, and by refusing its prompt in a terminal.
+    const isOurEnd = isHeld() && outcome.kind === (thread.ahead ? 'completed' : 'cancelled')
+    const isCompaction = outcome.kind === 'failed' && /compact task/.test(outcome.failure.text)
+    const ended =
+      isCompaction && (await isUnasked()) ? { outcome: { kind: 'cancelled' } as const } : {}
+    told.end = endedAt
     doing = 'ended'
-    const outcome = isIdle ? ({ kind: 'cancelled' } as const) : turn.outcome
-    await engine.turnEnded(id, String(turn.endedAt), route, { ...turn, outcome, progressed })
+    if (!isOurEnd)
+      await engine.turnEnded(id, String(endedAt), route, { ...turn, ...ended, progressed })
   }
 
-  const prompted = async (text: string): Promise<void> => {
-    const isOurs = resumedAt > told.end && engine.isOurPrompt(text)
+  /** Hands a slow Codex the prompt shortly before it is due, and takes it back if it no longer is. */
+  const prepare = async (): Promise<void> => {
+    const { standing, wait } = await engine.view(id)
+    if (!thread.ahead || standing?.status === 'sending' || resumedAt > told.end) return
+    const isDue =
+      standing && wait && wait.until < clock.now() + AHEAD_MS && !(await thread.mayBeLeft(told.end))
+    if (isDue && doing === 'ended' && !(await hasMoved())) {
+      doing = 'early'
+      const wording = { now: clock.now(), zone, settings: ports.settings() }
+      thread.ahead.offer(promptText(standing.end, wait, wording))
+    } else if (!isDue && doing === 'early' && (await thread.ahead.withdraw())) doing = 'ended'
+  }
+
+  /** What Codex is told of a prompt that we handed over, once the engine has `sent` or not. */
+  const verdictOn = (prompt: string, sent: string | null): object => {
+    doing = sent === null ? 'early' : 'running'
+    if (sent === null)
+      return { continue: false, stopReason: news().join('\n') || 'not resumed yet' }
+    const fuller = { hookEventName: 'UserPromptSubmit', additionalContext: sent }
+    return sent === prompt ? {} : { hookSpecificOutput: fuller }
+  }
+
+  const prompted = async (text: string): Promise<Answer> => {
+    const verdict = thread.ahead?.taken(text)
+    if (verdict) return { held: verdict.then((sent) => JSON.stringify(verdictOn(text, sent))) }
     doing = 'running'
-    promptedAt = clock.now()
-    if (isOurs) return engine.turnStarted(id, 'turnkeeper')
-    request = text
-    route = await routeFor(codex, latest)
-    await Promise.all([engine.turnStarted(id, 'user'), thread.heard('prompt')])
+    if (resumedAt <= told.end || !engine.isOurPrompt(text)) {
+      request = text
+      spokeAt = clock.now()
+      route = await routeFor(codex, latest)
+      await Promise.all([engine.turnStarted(id, 'user'), thread.heard('prompt')])
+    }
+    // Plain output at a prompt would reach the model.
+    const systemMessage = news().join('\n')
+    return systemMessage && JSON.stringify({ systemMessage })
   }
 
-  const failed = async (error: string): Promise<string> => {
-    await Promise.all([follow(), thread.heard('failure'), engine.quota.refresh()])
+  /** Stops unattended work that a guard holds. Its last tool has finished, and its usage is recorded. */
+  const requesting = async (): Promise<Answer> => {
+    await follow()
+    const isTypedCompact = latest.kind?.includes('compact') && told.reply <= told.end
+    if (doing !== 'paused' && resumedAt > spokeAt && told.reply > resumedAt && !isTypedCompact) {
+      doing = 'paused'
+      const held = await engine.betweenTools(id, `step ${told.reply}`, route)
+      if (!held) doing = 'running'
+      held?.resumed
+        .then((text) => (text === null ? undefined : send(text)))
+        .catch(() => show('■ not resumed after the pause · Codex did not take the message'))
+    }
+    return doing === 'paused' ? { held: thread.pause().then(() => '') } : news().join('\n')
+  }
+
+  const failed = async (error: string): Promise<Answer> => {
+    await Promise.all([follow(), thread.heard('failure')])
     if (latest.kind?.includes('compact') && (await isUnasked())) return ''
-    const [now, ledger] = [clock.now(), engine.quota.ledger()]
-    const situation = { now, zone, ledger, settings: settings(), deduplicates: false }
-    const line = forecast(error, route, (await engine.view(id)).state, situation)
+    const plan = await engine.forecast(id, route, error)
+    const cancel = plan?.waits ? ` · to cancel: turnkeeper cancel ${id}` : ''
+    const line = plan ? `${plan.isLimit ? '' : 'If Codex gives up: '}${plan.text}${cancel}` : ''
     // Each of Codex's own retries fails by itself.
     const before = foretold
     foretold = `${latest.turn_id ?? ''} ${line}`
-    return foretold === before ? '' : line
+    return [...news(), foretold === before ? '' : line].join('\n')
   }
 
   return {
     kind: codex.kind,
     follow,
-    hear: async (event) => {
-      if (event.hook_event_name === 'SessionEnd') return thread.heard('end').then(() => [])
+    hear: (event) => {
+      const name = event.hook_event_name
+      if (name === 'SessionEnd') return thread.heard('end').then(() => '')
       latest = event
-      if (event.hook_event_name === 'UserPromptSubmit') await prompted(event.prompt ?? '')
-      const line = event.status === 'failed' ? await failed(event.error ?? '') : ''
-      return [...unshown.splice(0), line].filter(Boolean)
+      if (name === 'UserPromptSubmit') return prompted(event.prompt ?? '')
+      return name === 'PreModelRequest' ? requesting() : failed(event.error ?? '')
     },
     check: async () => {
-      const presence = await thread.presence()
-      if (presence === 'closed') return presence
-      if (doing === (presence === 'asking' ? 'running' : 'asking')) {
-        doing = presence === 'asking' ? 'asking' : 'running'
-        engine.asking(id, doing === 'asking')
-      }
+      // A turn runs on after the user quits, and is followed to its end.
+      const status = doing === 'running' || doing === 'asking' ? await thread.status() : 'idle'
+      if (status === 'running' || status === 'asking') {
+        if (doing !== status) engine.asking(id, status === 'asking')
+        doing = status
+      } else if (await thread.isClosed()) return 'closed'
+      await prepare()
       return doing === 'ended' && !(await engine.view(id)).standing ? 'idle' : 'busy'
     },
     close: async () => {

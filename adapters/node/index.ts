@@ -10,6 +10,7 @@ export type {
   ProcessOutput,
   RunProcessOptions,
 } from './process-options.ts'
+export { listProcesses, type ListedProcess } from './process-list.ts'
 export { suspendProcesses } from './process-posix.ts'
 export { findProgram, spawnCommand, type ProgramPlace, type SpawnCommand } from './program.ts'
 export { homeFolder, isWindows } from './platform.ts'

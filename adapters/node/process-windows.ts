@@ -44,7 +44,8 @@ export const descendantsIn = (listing: string, root: Life, spare?: string): read
   return [...family].slice(1).map(({ pid }) => pid)
 }
 
-const listProcesses = async (): Promise<string> => {
+/** A line for each process: its id, its parent's, its birth and its command line. */
+export const windowsListing = async (): Promise<string> => {
   const { file, args, options: how } = spawnCommand('powershell', ['-NoProfile', '-Command', LIST])
   const options = { ...how, windowsHide: true, timeout: LISTING_MS, maxBuffer: Infinity }
   const listed = promisify(execFile)(file, args, options)
@@ -77,7 +78,7 @@ export const startOnWindows: Start = (program, words, options, stdio) => {
     // After Ctrl+C it is already stopping. There is no other way to ask it to.
     if (signal?.reason === 'SIGINT' && !windowsHide && until === Infinity)
       await exitOrPatience(child)
-    const listing = await listProcesses().catch(() => '')
+    const listing = await windowsListing().catch(() => '')
     child.kill()
     descendantsIn(listing, { pid, from, until }, spare).forEach(kill)
   }

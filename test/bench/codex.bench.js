@@ -3,15 +3,19 @@ import { DAEMON, startStandIn } from '../hosts/codex/stand-in.js'
 import { medians, report } from './measure.js'
 
 const PROMPT = { hook_event_name: 'UserPromptSubmit', prompt: 'work' }
-const SUCCESS = { hook_event_name: 'PostModelRequest', status: 'completed' }
+const REQUEST = [
+  { hook_event_name: 'PreModelRequest' },
+  { hook_event_name: 'PostModelRequest', status: 'completed' },
+]
 
-async function compare(label, event, before, rounds = 101) {
+async function compare(label, events, prepare = () => {}, rounds = 101) {
   const codex = startStandIn(DAEMON)
   const jobs = {
     ours: async () => {
-      // The stand-in has no socket, so its watcher leaves after some seconds.
-      if (before && !codex.isWatched()) await codex.hook(before)
-      return (await codex.hook(event)).ms
+      await prepare(codex)
+      let ms = 0
+      for (const event of events) ms += (await codex.hook(event)).ms
+      return ms
     },
     bare: async () => (await codex.bareNode()).ms,
   }
@@ -20,6 +24,13 @@ async function compare(label, event, before, rounds = 101) {
   await codex.close()
 }
 
-await compare('hook on a successful request', SUCCESS, PROMPT)
-await compare('the same in a headless run, with no watcher', SUCCESS)
-await compare('hook on the prompt that starts a watcher (one run)', PROMPT, undefined, 1)
+// The stand-in has no socket, so its watcher leaves after some seconds.
+const watched = (codex) => codex.isWatched() || codex.hook(PROMPT)
+
+await compare('both hooks of a successful request', REQUEST, watched)
+await compare('the same in a headless run, with no watcher', REQUEST)
+await compare('the same in unattended work, which is checked', REQUEST, async (codex) => {
+  await watched(codex)
+  codex.askForRequests()
+})
+await compare('hook on the prompt that starts a watcher (one run)', [PROMPT], undefined, 1)

@@ -51,16 +51,27 @@ test('with no name, it installs in the hosts that it finds, and says what to exp
 })
 
 test.each([
-  ['new', 0, 'installed and up to date', 0],
-  ['old', 1, 'stale', 2],
-])('a copy that is %s is checked by its content', (code, exit, words, steps) => {
-  const { root, setup } = packageWith()
-  const files = { ...installedFrom(`${root}/${CODEX_SOURCE}`), [`${COPY}/code`]: code }
-  const user = userWith({ codex }, files)
-  const out = expect.stringContaining(words)
-  expect(setup(user, '--check')).toEqual({ code: exit, out, changes: [] })
-  expect(setup(user).changes).toHaveLength(steps)
-})
+  ['new', 'trusted', true, 0, 'installed and up to date', 0],
+  ['new', 'modified', true, 1, 'not trusted yet', 0],
+  ['new', 'trusted', false, 1, 'Turn them on', 0],
+  ['old', 'trusted', true, 1, 'stale', 2],
+])(
+  '--check on a copy that is %s, %s, enabled: %s',
+  (code, trustStatus, enabled, exit, words, steps) => {
+    const { root, setup } = packageWith()
+    const hooks = [
+      { key: 'turnkeeper@turnkeeper:hooks/hooks.json:session_end:0:0', trustStatus, enabled },
+      { key: 'another', trustStatus: 'untrusted', enabled: false },
+    ]
+    const reply = JSON.stringify({ id: 2, result: { data: [{ hooks }] } })
+    const server = `#!/bin/sh\n[ "$1" = app-server ] && exec echo '${reply}'\necho "$*" >> "$HOME/calls"\n${codex}`
+    const files = { ...installedFrom(`${root}/${CODEX_SOURCE}`), [`${COPY}/code`]: code }
+    const user = userWith({ codex }, { ...files, 'bin/codex': server })
+    const out = expect.stringContaining(words)
+    expect(setup(user, '--check')).toEqual({ code: exit, out, changes: [] })
+    expect(setup(user).changes).toHaveLength(steps)
+  },
+)
 
 test('an install from a folder that is gone is replaced', () => {
   const user = userWith({ codex }, installedFrom('/gone'))
@@ -143,6 +154,7 @@ test('--check names rivals and mistakes in the settings', () => {
 
 test.each([
   [['vim'], 2, "not 'vim'"],
+  [['Paseo'], 2, 'docs/paseo.md'],
   [['--check', '--remove'], 2, 'not both'],
   [['codex'], 1, '`codex` is not on the PATH'],
 ])('setup %j is refused', (args, code, words) => {

@@ -1,5 +1,5 @@
 import { once } from 'node:events'
-import { existsSync } from 'node:fs'
+import { cpSync, existsSync, readdirSync } from 'node:fs'
 import path from 'node:path'
 import { afterAll, beforeAll, expect, test, vi } from 'vitest'
 import { BIN, onDrive, openWindows } from './wine.js'
@@ -108,10 +108,24 @@ test('the guards between tool calls are served on a named pipe', async () => {
   expect(ran).toMatchObject({ code: 0, out: 'the gate answered 200\n' })
 })
 
-test('setup installs through a shim, and refuses the Codex plugin', async () => {
+test('setup installs through a shim', async () => {
   const { node } = windows.project()
-  expect(await node(BIN, 'setup', 'pi')).toMatchObject({ code: 0 })
+  expect(await node(BIN, 'setup', 'pi', 'codex')).toMatchObject({ code: 0 })
   expect((await node(BIN, 'setup', 'pi', '--check')).out).toContain('installed and up to date')
-  const codex = await node(BIN, 'setup', 'codex')
-  expect(codex).toMatchObject({ code: 1, out: expect.stringContaining('Use WSL') })
+})
+
+test.for([
+  ['in the daemon', ['app-server', '--listen', 'unix://'], ''],
+  ['in a terminal', ['--no-daemon'], '{}'],
+])("Codex's plugin resumes a thread %s, and leaves with it", async ([where, args, verdict]) => {
+  const CODEX_HOME = onDrive(path.join(windows.profile, where))
+  const { node, cwd } = windows.project({ script: 'interface' }, { CODEX_HOME })
+  cpSync('adapters/codex/dist/marketplace/turnkeeper', `${cwd}/plugin/1`, { recursive: true })
+  const ran = await node(windows.program('codex'), ...args)
+  expect(ran).toMatchObject({ code: 0 })
+  const { line, waited, ...sent } = JSON.parse(ran.out)
+  expect(line).toContain('to cancel: turnkeeper cancel')
+  expect(sent).toEqual({ prompt: '▶ resuming after limit reset', verdict })
+  expect(waited).toBeGreaterThanOrEqual(20_000)
+  await vi.waitFor(() => expect(readdirSync(`${cwd}/data`)).toEqual([]), 60_000)
 })

@@ -49,7 +49,7 @@ export async function openWindows() {
     await cmdShim(path.join(outdir, file), path.join(bin, path.parse(file).name))
 
   /** A working folder, and the means to run Node in it. */
-  const project = (files = {}) => {
+  const project = (files = {}, variables = {}) => {
     const cwd = fs.mkdtempSync(path.join(top, 'project '))
     const at = (name) => path.join(cwd, name)
     const read = (name) => (fs.existsSync(at(name)) ? fs.readFileSync(at(name), 'utf8') : '')
@@ -64,7 +64,10 @@ export async function openWindows() {
         const names = ['in', 'out', 'err'].map((name) => `${name}${runs}`)
         runs += 1
         const stdio = names.map((name) => fs.openSync(at(name), 'w+'))
-        const [code] = await once(spawn('wine', [node, ...args], { cwd, env, stdio }), 'exit')
+        const [code] = await once(
+          spawn('wine', [node, ...args], { cwd, env: { ...env, ...variables }, stdio }),
+          'exit',
+        )
         stdio.forEach((each) => fs.closeSync(each))
         return { code, out: read(names[1]), err: read(names[2]) }
       },

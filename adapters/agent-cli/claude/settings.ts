@@ -11,6 +11,7 @@ import {
 
 export const PROJECT_SETTINGS = ['.claude/settings.json', '.claude/settings.local.json']
 
+/** Where Claude Code keeps a user's settings and sessions. */
 export const claudeFolder = ({ env, home }: User): string =>
   env.CLAUDE_CONFIG_DIR || path.join(home, '.claude')
 

@@ -50,6 +50,7 @@ const withSecretsInEnv = (provider: Config): Route => {
   }
 }
 
+/** Where Codex keeps a user's settings and threads. */
 export const codexFolder = ({ env, home }: User): string =>
   env.CODEX_HOME || path.join(home, '.codex')
 

@@ -1,18 +1,11 @@
 // An account's usage, from a private `codex app-server`.
+import * as O from 'fp-ts/lib/Option.js'
 import * as t from 'io-ts'
 import { usageInCodex, type Usage } from '../../../core/public.ts'
-import { eventsIn } from '../completion/isolated.ts'
 import { decoded, maybe } from '../transcripts/decode.ts'
 import type { UsageDriver } from '../usage/driver.ts'
+import { codexRequest, codexResult } from './app-server.ts'
 
-/** They only read. A reset credit is the user's to spend. */
-const REQUESTS = [
-  { id: 1, method: 'initialize', params: { clientInfo: { name: 'turnkeeper', version: '1' } } },
-  { method: 'initialized' },
-  { id: 2, method: 'account/rateLimits/read', params: { excludeResetCreditDetails: true } },
-]
-
-const Reply = t.type({ id: t.literal(2), result: t.unknown })
 const Limits = t.type({ ordinaryUsageAllowed: maybe(t.boolean), rateLimits: t.UnknownRecord })
 
 /**
@@ -36,8 +29,10 @@ export const usageInRateLimits = (result: unknown): Usage | null => {
 export const codexUsage: UsageDriver = async ({ run }) => {
   // A limit may come while the answer is on its way.
   const at = Date.now()
-  const input = REQUESTS.map((request) => `${JSON.stringify(request)}\n`).join('')
-  const output = await run(['app-server'], { input, until: (text) => /"id":2\b/.test(text) })
-  const usage = usageInRateLimits(eventsIn(output).find(Reply.is)?.result)
+  // This only reads. A reset credit is the user's to spend.
+  const request = codexRequest('account/rateLimits/read', { excludeResetCreditDetails: true })
+  const { stdout } = await run(['app-server'], request)
+  // Under an API key, asking is an error.
+  const usage = usageInRateLimits(O.toNullable(O.tryCatch(() => codexResult(stdout))))
   return usage && { ...usage, at }
 }

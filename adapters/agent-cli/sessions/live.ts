@@ -1,5 +1,5 @@
 // A transcript cannot show whether its process lives, so this looks at what else the CLIs leave.
-import { existsSync, readFileSync, readlinkSync, statSync } from 'node:fs'
+import { existsSync, readFileSync, readlinkSync } from 'node:fs'
 import { uptime } from 'node:os'
 import path from 'node:path'
 import * as O from 'fp-ts/lib/Option.js'
@@ -7,7 +7,7 @@ import * as t from 'io-ts'
 import { jsonIn } from '../../../ports/host.ts'
 import { processStart } from '../../node/index.ts'
 import { claudeFolder } from '../claude/settings.ts'
-import { codexFolder } from '../codex/settings.ts'
+import { openCodexThreads } from '../codex/open-threads.ts'
 import { realFolder, userOf, type Env, type User } from '../settings.ts'
 import { decoded, maybe } from '../transcripts/decode.ts'
 import type { TranscriptCli } from '../transcripts/entry.ts'
@@ -63,14 +63,11 @@ const inClaude = (user: User, id: string): Presence | undefined => {
   return own ? (STATUSES.get(own.status) ?? 'open') : 'gone'
 }
 
-/** Codex holds a lock on each open thread. A killed one leaves the file, but not the lock. */
-const inCodex = (user: User, id: string): Presence | undefined => {
-  const folder = path.join(codexFolder(user), 'thread-writer-locks')
-  if (!existsSync(folder)) return undefined
-  const lock = attempt(() => statSync(path.join(folder, `${id}.lock`)))
-  if (!lock) return 'gone'
-  if (!HAS_PROC) return undefined
-  return textIn('/proc/locks').includes(`:${lock.ino} `) ? 'open' : 'gone'
+const inCodex = ({ env }: User, id: string): Presence | undefined => {
+  const threads = attempt(() => openCodexThreads(env))
+  const thread = threads?.find((each) => each.id === id)
+  if (threads && !thread) return 'gone'
+  return thread?.holder === undefined ? undefined : 'open'
 }
 
 const OWN_RECORDS: Partial<Record<TranscriptCli, typeof inClaude>> = {

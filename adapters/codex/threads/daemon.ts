@@ -1,95 +1,93 @@
 // A thread in the daemon that plain `codex` shares between its terminals.
-import { realpathSync } from 'node:fs'
+import { once } from 'node:events'
 import { connect } from 'node:net'
-import { homedir } from 'node:os'
-import path from 'node:path'
 import * as t from 'io-ts'
-import WebSocket from 'ws'
-import { jsonIn } from '../../../ports/host.ts'
+import { openCodexThreads } from '../../agent-cli/index.ts'
 import { isProcessAlive } from '../../node/index.ts'
 import { codexTerminals } from '../processes.ts'
-import { GREETING, moveGoal, Reply, resultOf } from './thread.ts'
-import type { Presence, Rpc, Thread } from './thread.ts'
-
-const PATIENCE_MS = 10_000
-
-/** The daemon keeps a thread for a minute after its terminal has left, and does not say so. */
-const KEPT_MS = 65_000
+import { askDaemon as rpc } from './daemon-link.ts'
+import { KEPT_MS, moveGoal, sharesTerminal, wokeAt, type Thread } from './thread.ts'
 
 /** A terminal opens its thread again this soon after the daemon restarts. */
 const REOPENED_MS = 15_000
 
-const SOCKET = 'app-server-control/app-server-control.sock'
-
-const Read = t.type({
-  thread: t.type({
-    status: t.intersection([
-      t.type({ type: t.string }),
-      t.partial({ activeFlags: t.UnknownArray }),
-    ]),
-  }),
-})
-
+const Status = t.intersection([
+  t.type({ type: t.string }),
+  t.partial({ activeFlags: t.UnknownArray }),
+])
+const Read = t.type({ thread: t.type({ status: Status }) })
 const Turns = t.type({ data: t.array(t.type({ id: t.string })) })
+const Servers = t.type({ data: t.array(t.type({ httpOrigin: t.string })) })
 
-/** Each request has its own connection, as the daemon may restart. None subscribes to the thread. */
-const rpc: Rpc = (method, params) =>
-  new Promise<t.TypeOf<typeof Reply> | undefined>((resolve, reject) => {
-    const file = realpathSync(path.join(process.env.CODEX_HOME || `${homedir()}/.codex`, SOCKET))
-    const options = { createConnection: () => connect(file), perMessageDeflate: false }
-    const socket = new WebSocket('ws://localhost/', options)
-    const deadline = setTimeout(() => socket.terminate(), PATIENCE_MS)
-    socket.on('error', reject)
-    socket.on('open', () => {
-      for (const each of [...GREETING, { id: 2, method, params }]) socket.send(JSON.stringify(each))
-    })
-    socket.on('message', (data: Buffer) => {
-      const message = jsonIn(data.toString())
-      if (!Reply.is(message)) return
-      resolve(message)
-      socket.close()
-    })
-    socket.on('close', () => {
-      clearTimeout(deadline)
-      resolve(undefined)
-    })
-  }).then(resultOf)
+/** A terminal serves some tools to the threads that it loads, so its port names it. 0 if unknown. */
+const portOf = async (threadId: string): Promise<number> => {
+  const params = { threadId, serverName: 'codex_tui', detail: 'toolsAndAuthOnly' }
+  const servers = await rpc('mcpServerStatus/list', params).catch(() => null)
+  const origin = Servers.is(servers) ? servers.data[0]?.httpOrigin : ''
+  return Number(/^http:\/\/127\.0\.0\.1:(\d+)$/.exec(origin ?? '')?.[1] ?? 0)
+}
+
+const isListening = async (port: number): Promise<boolean> => {
+  const socket = connect(port, '127.0.0.1')
+  const isOpen = await once(socket, 'connect').then(
+    () => true,
+    () => false,
+  )
+  socket.destroy()
+  return isOpen
+}
 
 export const daemonThread = (threadId: string): Thread => {
-  /** Those that were open when the user last wrote. One of them shows this thread. */
+  /** That of its terminal. One that joined the thread while it was loaded has none that we can learn. */
+  let port = 0
+  /** Then it is one of these, which were open when the user last wrote. */
   let terminals: readonly string[] = []
-  let leftAt = 0
+  let [heardAt, leftAt, loadedAt] = [0, 0, Date.now()]
   let hasQuit = false
-  let missingSince: number | undefined
   let isGoalPaused = false
 
-  const presence = async (): Promise<Presence> => {
+  const read = async () => {
     const answer = await rpc('thread/read', { threadId }).catch(() => null)
-    const status = Read.is(answer) ? answer.thread.status : null
-    const now = Date.now()
-    const open = terminals.filter(isProcessAlive)
-    if (open.length < terminals.length) [leftAt, hasQuit] = [now, open.length === 0]
-    terminals = open
-    // A turn runs on after the user quits, and is followed to its end.
-    if (status?.type === 'active') return status.activeFlags?.length ? 'asking' : 'running'
-    if (hasQuit) return 'closed'
+    return Read.is(answer) ? answer.thread.status : null
+  }
 
-    const isLoaded = status !== null && /^(idle|systemError)$/.test(status.type)
-    const isMissing = status ? !isLoaded : open.length === 0
-    missingSince = isMissing ? (missingSince ?? now) : undefined
-    if (missingSince && now > missingSince + REOPENED_MS) return 'closed'
-    return isLoaded && now > leftAt + KEPT_MS ? 'idle' : 'unsure'
+  const noticeQuitting = async (): Promise<void> => {
+    const open = terminals.filter(isProcessAlive)
+    if (open.length < terminals.length) [leftAt, hasQuit] = [Date.now(), open.length === 0]
+    terminals = open
+    if (port) hasQuit ||= !(await isListening(port))
   }
 
   return {
-    presence,
+    status: async () => {
+      const status = await read()
+      if (status?.type === 'active') return status.activeFlags?.length ? 'asking' : 'running'
+      return /^(idle|systemError)$/.test(status?.type ?? '') ? 'idle' : 'unsure'
+    },
+    isClosed: async () => {
+      await noticeQuitting()
+      const type = openCodexThreads()?.some(({ id }) => id === threadId) || (await read())?.type
+      // A terminal that is open waits for the daemon to come back.
+      if (type ? type !== 'notLoaded' : port || terminals.length > 0) loadedAt = Date.now()
+      return hasQuit || Date.now() > loadedAt + REOPENED_MS
+    },
+    mayBeLeft: async (stoppedAt) => {
+      // The daemon counts its minute from the end of a turn that ran on after its terminal left.
+      if (leftAt > 0 && Date.now() < Math.max(leftAt, stoppedAt, wokeAt()) + KEPT_MS) return true
+      return sharesTerminal(threadId, stoppedAt, async ({ id, openedAt }) => {
+        const theirs = await portOf(id)
+        return port ? theirs === port : theirs > 0 && openedAt > heardAt
+      })
+    },
     // The daemon also reports the end of a session when it restarts.
     heard: async (event) => {
-      if (event === 'end' || (event === 'failure' && terminals.some(isProcessAlive))) return
-      const hadLeft = event === 'failure' && (hasQuit || terminals.length > 0)
-      terminals = await codexTerminals()
-      hasQuit = hadLeft && terminals.length === 0
-      leftAt = hadLeft || terminals.length === 0 ? Date.now() : 0
+      if (event === 'end' || (event === 'failure' && heardAt > 0)) return
+      port = await portOf(threadId)
+      if (port && !(await isListening(port))) port = 0
+      terminals = port ? [] : await codexTerminals()
+      heardAt = Date.now()
+      leftAt = port || terminals.length > 0 ? 0 : heardAt
+      hasQuit = false
     },
     resume: async (text) => {
       const stopped = isGoalPaused ? 'paused' : 'usageLimited'
@@ -97,6 +95,7 @@ export const daemonThread = (threadId: string): Thread => {
       if (await moveGoal(rpc, threadId, stopped, 'active')) return
       await rpc('turn/start', { threadId, input: [{ type: 'text', text }] })
     },
+    // A turn that we held open would keep the thread loaded after the user had left it.
     pause: async () => {
       const turns = await rpc('thread/turns/list', { threadId, limit: 1 })
       const turnId = Turns.is(turns) ? turns.data[0]?.id : undefined

@@ -33,6 +33,11 @@ const take = async ({ host, user }: Target, steps: readonly (Step | Edit)[]): Pr
 const rivalLines = (survey: Survey): readonly string[] =>
   rivalsIn(survey).map((name) => `${name} also resumes sessions. Remove it, or both will send.`)
 
+const pendingLines = async ({ host, user }: Target): Promise<readonly string[]> => {
+  const line = await host.pending?.(user)
+  return line ? [line] : []
+}
+
 const versionLines = ({ host: { versions }, version }: Target): readonly string[] =>
   versions.tested.includes(version)
     ? []
@@ -40,7 +45,7 @@ const versionLines = ({ host: { versions }, version }: Target): readonly string[
 
 /** Refuses what cannot work, before the host is asked anything that it may not understand. */
 const whenUsable =
-  (action: (target: Target, survey: Survey) => Promise<Report> | Report): Action =>
+  (action: (target: Target, survey: Survey) => Promise<Report>): Action =>
   async (target) => {
     const { host, user, version, root } = target
     if (isOlder(version, host.versions.oldest)) {
@@ -67,7 +72,7 @@ export const install = whenUsable(async (target, survey) => {
   ])
   const done =
     ran.length === 0
-      ? ['already installed']
+      ? ['already installed', ...(await pendingLines(target))]
       : [installs.length > 0 ? 'updated' : 'installed', ...ran, host.expect]
   return { ok: true, lines: [...done, ...versionLines(target), ...rivalLines(survey)] }
 })
@@ -83,14 +88,16 @@ export const remove: Action = async (target) => {
   return { ok: true, lines: [done, ...ran] }
 }
 
-export const check = whenUsable((target, survey) => {
+export const check = whenUsable(async (target, survey) => {
   const { host, root } = target
   const faults =
     survey.installs.length === 0
       ? ['not installed']
       : survey.installs.flatMap((each) => faultOf(each, host, root) ?? [])
   const problems = [
-    ...(faults.length > 0 ? [`Run \`turnkeeper setup ${host.name}\`.`] : []),
+    ...(faults.length > 0
+      ? [`Run \`turnkeeper setup ${host.name}\`.`]
+      : await pendingLines(target)),
     ...survey.obstacles.map((why) => `${why}.`),
     ...rivalLines(survey),
   ]

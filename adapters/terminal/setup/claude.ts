@@ -2,8 +2,9 @@ import { readdir } from 'node:fs/promises'
 import path from 'node:path'
 import * as t from 'io-ts'
 import { jsonIn } from '../../../ports/host.ts'
+import { claudeFolder } from '../../agent-cli/index.ts'
 import { commandsIn, removeCopies, textAt, valuesOf } from './files.ts'
-import type { Host, User } from './host.ts'
+import type { Host } from './host.ts'
 
 const ID = 'turnkeeper@turnkeeper'
 
@@ -48,9 +49,6 @@ const switchedOn = async (file: string, keys: readonly string[]): Promise<readon
     .map((key) => `${key} in ${file} forbids mods`)
 }
 
-const folderOf = ({ env, home }: User): string =>
-  env.CLAUDE_CONFIG_DIR || path.join(home, '.claude')
-
 export const claude: Host = {
   name: 'claude',
   title: 'Claude Code',
@@ -58,7 +56,7 @@ export const claude: Host = {
   source: 'adapters/claude-code/dist/marketplace',
   plugin: 'adapters/claude-code/dist/marketplace/turnkeeper',
   survey: async (user) => {
-    const [{ ask }, folder] = [user, folderOf(user)]
+    const [{ ask }, folder] = [user, claudeFolder(user)]
     const settings = path.join(folder, 'settings.json')
     const plugins = answerIn(Plugins, await ask(['plugin', 'list', '--json']))
     const markets = answerIn(Marketplaces, await ask(['plugin', 'marketplace', 'list', '--json']))
@@ -97,6 +95,6 @@ export const claude: Host = {
     ...(state === 'offered' ? [] : [['plugin', 'uninstall', ID]]),
     ['plugin', 'marketplace', 'remove', 'turnkeeper'],
   ],
-  tidy: (user) => removeCopies(folderOf(user)),
+  tidy: (user) => removeCopies(claudeFolder(user)),
   expect: 'New sessions load it; in an open one, run /reload-plugins. /autoresume shows its state.',
 }

@@ -2,6 +2,7 @@ import path from 'node:path'
 import * as t from 'io-ts'
 import { parse } from 'smol-toml'
 import { jsonIn } from '../../../ports/host.ts'
+import { codexFolder, codexRequest, codexResult } from '../../agent-cli/index.ts'
 import manifest from '../package.json' with { type: 'json' }
 import { commandsIn, removeCopies, textAt, valuesOf } from './files.ts'
 import type { Host, User } from './host.ts'
@@ -13,8 +14,13 @@ const Added = t.type({ marketplaces: t.type({ turnkeeper: t.type({ source: t.str
 
 const Trusted = t.type({ hooks: t.type({ state: t.UnknownRecord }) })
 
-const configOf = async ({ env, home }: User) => {
-  const folder = env.CODEX_HOME || path.join(home, '.codex')
+const Hook = t.type({ key: t.string, enabled: t.boolean, trustStatus: t.string })
+
+const askServer = async ({ ask }: User, method: string, params: object): Promise<unknown> =>
+  codexResult(await ask(['app-server'], codexRequest(method, params)))
+
+const configOf = async (user: User) => {
+  const folder = codexFolder(user)
   const file = path.join(folder, 'config.toml')
   try {
     const config: unknown = parse(await textAt(file))
@@ -31,14 +37,9 @@ const distrust = async (user: User, config: unknown): Promise<void> => {
     .filter((hook) => hook.startsWith(`${ID}:`))
     .map((hook) => ({ keyPath: `hooks.state."${hook}"`, value: null, mergeStrategy: 'replace' }))
   if (edits.length === 0) return
-  const requests = [
-    { id: 1, method: 'initialize', params: { clientInfo: { name: 'turnkeeper', version: '1' } } },
-    { id: 2, method: 'config/batchWrite', params: { edits } },
-  ]
-  const input = requests.map((request) => `${JSON.stringify(request)}\n`).join('')
-  const answer = await user.ask(['app-server'], { input, until: (text) => /"id":2\b/.test(text) })
-  if (!answer.includes('"id":2,"result"'))
+  await askServer(user, 'config/batchWrite', { edits }).catch(() => {
     throw new Error('removed, but its hooks are still trusted')
+  })
 }
 
 export const codex: Host = {
@@ -65,10 +66,7 @@ export const codex: Host = {
       ],
       obstacles: ['hooks', 'plugins']
         .filter((feature) => valuesOf(feature, valuesOf('features', config)).includes(false))
-        .map((off) => `${file} turns ${off} off. Run \`codex features enable ${off}\``)
-        .concat(
-          process.platform === 'win32' ? ['The plugin does not run on Windows. Use WSL'] : [],
-        ),
+        .map((off) => `${file} turns ${off} off. Run \`codex features enable ${off}\``),
     }
   },
   install: (source) => [
@@ -79,6 +77,17 @@ export const codex: Host = {
     ['plugin', 'remove', ID],
     ['plugin', 'marketplace', 'remove', 'turnkeeper'],
   ],
+  pending: async (user) => {
+    const hooks = valuesOf('hooks', await askServer(user, 'hooks/list', {}))
+      .flat()
+      .filter(Hook.is)
+    const ours = hooks.filter(({ key }) => key.startsWith(`${ID}:`))
+    if (ours.some(({ trustStatus }) => /^(untrusted|modified)$/.test(trustStatus)))
+      return 'Its hooks are not trusted yet. Start Codex, and trust them at "Hooks need review".'
+    return ours.length > 0 && ours.every(({ enabled }) => enabled)
+      ? null
+      : 'Codex does not run all of its hooks. Turn them on with /hooks, if your administrator allows it.'
+  },
   tidy: async (user) => {
     const { folder, config } = await configOf(user)
     await removeCopies(folder)

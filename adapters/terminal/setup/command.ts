@@ -31,10 +31,15 @@ const OPTIONS = { remove: { type: 'boolean' }, check: { type: 'boolean' } } as c
 /** This is bundled as adapters/terminal/dist/setup/command.cjs. */
 const ROOT = path.resolve(__dirname, '../../../..')
 
-const hostNamed = (name: string): Host => {
-  const host = HOSTS.find((each) => each.name === name.trim().toLowerCase())
+const FOR_PASEO = `Paseo installs its own plugins. Turn them on under Settings, Plugins; then the daemon's machine takes \`paseo plugin add\`, as ${path.join(ROOT, 'docs/paseo.md')} describes`
+
+const hostNamed = (typed: string): Host => {
+  const name = typed.trim().toLowerCase()
+  const host = HOSTS.find((each) => each.name === name)
   if (host) return host
-  throw new UsageError(`setup takes ${NAMES.join(', ')}, not '${name}'`)
+  throw new UsageError(
+    name === 'paseo' ? FOR_PASEO : `setup takes ${NAMES.join(', ')}, not '${typed}'`,
+  )
 }
 
 const headed = (head: string, { ok, lines: [first = '', ...rest] }: Report): Report => ({

@@ -47,6 +47,8 @@ export interface Host {
   /** The steps that install from `source`, or bring up to date what was installed from there. */
   readonly install: (source: string, present: Install | undefined) => readonly (Step | Edit)[]
   readonly remove: (install: Install) => readonly (Step | Edit)[]
+  /** What the user must still do before a current install works. Null if nothing. */
+  readonly pending?: (user: User) => Promise<string | null>
   /** Deletes what the host keeps of a plugin that it has removed. */
   readonly tidy?: (user: User) => Promise<void>
   /** What the user will see next. */

@@ -26,7 +26,9 @@ test('from the packed package, setup installs in each real host, once, and remov
 
   expect(await setup()).toEqual(each('installed'))
   expect(await setup()).toEqual(each('already installed'))
-  expect(await setup('--check')).toEqual(each('installed and up to date'))
+  expect(await setup('--check', 'claude', 'pi')).toEqual(Array(2).fill('installed and up to date'))
+  const untrusted = { code: 1, stdout: expect.stringContaining('not trusted yet') }
+  await expect(setup('--check', 'codex')).rejects.toMatchObject(untrusted)
   expect(await setup('--remove')).toEqual(each(expect.stringMatching(/^removed/)))
   expect(await setup('--remove')).toEqual(each('not installed'))
   for (const file of ['.codex/config.toml', '.claude/settings.json', '.pi/agent/settings.json'])

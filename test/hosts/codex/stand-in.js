@@ -11,9 +11,9 @@ const PLUGIN = new URL('../../../adapters/codex/dist/marketplace/turnkeeper', im
 
 const PROGRAM = `
 require('readline').createInterface(process.stdin).on('line', (line) => {
-  const [file, input] = JSON.parse(line)
+  const [command, input] = JSON.parse(line)
   const start = performance.now()
-  const ran = require('child_process').spawnSync(process.execPath, [file], { input, encoding: 'utf8' })
+  const ran = require('child_process').spawnSync('sh', ['-c', command], { input, encoding: 'utf8' })
   console.log(JSON.stringify({ code: ran.status, out: ran.stdout, err: ran.stderr, ms: performance.now() - start }))
 })`
 
@@ -31,24 +31,36 @@ export function startStandIn(args, settings = {}) {
   }))
     fs.writeFileSync(path.join(home, name), text)
 
-  const env = { HOME: home, TURNKEEPER_HOME: home, PLUGIN_DATA: data, TZ: 'UTC' }
-  const options = { env: { ...env, PATH: '/usr/bin:/bin' }, detached: true }
+  const env = {
+    HOME: home,
+    TURNKEEPER_HOME: home,
+    PLUGIN_ROOT: `${plugin}/1`,
+    PLUGIN_DATA: data,
+    TZ: 'UTC',
+  }
+  const options = {
+    env: { ...env, PATH: `${path.dirname(process.execPath)}:/usr/bin:/bin` },
+    detached: true,
+  }
   const codex = spawn(process.execPath, [`${home}/codex`, ...args], options)
   const lines = createInterface(codex.stdout)
-  const runs = async (file, input) => {
-    codex.stdin.write(`${JSON.stringify([file, input])}\n`)
+  const runs = async (command, input) => {
+    codex.stdin.write(`${JSON.stringify([command, input])}\n`)
     return JSON.parse((await once(lines, 'line'))[0])
   }
+  const { hooks } = JSON.parse(fs.readFileSync(`${plugin}/1/hooks/hooks.json`, 'utf8'))
   const common = { session_id: THREAD, transcript_path: rollout, cwd: home }
   const isWatched = () => fs.existsSync(`${data}/${THREAD}.sock`)
 
   return {
     isWatched,
-    bareNode: () => runs(`${home}/empty.cjs`, '{}'),
+    bareNode: () => runs('exec node "$HOME/empty.cjs"', '{}'),
+    /** As a watcher does during unattended work. */
+    askForRequests: () => fs.writeFileSync(`${data}/${THREAD}.asks`, ''),
     /** Takes an event's own fields, or the whole input as text. */
     hook: (event) =>
       runs(
-        `${plugin}/1/hook.cjs`,
+        hooks[event.hook_event_name ?? 'PostModelRequest'][0].hooks[0].command,
         typeof event === 'string' ? event : JSON.stringify({ ...common, ...event }),
       ),
     /** A watcher leaves once its plugin is removed. */

@@ -5,6 +5,8 @@ import path from 'node:path'
 import { fileURLToPath } from 'node:url'
 import { promisify } from 'node:util'
 import { expect, onTestFinished } from 'vitest'
+import { codexRequest, codexResult } from '../../../adapters/agent-cli/index.ts'
+import { captureProcess } from '../../../adapters/node/index.ts'
 import { fixture } from '../cli/support/install.js'
 import { inTurn, says } from '../cli/support/provider.js'
 import { CLIS, startSandbox } from '../cli/support/sandbox.js'
@@ -111,7 +113,15 @@ export async function userOfCodex(replies, prepare = () => {}) {
   }
   const watchers = () => pidsOf(/watcher\.cjs/)
 
-  return { box, requests, run, turnkeeper, open, pidsOf, watchers }
+  const states = async () =>
+    JSON.parse(await turnkeeper('status', '--json')).map(({ state }) => state)
+  const queued = async (threadId) => {
+    const request = codexRequest('thread/queue/list', { threadId })
+    const { stdout } = await captureProcess('codex', ['app-server'], { ...options, ...request })
+    return codexResult(stdout).data
+  }
+
+  return { box, requests, run, turnkeeper, open, pidsOf, watchers, states, queued }
 }
 
 /** What the user and turnkeeper said in a request, without the context that Codex adds. */

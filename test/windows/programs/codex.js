@@ -5,16 +5,18 @@ import { randomUUID } from 'node:crypto'
 import fs from 'node:fs'
 import { homedir } from 'node:os'
 import path from 'node:path'
+import { limitedThread, privateServer, proxy } from '../codex-interface.js'
 
 const args = process.argv.slice(2)
 
-const exec = () => {
+const launch = () => {
   const isResume = args.includes('resume')
   const id = isResume ? args[args.indexOf('resume') + 1] : randomUUID()
-  const folder = path.join(homedir(), '.codex/sessions')
+  const folder = path.join(process.env.CODEX_HOME ?? path.join(homedir(), '.codex'), 'sessions')
+  const rollout = path.join(folder, `rollout-${id}.jsonl`)
   const record = (payload, type = 'event_msg') => {
     const line = JSON.stringify({ timestamp: new Date(), type, payload })
-    fs.appendFileSync(path.join(folder, `rollout-${id}.jsonl`), `${line}\n`)
+    fs.appendFileSync(rollout, `${line}\n`)
   }
   const input = isResume ? fs.readFileSync(0, 'utf8') : undefined
   fs.appendFileSync('calls', `${JSON.stringify({ args, input, at: Date.now() })}\n`)
@@ -40,13 +42,15 @@ const exec = () => {
       record({ type: 'task_complete', error: { message: 'Rate limit reached. Try again in 2s.' } })
       process.exitCode = 1
     },
+    interface: () => limitedThread(id, rollout, record, args[0] === '--no-daemon' ? 10_000 : 100),
     'obeys Ctrl+C': () => work(() => setTimeout(() => process.exit(1), 300)),
     'ignores Ctrl+C': () => work(() => undefined),
   }
   scripts[isResume ? 'finish' : fs.readFileSync('script', 'utf8')]()
 }
 
-// As under an API key, there is no usage call.
-if (args[0] === 'exec') exec()
-else if (args[0] === '--version') console.log('codex-cli 0.177.4')
-else process.exitCode = 1
+const command = args.join(' ')
+if (command === '--version') console.log('codex-cli 0.177.4')
+else if (command === 'app-server') privateServer()
+else if (command === 'app-server proxy') proxy()
+else if (args[0] !== 'plugin') launch()

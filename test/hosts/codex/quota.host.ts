@@ -1,0 +1,80 @@
+import { expect, test } from 'vitest'
+import { subscribe, using } from '../cli/support/plan.js'
+import { inTurn, runs, says } from '../cli/support/provider.js'
+import { limitOf, RESUMING, stopped } from './stories.js'
+import { eventually, promptsIn, userOfCodex } from './terminal.js'
+
+const withSettings = (settings) => (box) =>
+  box.write({ '.config/turnkeeper/settings.json': JSON.stringify(settings) })
+
+/** Each request of a turn runs a tool and reports this window, until that resets. */
+function spending(window) {
+  const reply = (...call) => {
+    reply.at ??= Math.ceil(Date.now() / 1000 + 12) * 1000
+    const step = using({ ...window, resetsAt: reply.at }, runs('true'))
+    ;(Date.now() < reply.at ? step : says('All done.'))(...call)
+  }
+  return reply
+}
+
+const PAID = { percent: 100, paid: true }
+
+test.each([
+  ['past the reserve', [], { reserve: 10 }, { percent: 96 }, /the last 10% of the allowance/],
+  ['paid', ['--no-daemon'], {}, PAID, /paidOverage/],
+])(
+  'no request follows a reply that is %s, until the reset %j',
+  async (_, args, autoresume, window, why) => {
+    const reply = spending(window)
+    const user = await userOfCodex([limitOf(3), reply], withSettings({ autoresume }))
+    const codex = await stopped(user, args)
+    await codex.shows('All done.')
+
+    expect(user.requests).toHaveLength(3)
+    expect(user.requests[2].at).toBeGreaterThanOrEqual(reply.at)
+    await codex.enter('thanks')
+    await codex.shows(why)
+  },
+)
+
+test("an outage is retried, and paid replies go on with `paidOverage` and in the user's turn", async () => {
+  let isDown = true
+  const paid = using({ ...PAID, resetsAt: Date.now() + 3_600_000 }, runs('true'))
+  const steps = inTurn(paid, says('All done.'), paid, says('Done again.'))
+  const reply = (response, request) => {
+    isDown &&= promptsIn(request).length === 1
+    return isDown ? response.writeHead(500).end() : steps(response, request)
+  }
+  const autoresume = { backoff: ['2s'], paidOverage: true }
+  const user = await userOfCodex([reply], withSettings({ autoresume }))
+  const codex = await user.open()
+  await codex.enter('work')
+  await codex.shows(/If Codex gives up: .* retry in 2s/)
+  await eventually(codex.screen, 120_000).toMatch('All done.')
+  expect(promptsIn(user.requests.at(-1))).toEqual(['work', '▶ resuming after a provider error'])
+
+  withSettings({ autoresume: { reserve: 10 } })(user.box)
+  await codex.enter('again')
+  await codex.shows('Done again.')
+})
+
+test("a wait comes forward once Codex's usage call shows room", async () => {
+  const user = await userOfCodex([limitOf(3600), says('All done.')], (box) => {
+    subscribe(box).usage = { percent: 3, resetsAt: Date.now() + 18_000_000 }
+    // The interface does not start until it knows where the login's requests may go.
+    const { other } = box.provider
+    const account = {
+      id: 'dummy',
+      workspace_backend_origin: box.url.replace('http', 'https'),
+      account_routing_override: 'NO_CONSTRAINT',
+    }
+    box.provider.other = (incoming, response) =>
+      incoming.url.endsWith('/accounts/check')
+        ? response.end(JSON.stringify({ accounts: [account] }))
+        : other(incoming, response)
+  })
+  const codex = await user.open()
+  await codex.enter('work')
+  await codex.shows('All done.')
+  expect(user.requests.map(promptsIn)).toEqual([['work'], ['work', RESUMING]])
+})
