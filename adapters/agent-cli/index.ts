@@ -13,7 +13,7 @@ export {
 } from './completion/index.ts'
 export type { ResumableRun, RunContext, SessionEnd } from './headless/driver.ts'
 export { planHeadless, type HeadlessPlan } from './headless/index.ts'
-export type { Env } from './settings.ts'
+export type { Env, User as CliUser } from './settings.ts'
 export type { Lines } from './transcripts/records.ts'
 export { cliUsage } from './usage/index.ts'
 export { usageInRateLimits } from './codex/usage.ts'

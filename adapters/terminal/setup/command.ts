@@ -31,7 +31,7 @@ const OPTIONS = { remove: { type: 'boolean' }, check: { type: 'boolean' } } as c
 /** This is bundled as adapters/terminal/dist/setup/command.cjs. */
 const ROOT = path.resolve(__dirname, '../../../..')
 
-const FOR_PASEO = `Paseo installs its own plugins. Turn them on under Settings, Plugins; then the daemon's machine takes \`paseo plugin add\`, as ${path.join(ROOT, 'docs/paseo.md')} describes`
+const FOR_PASEO = `Paseo installs its own plugins. Turn them on under Settings, Plugins, then run a command from "Install" in ${path.join(ROOT, 'docs/paseo.md')}`
 
 const hostNamed = (typed: string): Host => {
   const name = typed.trim().toLowerCase()
