@@ -1,4 +1,5 @@
 // What the mod adds to real Claude Code's start, and how soon after a reset it resumes.
+import { readdirSync, readFileSync } from 'node:fs'
 import { keyLimit } from '../hosts/claude-code/replies.js'
 import { createUser, until } from '../hosts/claude-code/terminal.js'
 import { setup } from '../hosts/cli/support/install.js'
@@ -28,32 +29,59 @@ users.empty.box.write({
 const mods = `${users.empty.box.home}/mods`
 await users.empty.command('claude', 'plugin', 'install', 'empty', '--marketplace', mods)
 
+/** `start` resolves to the session and its figure. */
 async function compare(label, start) {
-  const timed = (user) => async () => {
-    const launchedAt = Date.now()
-    const { claude, readyAt } = await start(user)
+  const measured = (user) => async () => {
+    const { claude, ms } = await start(user, Date.now())
     await claude.quit()
-    return readyAt - launchedAt
+    return ms
   }
-  const jobs = Object.entries(users).map(([name, user]) => [name, timed(user)])
+  const jobs = Object.entries(users).map(([name, user]) => [name, measured(user)])
   const { ours, empty, bare } = await medians(Object.fromEntries(jobs))
   report(`${label} / bare Claude Code`, ours, bare)
   report(`${label} / with an empty mod`, ours, empty)
 }
 
-await compare('start, until the prompt shows', async (user) => ({
-  claude: await user.open(),
-  readyAt: Date.now(),
-}))
-
-await compare('start with a prompt, until its request', async ({ launch, work }) => {
-  work.length = 0
-  const claude = launch(['hello'])
+/** Takes a figure as the request of `claude "hello"` arrives. */
+const atRequest = (figure) => async (user, launchedAt) => {
+  let ms
+  user.script((...request) => {
+    ms ??= figure(user, launchedAt)
+    says('Done.')(...request)
+  })
+  const claude = user.launch(['hello'])
   // Reading the screen meanwhile would take a core from the start.
-  const { at } = await until(() => work[0])
+  await until(() => ms)
   await claude.shows(/Done\./)
-  return { claude, readyAt: at }
-})
+  return { claude, ms }
+}
+
+const nanosecondsOf = (pid) => {
+  try {
+    return readdirSync(`/proc/${pid}/task`).map((thread) =>
+      parseInt(readFileSync(`/proc/${pid}/task/${thread}/schedstat`, 'utf8')),
+    )
+  } catch {
+    return [] // It has just ended.
+  }
+}
+
+/** Unlike the time on the clock, this hardly depends on what else the machine is doing. */
+const processorMs = ({ box }) =>
+  box
+    .processes()
+    .flatMap(nanosecondsOf)
+    .reduce((sum, each) => sum + each, 0) / 1e6
+
+await compare('until the prompt shows', async (user, launchedAt) => ({
+  claude: await user.open(),
+  ms: Date.now() - launchedAt,
+}))
+await compare(
+  'until the first request',
+  atRequest((_, launchedAt) => Date.now() - launchedAt),
+)
+await compare('processor time until that request', atRequest(processorMs))
 
 const { open, script, work } = users.ours
 const claude = await open()
