@@ -1,4 +1,5 @@
-import { expect, test } from 'vitest'
+import { describe, expect, test } from 'vitest'
+import { unfolded } from '../../core/handover/brief-sections.ts'
 import { handoverBrief } from '../../core/index.ts'
 
 const user = (text) => ({ kind: 'user', text })
@@ -90,4 +91,32 @@ test('finished work is not called unfinished, and its brief does not nest', () =
 test('the host’s commands are given whole, however long or random their paths', () => {
   const command = `cat '/${'deep/'.repeat(50)}token=x8Kq2LmZ7vB4nR9tW3yH6cJ1/chat.jsonl'`
   expect(sectionsOf([], { commands: [command] })['To read the whole chat']).toBe(`- ${command}`)
+})
+
+describe('a brief that is found in a conversation', () => {
+  const todos = [{ text: 'Test a - b', status: 'pending' }]
+  const items = [
+    { kind: 'tool', name: 'edit', status: 'completed', files: ['a.ts', 'b.ts'] },
+    user('Port the tests'),
+    user('Keep the names'),
+    { kind: 'todos', todos },
+  ]
+  const full = briefOf(items, { recap: { summary: 'Half done.' }, commands: ['cat chat'] })
+
+  test.for([
+    ['as it was written', full, items],
+    ['with Windows line ends', full.replaceAll('\n', '\r\n'), items],
+    ['with only a request', briefOf([user('yes')]), [user('yes')]],
+    [
+      'with words added',
+      `${full}\n\nUse pnpm - not npm`,
+      items.toSpliced(3, 0, user('Use pnpm - not npm')),
+    ],
+  ])('gives back its parts, %s', ([, text, parts]) => {
+    expect(unfolded(user(text))).toEqual(parts)
+  })
+
+  test.for(['You are taking over my shift ', `It said: ${briefOf([])}`])('is not “%s”', (text) => {
+    expect(unfolded(user(text))).toEqual([user(text)])
+  })
 })

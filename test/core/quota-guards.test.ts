@@ -93,3 +93,74 @@ test('in an outage one agent tries for all whom it stopped', () => {
   expect(after(fault, { ...ROUTE, account: '' })).toEqual(GO)
   expect(after(failure(0, 'failed', MINUTE))).toEqual(GO)
 })
+
+const paid = { ...usage(0, used(100, HOUR)), paid: true }
+const QUIET = { quietHours: { from: 0, to: 2 * HOUR } }
+
+test.for([
+  ['fallback', 'paid usage', [paid], {}, wait('paidOverage', HOUR + SECOND)],
+  ['recap', 'paid usage', [{ ...paid, windows: [] }], {}, refuse('paidOverage')],
+  [
+    'fallback',
+    'the reserve',
+    [usage(0, used(95, HOUR))],
+    { reserve: 5 },
+    wait('reserve', HOUR + SECOND),
+  ],
+  [
+    'resume',
+    'quiet hours that outlast a limit',
+    [limited(0, HOUR)],
+    QUIET,
+    wait('quietHours', 2 * HOUR),
+  ],
+  ['resume', 'a limit that outlasts them', [limited(0, DAY)], QUIET, wait('limited', DAY + SECOND)],
+  [
+    'resume',
+    'a refusal within a limit too far to wait for',
+    [limited(0, 2 * FAR), refused(1, MINUTE, 'a')],
+    {},
+    wait('refused', MINUTE),
+  ],
+  [
+    'resume',
+    'a try after one that showed nothing',
+    [limited(-9, -MINUTE), left(-5), sent(0, false)],
+    {},
+    wait('queue', 30 * SECOND),
+  ],
+  [
+    'resume',
+    'the same, after a reply',
+    [limited(-9, -MINUTE), left(-5), served(-4), sent(0, false)],
+    {},
+    wait('queue', 5 * SECOND),
+  ],
+  [
+    'resume',
+    'the same, after a new limit',
+    [left(-5), limited(-4, -MINUTE), sent(0, false)],
+    {},
+    wait('queue', 5 * SECOND),
+  ],
+])('a %s, given %s', ([purpose, , facts, settings, admission]) => {
+  expect(admit(ask(purpose), knowing(facts, SECOND, settings))).toEqual(admission)
+})
+
+test('a time that the user named outranks a refusal and an outage', () => {
+  const situation = knowing([refused(0, HOUR), failure(0, 'transient', HOUR)], SECOND)
+  expect(admit({ ...ask('resume'), afterFault: true, pinned: true }, situation)).toEqual(GO)
+})
+
+test.for([
+  ['a workspace that is gone', { is: null }, refuse('workspace')],
+  ['one that was not known at the stop', { is: { branch: 'main', commit: null } }, GO],
+])('a send, given %s', ([, workspace, admission]) => {
+  expect(admit({ ...ask('send'), workspace }, knowing([], 0))).toEqual(admission)
+})
+
+test('a rival with the same agent takes its first turn again', () => {
+  const firstAfter = (agent) =>
+    sentFact(ask('resume'), ledgerOf([sent(0, true, agent)]), SECOND).first
+  expect([firstAfter('a'), firstAfter('b')]).toEqual([true, false])
+})

@@ -304,3 +304,27 @@ test('a turn is judged with its route, and its transcript if there is one', () =
   })
   expect(turnEndOf('t', ROUTE, told, recorded).ending.kind).toBe('cut-off')
 })
+
+describe('a guard that holds a due wait', () => {
+  const quiet = (until) => ({
+    kind: 'deferred',
+    admission: { kind: 'wait', until, why: 'quietHours' },
+  })
+  outcomes([
+    ['says so', [...QUEUED, quiet(DAY)], 'waiting', 'held'],
+    ['says so once', [...QUEUED, quiet(DAY), DAY, 'tick', quiet(DAY + HOUR)], 'waiting'],
+    ['says nothing if the time stays', [...QUEUED, quiet(DUE)], 'waiting'],
+  ])
+})
+
+test('only a passing fault waits behind an outage', () => {
+  const asks = [stop('transient'), stop('limit')].map((ending) => askOf(play([mine(ending)]).state))
+  expect(asks.map(({ afterFault }) => afterFault)).toEqual([true, false])
+})
+
+test('an agent that was overtaken while its look hung leaves the queue', () => {
+  const overtaken = [STATED, DUE, 'tick', 'admitted', WON, known(sent(DUE + MINUTE))]
+  const learnt = (event) => play([...overtaken, event]).effects.flatMap(({ facts = [] }) => facts)
+  expect(learnt(looked('running'))).toEqual([left(DUE)])
+  expect(learnt(looked('archived'))).toEqual([])
+})
