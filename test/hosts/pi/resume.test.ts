@@ -109,7 +109,7 @@ test.for([
 })
 
 test('reads each way in which a provider words its stop', async ({ sandbox }) => {
-  const inDays = (days) => new Date(Date.now() + days * 86_400_000 + 30_000)
+  const inDays = (days) => new Date(Date.now() + days * 86_400_000 + 600_000)
   const unified = {
     'anthropic-ratelimit-unified-status': 'rejected',
     'anthropic-ratelimit-unified-reset': String(Math.round(inDays(0.25) / 1000)),
