@@ -63,7 +63,8 @@ const handOverTo: Subcommand = async (controls, typed) => {
 const pickAndHandOver: Subcommand = async (controls) => {
   const { ctx, engine, agent } = controls
   const options = await engine.standIns(agent, servingModel(ctx)?.provider ?? '')
-  if (options.length === 0) return 'autoresume · no other provider has credentials'
+  if (options.length === 0)
+    return 'autoresume · no other provider has credentials · /login adds one'
   if (!ctx.hasUI) return 'Usage: /autoresume handover provider/model'
   const subscribed = new Set(
     ctx.modelRegistry

@@ -74,7 +74,8 @@ const conversation = ({ ctx, owner }: Session, count: number): Conversation => {
       ...requestsIn(ctx.sessionManager).slice(0, -count),
       ...piItems(messages.filter(({ role }) => role !== 'prompt')),
     ],
-    ending: ctx.isIdle() ? { ...endingOf(turn), at: turn.endedAt } : undefined,
+    ending:
+      ctx.isIdle() && messages.length > 0 ? { ...endingOf(turn), at: turn.endedAt } : undefined,
     running: !ctx.isIdle(),
     subagent: owner !== null,
   }

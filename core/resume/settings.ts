@@ -49,7 +49,10 @@ export interface ResumeSettings {
   /** The waits of such a process are meant to be kept by another after its death. */
   readonly outlives?: boolean
   readonly templates: Templates
-  /** Ends the notice of a change to a fallback model, which has no template. */
+  /**
+   * For a host that keeps pi-autoresume's wording. It ends the notice of a change to a fallback
+   * model, which has no template, and the status line then says where a reset was stated.
+   */
   readonly tag?: string
   /** What this host calls a setting, and its command for going on, for notices to name. */
   readonly names?: Readonly<Partial<Record<SettingName | 'continue', string>>>

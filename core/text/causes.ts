@@ -25,11 +25,7 @@ const CAUSES: Readonly<Record<Cause, readonly [title: string, phrase: string, he
       'an interruption',
       'Interrupted: someone stopped the turn on purpose',
     ],
-    'awaiting-user': [
-      'Needs you',
-      'a question',
-      'Awaiting the user: a question or a plan needs an answer',
-    ],
+    'awaiting-user': ['Needs you', 'a question', 'Needs you: a question or a plan needs an answer'],
     'cut-off': [
       'The last turn was cut off',
       'a turn that was cut off',
@@ -38,34 +34,22 @@ const CAUSES: Readonly<Record<Cause, readonly [title: string, phrase: string, he
     silent: [
       'The last turn got no reply',
       'a turn with no reply',
-      'Silent: the turn ended with no reply and no error',
+      'No reply: the turn ended with no answer and no error',
     ],
-    limit: [
-      'Usage limit reached',
-      'a usage limit',
-      'Stopped (limit): a usage or rate limit was reached',
-    ],
+    limit: ['Usage limit reached', 'a usage limit', 'Stopped: a usage or rate limit was reached'],
     transient: [
       'Provider error',
       'a temporary fault at the provider',
-      'Stopped (transient): the provider had a passing fault',
+      'Stopped: the provider had a passing fault',
     ],
     billing: [
       'Out of credit',
       'a billing problem',
-      `Stopped (billing): the account needs credit, ${NO_HELP}`,
+      `Stopped: the account needs credit, ${NO_HELP}`,
     ],
-    auth: [
-      'Login refused',
-      'a login problem',
-      `Stopped (auth): the login or key was refused, ${NO_HELP}`,
-    ],
-    context: [
-      'Context full',
-      'a full context',
-      `Stopped (context): the request is too large, ${NO_HELP}`,
-    ],
-    other: ['Stopped', 'an error', 'Stopped (other): an error that waiting is not known to help'],
+    auth: ['Login refused', 'a login problem', `Stopped: the login or key was refused, ${NO_HELP}`],
+    context: ['Context full', 'a full context', `Stopped: the request is too large, ${NO_HELP}`],
+    other: ['Stopped', 'an error', 'Stopped: an error that waiting is not known to help'],
   }
 
 /** What ran out, such as `weekly limit`, or just `limit`. */

@@ -27,7 +27,7 @@ const REASONS: Readonly<Record<string, string>> = {
   cancelled: 'wait cancelled',
   'too-long': GAVE_UP['too-long'],
   'gave-up': 'gave up resuming',
-  held: 'not resumed unattended',
+  held: 'not resumed while you were away',
   overdue: 'the wait expired',
   unconfirmed: GAVE_UP.unconfirmed,
   'handover-unconfirmed': GAVE_UP.handover,

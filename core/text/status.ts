@@ -9,9 +9,10 @@ const stepOf = ({ attempt }: Wait, { backoff }: Wording['settings'], lead: strin
 
 const waitWords = (wait: Wait, { now, zone, settings }: Wording): string => {
   const left = formatDuration(wait.until - now)
+  const source = settings.tag ? ` (${REASONS[wait.basis]})` : ''
   return wait.basis === 'backoff'
     ? `backoff${stepOf(wait, settings, ' ')} · retry in ${left}`
-    : `resume ${formatTime(wait.until, now, zone)} (${REASONS[wait.basis]}) · in ${left}`
+    : `resume ${formatTime(wait.until, now, zone)}${source} · in ${left}`
 }
 
 /** One line on an agent. `owner` says why automatic mode is off, where the host turned it off. */

@@ -23,7 +23,7 @@ async function replies(lines, more) {
 }
 
 test.for([
-  [[' '], ['enabled · waiting · claude · resume 13:00 (text) · in 1h 1s']],
+  [[' '], ['enabled · waiting · claude · resume 13:00 · in 1h 1s']],
   [
     ['Cancel', 'cancel'],
     ['wait cancelled', 'nothing pending'],
@@ -38,7 +38,7 @@ test.for([
   ],
   [
     ['at 8 pm', ''],
-    [null, 'enabled · waiting · claude · resume 20:00 (text) · in 8h'],
+    [null, 'enabled · waiting · claude · resume 20:00 · in 8h'],
   ],
   [['at dawn'], [expect.stringContaining('name a time of day')]],
   [

@@ -14,7 +14,7 @@ test("the bundle has the package's version", () => {
 })
 
 test('it reads a pipe, and writes no colour to one', () => {
-  expect(output(['explain'], '429 Too Many Requests')).toMatch(/^Stopped \(limit\)/)
+  expect(output(['explain'], '429 Too Many Requests')).toMatch(/^Stopped: a usage/)
 })
 
 test('it exits with the code of its command', () => {

@@ -35,12 +35,12 @@ test('a limit is explained in local time', async () => {
   const { code, out } = await run(['explain', capture('claude/limit-5h')])
   expect(code).toBe(0)
   expect(out.split('\n')).toEqual([
-    'Stopped (limit): a usage or rate limit was reached',
+    'Stopped: a usage or rate limit was reached',
     '  Read as  a Claude Code session',
     '  Ended    15:43 (6m 17s ago), Europe/Warsaw time',
     "  Message  You've hit your 5-hour limit · resets 5:50pm (Europe/Warsaw)",
     '  Window   5-hour',
-    '  Resets   17:50 (in 2h), from a recorded field',
+    '  Resets   17:50 (in 2h), from the provider',
     '  Next     continue after the reset, or give the output of `turnkeeper brief` to another agent',
   ])
 })
@@ -90,13 +90,21 @@ test('a transcript reads the same piped, saved on Windows, or named by its id', 
 })
 
 test.for([
-  ['{"type":"error","error":{"type":"overloaded_error"}}', 'Stopped (transient)'],
-  ['The wombat is sad', 'Stopped (other)'],
+  ['{"type":"error","error":{"type":"overloaded_error"}}', 'Stopped: the provider'],
+  ['The wombat is sad', 'Stopped: an error'],
 ] as const)('%s is taken as a pasted error', async ([text, headline]) => {
   expect(await run(['explain'], text)).toMatchObject({
     code: 0,
     out: expect.stringContaining(headline),
   })
+})
+
+test.for([
+  ['429 insufficient balance', /Next +add credit and tell it to continue, or give the output/],
+  ['401 invalid api key', /Next +log in again or replace the key, and tell it to continue$/m],
+  ['prompt is too long', /Next +compact the conversation, or start a new one$/m],
+] as const)('where waiting will not mend %s, it says what will', async ([text, next]) => {
+  expect((await run(['explain'], text)).out).toMatch(next)
 })
 
 test.for([ROLLOUT, LIMIT])('UTF-16 reads the same from a file and a pipe: %#', async (text) => {
@@ -120,7 +128,7 @@ test('a compressed rollout reads the same named, piped, or by its id', async () 
 
 test('a wait that the user cancelled in Claude Code is not taken up', async () => {
   const { out } = await run(['explain', capture('claude/interactive-wait-cancelled')])
-  expect(out).toMatch(/^Stopped \(limit\)[^]*Waiting +no, as the automatic continue was/)
+  expect(out).toMatch(/^Stopped: a usage[^]*Waiting +no, as the automatic continue was/)
 })
 
 test.for([
@@ -143,7 +151,7 @@ test.for([
   '{"error":"Rate limit exceeded","sent":[{"role":"user"},{"role":"assistant"}]}',
   '10:01 user=bob model=large\n10:02 Rate limit exceeded',
 ])('an error that names speakers is still an error: %s', async (text) => {
-  expect((await run(['explain', fileWith(text)])).out).toMatch(/^Stopped \(limit\)/)
+  expect((await run(['explain', fileWith(text)])).out).toMatch(/^Stopped: a usage/)
 })
 
 const KEY = `sk-ant-api03-${'Zq8x'.repeat(20)}`

@@ -58,9 +58,9 @@ test('only the last result is printed, and the last exit code kept', async () =>
 })
 
 test.each([
-  ['Quota exceeded. Check your plan and billing details.', 'Stopped (billing)'],
-  ['401 Unauthorized: invalid API key', 'Stopped (auth)'],
-  ['Your input exceeds the context window of this model.', 'Stopped (context)'],
+  ['Quota exceeded. Check your plan and billing details.', 'Stopped: the account needs credit'],
+  ['401 Unauthorized: invalid API key', 'Stopped: the login'],
+  ['Your input exceeds the context window of this model.', 'Stopped: the request'],
   ['Usage limit reached. Try again in 2 hours.', 'waiting would take over 1h 30m in all'],
 ])('%s ends the run at once', async (message, reason) => {
   const user = codex(stops(message))
@@ -210,7 +210,7 @@ test('a turn that a limit made wrap up is a stop, though the CLI succeeds', asyn
     { records, [file]: '' },
   )
   const args = ['run', '--max-wait=1m', '--', 'claude', '-p', '--session-id', ID]
-  const err = expect.stringMatching(/Stopped \(limit\)[^]*to resume:/)
+  const err = expect.stringMatching(/Stopped: a usage[^]*to resume:/)
   expect(await invoke(user, args)).toEqual({ code: 75, out: 'so far\n', err })
 })
 

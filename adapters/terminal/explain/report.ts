@@ -13,8 +13,8 @@ export interface View {
 
 /** Where a reset was stated. */
 const SOURCES: Record<Reset['source'], string> = {
-  header: 'a header',
-  payload: 'a recorded field',
+  header: 'the provider',
+  payload: 'the provider',
   text: 'the message',
 }
 
@@ -23,6 +23,13 @@ const OFFERS: Record<Offer, string> = {
   continue: 'tell it to continue',
   'resume-when-renewed': 'continue after the reset',
   handover: 'give the output of `turnkeeper brief` to another agent',
+}
+
+/** What must be put right first, where waiting will not help. */
+const REMEDIES: Partial<Record<Stop['kind'], string>> = {
+  billing: 'add credit and tell it to continue',
+  auth: 'log in again or replace the key, and tell it to continue',
+  context: 'compact the conversation, or start a new one',
 }
 
 const MINUTE = 60_000
@@ -62,7 +69,11 @@ export const reportOn = (verdict: Verdict, view: View): string => {
     transcript &&
     turn.retryAt !== undefined &&
     `${CLI_NAMES[transcript.cli]} is itself waiting to retry at ${when(turn.retryAt, view)}`
-  const offers = offersFor(ending, view.now).map((offer) => OFFERS[offer])
+  const remedy = stop && REMEDIES[stop.kind]
+  const offers = offersFor(ending, view.now)
+  const steps = remedy
+    ? [remedy, ...(offers.includes('handover') ? [OFFERS.handover] : [])]
+    : offers.map((offer) => OFFERS[offer])
 
   const rows = Object.entries({
     'Read as': transcript
@@ -75,7 +86,7 @@ export const reportOn = (verdict: Verdict, view: View): string => {
     Usage: transcript?.usage.map(usageText).join(', '),
     Warning: damageNote(verdict),
     Waiting: transcript?.waitCancelled ? 'no, as the automatic continue was cancelled' : waiting,
-    Next: waiting ? undefined : offers.join(', or '),
+    Next: waiting ? undefined : steps.join(', or '),
   }).flatMap(([label, value]) => (value ? [row(label, value)] : []))
 
   return [view.bold(causeWords(ending).headline), ...rows].join('\n')

@@ -93,7 +93,7 @@ export const keepRunning = async (
     const short = id().slice(0, 13)
     if (stored.exists && isNews)
       display.say(
-        `job ${id()} is saved · turnkeeper resume ${short} continues it now${hold ? `; cancel ${short} drops the wait` : ''}`,
+        `job ${id()} is saved · turnkeeper resume ${short} continues it now${hold ? `; turnkeeper cancel ${short} drops the wait` : ''}`,
       )
     return sitOut(hold, code, giveUp)
   }

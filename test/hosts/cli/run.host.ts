@@ -105,7 +105,7 @@ describe.each(Object.entries(RUNS))('%s', (name, { argv, model, formats, limit }
     const args = ['run', '--', ...argv, ...format.split(' '), ...words]
     const { out, err, code } = await invoke(box, args, input)
 
-    expect(err).toMatch(/turnkeeper: Stopped \(limit\)[^]*turnkeeper: ▶ resumed/)
+    expect(err).toMatch(/turnkeeper: Stopped: a usage[^]*turnkeeper: ▶ resumed/)
     expect(code).toBe(0)
     check(out)
     expect(resumedAt).toBeGreaterThanOrEqual(resetsAt)
@@ -120,7 +120,10 @@ describe.each(Object.entries(RUNS))('%s', (name, { argv, model, formats, limit }
     const box = await sandbox(name)
     script(box, outOfCredit())
     const { err, code } = await invoke(box, ['run', '--', ...argv, PROMPT])
-    expect({ err, code }).toEqual({ err: expect.stringContaining('Stopped (billing)'), code: 1 })
+    expect({ err, code }).toEqual({
+      err: expect.stringContaining('Stopped: the account needs credit'),
+      code: 1,
+    })
   })
 
   test('leaves nothing running after SIGKILL to its process group', async () => {
@@ -170,7 +173,7 @@ test.each([
   script(box, reply)
   const args = ['run', '--max-wait=10s', '--', ...RUNS[name].argv, ...format, PROMPT]
   const { err, code } = await invoke(box, args)
-  expect(err).toMatch(/Stopped \(limit\)[^]*waiting by itself[^]*--max-wait[^]*to resume:/)
+  expect(err).toMatch(/Stopped: a usage[^]*waiting by itself[^]*--max-wait[^]*to resume:/)
   expect(code).toBe(75)
   expect(turnsIn(box)).toHaveLength(1)
   await vi.waitFor(() => expect(box.processes()).toEqual([]), 30_000)

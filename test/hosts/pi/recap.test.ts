@@ -18,6 +18,12 @@ function script(replies, recap = says('Fixing the parser.\nNext: run the tests')
 const RECAP = /^Recap: Fixing the parser\. Next: run the tests \(by acme\/haiku-4\)$/
 const EAGER = { recap: { automatic: true, quietSeconds: 0, startAfter: 1 } }
 
+test('a new session is not recapped as an interrupted one', async ({ sandbox }) => {
+  const box = await sandbox([])
+  const { stderr } = await box.run(['-p', '/recap local']).exited
+  expect(stderr).toBe('Recap (local): Nothing has been asked yet.\n')
+})
+
 test('/recap asks the provider’s newest small model, and stays out of the context', async ({
   sandbox,
 }) => {

@@ -41,7 +41,7 @@ test('another process sees each state of pi, and cancels and resumes its wait', 
   await becomes(box, 'waiting')
   await pi.stop()
   await becomes(box, 'stranded')
-  expect((await invoke(box, ['explain', id])).out).toMatch(/^Stopped \(limit\).*\n.*a pi session/)
+  expect((await invoke(box, ['explain', id])).out).toMatch(/^Stopped: a usage.*\n.*a pi session/)
 })
 
 test('without the extension, a turn is running for as long as its pi lives', async ({

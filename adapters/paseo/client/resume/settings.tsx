@@ -29,7 +29,7 @@ const RESUMING: Section<keyof ResumePreferences | 'push'> = {
     {
       key: 'push',
       label: 'Send a push',
-      hint: 'When a limit renews with no wait armed, resuming fails, or resumed work needs you. Needs Paseo 0.18.',
+      hint: 'When a limit renews and nothing is set to resume, resuming fails, or resumed work needs you. Needs Paseo 0.18.',
     },
   ],
 }
@@ -47,7 +47,7 @@ const guards = (client: Client): Section<keyof GuardPreferences> => {
     fields: [
       typed(
         'maxUnattended',
-        'No new wait is armed this long after your last message, such as 8h. By default 24h.',
+        'No new wait begins this long after your last message, such as 8h. By default 24h.',
       ),
       typed(
         'reserve',
@@ -80,7 +80,12 @@ const PROMPTS: Section<keyof ResumePreferences> = {
       hint: 'Sent to the agent as a message.',
       height: 84,
     },
-    { key: 'retrying', label: 'After a provider error', hint: 'Also after a top-up.', height: 84 },
+    {
+      key: 'retrying',
+      label: 'After a provider error',
+      hint: 'Also after you add credit.',
+      height: 84,
+    },
     {
       key: 'continuing',
       label: 'After an unfinished turn',
