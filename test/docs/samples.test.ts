@@ -56,6 +56,26 @@ describe.for([
   })
 })
 
+/** The anchors that GitHub gives a page's headings. */
+const anchorsOf = (page) =>
+  [...textOf(page).matchAll(/^#+ (.+)/gm)].map(([, heading]) =>
+    heading
+      .toLowerCase()
+      .replace(/[^\w -]/g, '')
+      .replaceAll(' ', '-'),
+  )
+
+test('every link to a section leads to a heading', () => {
+  const broken = pages.flatMap((page) =>
+    [...textOf(page).matchAll(/]\((?!https:)([^)#]*)#([^)]+)/g)]
+      .filter(
+        ([, to, anchor]) => !anchorsOf(to ? path.join(page, '..', to) : page).includes(anchor),
+      )
+      .map(([link]) => `${page}: ${link}`),
+  )
+  expect(broken).toEqual([])
+})
+
 test('every link between pages leads to a file', () => {
   const links = pages.flatMap((page) =>
     [...textOf(page).matchAll(/]\((?!https:|#)([^)#]+)/g)].map(([, to]) =>
