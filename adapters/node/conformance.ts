@@ -13,6 +13,11 @@ export interface LaunchedAdapter {
   readonly cancel: () => Promise<unknown>
   /** Ends it with no chance to save. */
   readonly kill: () => Promise<unknown>
+  /**
+   * The claim that its engine was given. Null only if that is out of the test's reach, as rivals
+   * then show a faulty one only when their sends happen to overlap.
+   */
+  readonly claim: Claim | null
 }
 
 /** A host with one agent, which a check can script. Automatic mode must be on. */
@@ -46,6 +51,15 @@ const LOOK_MS = 500
 const expect = (what: string, actual: unknown, expected: unknown): void => {
   const [got, wanted] = [actual, expected].map((value) => JSON.stringify(value))
   if (got !== wanted) throw new Error(`${what} should be ${wanted ?? ''}, but is ${got ?? ''}`)
+}
+
+/** Each rival asks several times, all at once. */
+const expectOneWinner = async (one: Claim, other: Claim): Promise<void> => {
+  const id = `turnkeeper:${crypto.randomUUID()}`
+  const won = await Promise.all(Array.from({ length: 8 }, (_, n) => (n % 2 ? other : one)(id)))
+  expect('the number of winners of one claim', won.filter(Boolean).length, 1)
+  expect('a later claim', await other(id), false)
+  expect('a claim on another id', await other(`${id}:1`), true)
 }
 
 interface Scene {
@@ -85,8 +99,9 @@ const STORIES: Readonly<Record<string, (scene: Scene) => Promise<void>>> = {
     await host.launch()
     await expectResumes(0)
   },
-  'rival processes resume once between them': async ({ host, expectResumes }) => {
-    await host.launch()
+  'rival processes resume once between them': async ({ host, first, expectResumes }) => {
+    const second = await host.launch()
+    if (first.claim && second.claim) await expectOneWinner(first.claim, second.claim)
     await expectResumes(1)
   },
   'each look is fresh': async ({ host, expectResumes }) => {
@@ -131,13 +146,7 @@ export const portChecks = (
 ): readonly Check[] => [
   {
     name: 'of all who ask for a claim, one wins',
-    run: async () => {
-      const id = `turnkeeper:${crypto.randomUUID()}`
-      const won = await Promise.all(Array.from({ length: 8 }, () => open().claim(id)))
-      expect('the number of winners', won.filter(Boolean).length, 1)
-      expect('a later claim', await open().claim(id), false)
-      expect('a claim on another id', await open().claim(`${id}:1`), true)
-    },
+    run: async () => expectOneWinner(open().claim, open().claim),
   },
   {
     name: 'a store keeps whole texts under any key, for every process',

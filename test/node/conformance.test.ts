@@ -35,7 +35,7 @@ const hostWith = (spoil) => () => {
           }),
           send: async () => {
             agent.resumes++
-            clock.after(500, () => (agent.last = 'ours'))
+            agent.last = 'ours'
           },
         },
       }
@@ -43,7 +43,11 @@ const hostWith = (spoil) => () => {
       const engine = createTurnkeeper(ports)
       engines.add(engine)
       await engine.start()
-      return { cancel: () => engine.act('a', 'cancel'), kill: async () => engines.delete(engine) }
+      return {
+        cancel: () => engine.act('a', 'cancel'),
+        kill: async () => engines.delete(engine),
+        claim: ports.claim,
+      }
     },
     limit: (ms) => {
       const outcome = {
@@ -76,6 +80,8 @@ describe('files', () => {
   for (const { name, run } of portChecks(open)) test(name, run)
 })
 
+const taken = new Set()
+
 test.for([
   [
     'a cached look',
@@ -89,6 +95,17 @@ test.for([
   [
     'a claim that is not exclusive',
     (ports) => (ports.claim = memoryClaims()),
+    'rival processes resume once between them',
+  ],
+  [
+    'a claim that is read and then written',
+    (ports) => {
+      ports.claim = async (id) => {
+        const isFree = !(await taken.has(id))
+        taken.add(id)
+        return isFree
+      }
+    },
     'rival processes resume once between them',
   ],
   [

@@ -20,7 +20,8 @@ const hostOf = async (name) => {
   return {
     launch: async () => {
       const launched = (server = await serve())
-      return { kill, cancel: () => launched.escape(session).then(() => reaches('stopped')) }
+      const cancel = () => launched.escape(session).then(() => reaches('stopped'))
+      return { kill, cancel, claim: null }
     },
     limit: async (ms) => {
       // The reset runs from the last of 1.x's own tries, however slowly those come.
