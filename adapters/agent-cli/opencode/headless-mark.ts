@@ -2,11 +2,15 @@
 // for a limit, so `turnkeeper run` marks its session for as long as it has the CLI running.
 import path from 'node:path'
 import { accountId, fileStore, isProcessAlive } from '../../node/index.ts'
-import { machineFolder, processIdentity } from '../../node/index.ts'
+import { machineFolder, processIdentity, pruneFiles } from '../../node/index.ts'
 import type { StepGate } from '../headless/driver.ts'
 import type { Env } from '../settings.ts'
 
-const marksIn = (env: Env) => fileStore(path.join(machineFolder('state', env), 'opencode/runs'))
+/** A mark is read only as its launch begins, and a job that is killed leaves it behind. */
+const KEPT_MS = 3_600_000
+
+const folderIn = (env: Env) => path.join(machineFolder('state', env), 'opencode/runs')
+const marksIn = (env: Env) => fileStore(folderIn(env))
 
 /** Marks one launch, by its session's id or title, or by its folder until it has named its session. */
 export const markLaunch = async (
@@ -15,6 +19,7 @@ export const markLaunch = async (
   env: Env,
 ): Promise<StepGate> => {
   const [marks, key] = [marksIn(env), accountId(name || folder)]
+  await pruneFiles(folderIn(env), KEPT_MS)
   // A job must run even where nothing can be saved.
   await marks.write(key, processIdentity()).catch(() => undefined)
   let removal: Promise<void> | undefined

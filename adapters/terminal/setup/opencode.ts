@@ -12,10 +12,15 @@ const OURS = /[\\/]adapters[\\/]opencode[\\/]dist$/
 const Settings = t.partial({ plugin: t.UnknownArray, plugins: t.UnknownArray })
 const FORMAT = { formattingOptions: { insertSpaces: true, tabSize: 2 } }
 
-/** The server's settings, and those of 1.x's terminal. Each is the file that the user has, if any. */
-const filesOf = ({ env, home }: User) =>
+/** The server's settings, and those of 1.x's terminal. */
+const NEEDED = ['opencode', 'tui']
+/** 2.x copies the entry in `tui.json` to its own terminal's settings. */
+const ALL = [...NEEDED, 'cli']
+
+/** Each is the file that the user has, if any. */
+const filesOf = ({ env, home }: User, names: readonly string[]) =>
   Promise.all(
-    ['opencode', 'tui'].map(async (name) => {
+    names.map(async (name) => {
       const stem = path.join(env.XDG_CONFIG_HOME || path.join(home, '.config'), 'opencode', name)
       const file = (await textAt(`${stem}.jsonc`)) ? `${stem}.jsonc` : `${stem}.json`
       const text = (await textAt(file)).trim() ? await textAt(file) : '{}\n'
@@ -32,7 +37,8 @@ const filesOf = ({ env, home }: User) =>
 const listing =
   (source: string, isWanted: boolean): Edit =>
   async (user) => {
-    const stale = (await filesOf(user)).filter(({ listed }) => listed.includes(source) !== isWanted)
+    const files = await filesOf(user, isWanted ? NEEDED : ALL)
+    const stale = files.filter(({ listed }) => listed.includes(source) !== isWanted)
     for (const { file, text, key, listed } of stale) {
       const edits = isWanted
         ? modify(text, [key, -1], source, FORMAT)
@@ -50,14 +56,15 @@ export const opencode: Host = {
   source: PLUGIN,
   plugin: PLUGIN,
   survey: async (user) => {
-    const lists = (await filesOf(user)).map(({ listed }) => listed)
+    const lists = (await filesOf(user, ALL)).map(({ listed }) => listed)
+    const needed = lists.slice(0, NEEDED.length)
     const names = [...new Set(lists.flat(2).filter(t.string.is))]
     return {
       installs: names
         .filter((name) => OURS.test(name))
         .map((source) => ({
           source,
-          state: lists.every((list) => list.includes(source)) ? 'enabled' : 'disabled',
+          state: needed.every((list) => list.includes(source)) ? 'enabled' : 'disabled',
         })),
       neighbours: names.filter((name) => !OURS.test(name)),
       obstacles: [],

@@ -31,6 +31,15 @@ test.each([
   expect(read()).toContain('// Mine.')
 })
 
+test('removal takes out the entry that 2.x copied to cli.json, even if no other is left', async () => {
+  const { user, take } = userWith('{}')
+  const file = path.join(user.home, '.config/opencode/cli.json')
+  writeFileSync(file, JSON.stringify({ plugins: [SOURCE, 'theirs'] }))
+  const { installs } = await opencode.survey(user)
+  expect(await take(opencode.remove(installs[0]))).toEqual([file])
+  expect(JSON.parse(readFileSync(file, 'utf8'))).toEqual({ plugins: ['theirs'] })
+})
+
 test('settings that cannot be understood are named, and left alone', async () => {
   const { read, take } = userWith('{ "plugin": [')
   await expect(take(opencode.install(SOURCE))).rejects.toThrow('opencode.jsonc is not valid')
