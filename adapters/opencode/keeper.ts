@@ -2,7 +2,7 @@
 import type { Outcome, Route } from 'turnkeeper'
 import { cliRouter, readOpencodeMessages } from 'turnkeeper/agent-cli'
 import { eventText, type Command, type LastTurn } from 'turnkeeper/host'
-import { hostStores, machinePorts, readHostSettings } from 'turnkeeper/node'
+import { hostStores, machinePorts, readHostSettings, systemClock as clock } from 'turnkeeper/node'
 import { createTurnkeeper, type Completion, type Turnkeeper } from 'turnkeeper/ports'
 
 type Model = { providerID: string; id: string; variant?: string | undefined }
@@ -10,7 +10,6 @@ type Listed = Model & { limit: { context: number }; variants?: object }
 
 /** What differs between the versions. */
 interface Version {
-  readonly directory: string
   readonly session: (id: string) => Promise<{ title?: string; model?: Model }>
   readonly messages: (id: string) => Promise<readonly unknown[]>
   readonly isBusy: (id: string) => boolean
@@ -34,16 +33,16 @@ interface Keeper {
 
 export const nameOf = (model?: Model): string => `${model?.providerID}/${model?.id}`
 
-export const openKeeper = async (version: Version): Promise<Keeper> => {
-  const { directory: cwd } = version
+export const openKeeper = async (cwd: string, version: Version): Promise<Keeper> => {
   const models = new Map<string, Model>()
   const router = await cliRouter('opencode', process.env, cwd)
   const routeOf = (model?: Model) => router(model?.providerID ?? 'opencode', model?.id ?? '')
-  const stores = hostStores('opencode', cwd)
-  const { clock, settings, ...ports } = machinePorts({
+  const { waits: store, claim, ...stores } = hostStores('opencode', cwd)
+  const machine = machinePorts({
     describe: async (id) => ({ host: 'opencode', cwd, title: (await version.session(id)).title }),
     overrides: { names: { continue: '/autoresume now' } },
   })
+  const ports = { ...machine, store, claim }
   const say = (id: string, text: string | null) => text && version.toast(id, text).catch(() => null)
 
   const read = async (id: string, exchanges = 0) => {
@@ -54,7 +53,7 @@ export const openKeeper = async (version: Version): Promise<Keeper> => {
   }
 
   const engine: Turnkeeper = createTurnkeeper({
-    ...{ ...ports, clock, settings, store: stores.waits, claim: stores.claim },
+    ...ports,
     host: {
       send: (id, text) => version.send(id, text, models.get(id)),
       look: async (id, end) => {
@@ -107,12 +106,11 @@ export const openKeeper = async (version: Version): Promise<Keeper> => {
     await engine.requesting(id)
   }
   const command: Keeper['command'] = async (agent, { reply }, typed) => {
-    const text = await reply(typed, {
-      ...{ engine, agent, clock, settings: settings(), route: () => routeOf(models.get(agent)) },
-      obstacle: () => (version.isBusy(agent) ? 'autoresume · OpenCode is already working' : null),
-      lastTurn: () => lastTurn(agent),
-    })
-    await say(agent, text)
+    const { resume: settings, problems } = readHostSettings()
+    const obstacle = () => (version.isBusy(agent) ? 'autoresume · OpenCode is still working' : null)
+    const host = { engine, agent, clock, settings, route: () => routeOf(models.get(agent)) }
+    const text = await reply(typed, { ...host, obstacle, lastTurn: () => lastTurn(agent) })
+    await say(agent, text && [text, ...problems].join('\n'))
   }
   return { engine, models, routeOf, lastTurn, prompted, command }
 }

@@ -10,14 +10,14 @@ type Find = (session: string) => { directory: string } | undefined
 type Keys = { keymap: { registerLayer: (layer: object) => void } }
 
 /** The session on the screen, while it waits. */
-let waiting: (() => string) | null = null
+let waiting = (): string | undefined => undefined
 
 /** Reads the saved wait, so that a terminal that opens in mid-wait shows it too. */
 const countdown = (session: () => string, find: Find): object => {
   const [line, setLine] = createSignal<string>()
   const read = () => savedWait(hostStores('opencode', find(session())?.directory).waits, session())
-  const draw = (text: string | undefined) => (waiting = setLine(text) ? session : null)
-  onCleanup(pollCountdown(systemClock, () => readHostSettings().resume, read, draw))
+  waiting = () => line() && session()
+  onCleanup(pollCountdown(systemClock, () => readHostSettings().resume, read, setLine))
   const text = createElement('text')
   insert(text, () => line() ?? '')
   return text
@@ -29,10 +29,12 @@ const tui = ({ slots, keymap, state, ui, client }: Omit<TuiPluginApi, 'keymap'> 
   slots.register({ slots: { session_prompt_right: slot } })
   const cancel = { command: 'autoresume', arguments: 'cancel' }
   const cmd = () => {
-    if (waiting === null || ui.dialog.open) return false
-    return void client.session.command({ sessionID: waiting(), ...cancel }).catch(() => null)
+    const sessionID = waiting()
+    if (!sessionID || ui.dialog.open) return false
+    return void client.session.command({ sessionID, ...cancel }).catch(() => null)
   }
-  keymap.registerLayer({ priority: 1, bindings: [{ key: 'escape', cmd }] })
+  // Last in line, so that an Escape that closes a menu or leaves shell mode does only that.
+  keymap.registerLayer({ priority: -1, bindings: [{ key: 'escape', cmd }] })
 }
 
 const setup = ({ data, ui }: Plugin.Context): void => {

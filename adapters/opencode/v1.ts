@@ -10,6 +10,7 @@ import { nameOf, openKeeper } from './keeper.ts'
 const RECAP = 'turnkeeper recap'
 
 const at = (id: string) => ({ path: { id }, throwOnError: true as const })
+const partsOf = (text: string) => [{ type: 'text' as const, text }]
 const textOf = (parts: readonly Part[]): string =>
   parts.flatMap((part) => (part.type === 'text' && !part.synthetic ? part.text : [])).join('\n')
 
@@ -23,8 +24,7 @@ export const server = async ({ client, directory }: PluginInput): Promise<Hooks>
   /** Sessions whose sleep we ended. What that leaves is no end of a turn. */
   const aborted = new Set<string>()
 
-  const { engine, models, ...keeper } = await openKeeper({
-    directory,
+  const { engine, models, ...keeper } = await openKeeper(directory, {
     session: get,
     messages: async (id) => (await session.messages(at(id))).data,
     isBusy: (id) => busy.has(id),
@@ -32,18 +32,15 @@ export const server = async ({ client, directory }: PluginInput): Promise<Hooks>
       const { agent } = await get(id)
       const model = to && { model: { providerID: to.providerID, modelID: to.id } }
       const choice = { ...model, ...(agent && { agent }), variant: to?.variant }
-      return session.promptAsync({
-        ...at(id),
-        body: { ...choice, parts: [{ type: 'text', text }] },
-      })
+      return session.promptAsync({ ...at(id), body: { ...choice, parts: partsOf(text) } })
     },
     models: async () =>
       (await config.providers()).data?.providers.flatMap((p) => Object.values(p.models)) ?? [],
-    complete: async ({ provider: providerID, model: modelID, system, prompt: text, signal }) => {
+    complete: async ({ provider: providerID, model: modelID, system, prompt, signal }) => {
       const { id } = (await session.create({ body: { title: RECAP }, throwOnError: true })).data
       const body = { model: { providerID, modelID }, system, tools: { '*': false } }
       const { data } = await session
-        .prompt({ ...at(id), body: { ...body, parts: [{ type: 'text', text }] }, signal })
+        .prompt({ ...at(id), body: { ...body, parts: partsOf(prompt) }, signal })
         .finally(() => session.abort(at(id)).then(() => session.delete(at(id))))
       if (data.info.error) throw new Error(data.info.error.name)
       return { kind: 'reply', text: textOf(data.parts) }

@@ -14,14 +14,14 @@ const OWN_TRIES = 6
 const EVENTS = { toast: { schema: { type: 'object' } } } as const
 const failed = (error: unknown): Outcome => ({ kind: 'failed', failure: opencodeFailure(error) })
 
-export const setup = async (ctx: Plugin.Context): Promise<Plugin.Cleanup> => {
+export const setup = async (ctx: Plugin.Context | { id?: never }): Promise<Plugin.Cleanup> => {
+  if (!('session' in ctx)) return () => undefined // 1.x calls this too.
   const { session, location } = ctx
   const { events } = await ctx.rpc.register({ id: 'turnkeeper', methods: {}, events: EVENTS }, {})
   /** Sessions that `turnkeeper run` prompted last, and so resumes itself. */
   const underRun = new Set<string>()
 
-  const { engine, models, ...keeper } = await openKeeper({
-    directory: location.directory,
+  const { engine, models, routeOf, ...keeper } = await openKeeper(location.directory, {
     session: (sessionID) => session.get({ sessionID }),
     messages: (sessionID) => session.context({ sessionID }),
     isBusy: (id) => hook.isRunning(id),
@@ -51,18 +51,17 @@ export const setup = async (ctx: Plugin.Context): Promise<Plugin.Cleanup> => {
   await session.hook('model.request', async ({ sessionID, kind, model }) => {
     if (kind !== 'primary') return
     models.set(sessionID, model)
-    if (!(await hook.requesting(sessionID, keeper.routeOf(model))))
-      await session.interrupt({ sessionID })
+    if (!(await hook.requesting(sessionID, routeOf(model)))) await session.interrupt({ sessionID })
   })
   await session.hook('http.response', ({ sessionID, kind, model, response }) => {
     const headers = Object.fromEntries(response.headers)
-    if (kind === 'primary') hook.responded(sessionID, keeper.routeOf(model), headers)
+    if (kind === 'primary') hook.responded(sessionID, routeOf(model), headers)
   })
   await session.hook('retry', async (retry) => {
     const { sessionID: id, decision, attempt, model, error } = retry
     const { turn } = await keeper.lastTurn(id, failed(error))
     const retryAt = decision.retry && attempt <= OWN_TRIES ? Date.now() + decision.delay : undefined
-    const goesOn = await hook.failed(id, keeper.routeOf(model), { ...turn, retryAt })
+    const goesOn = await hook.failed(id, routeOf(model), { ...turn, retryAt })
     if (goesOn !== null) retry.decision = goesOn ? { retry: true, delay: 0 } : { retry: false }
   })
   await ctx.command.transform((commands) => {
@@ -99,6 +98,14 @@ export const setup = async (ctx: Plugin.Context): Promise<Plugin.Cleanup> => {
       await onEvent(event).catch(() => null)
   }
   listen().catch(() => null)
+  // A new session puts off the unloading of an idle directory. A change to an old one does not.
+  hook.keepLoaded(closing.signal, async (parentID) => {
+    const { id } = await session.create({ parentID, title: 'turnkeeper' })
+    await session.remove({ sessionID: id })
+  })
   void engine.start()
-  return () => (closing.abort(), engine.close())
+  return () => {
+    closing.abort()
+    return engine.close()
+  }
 }

@@ -1,7 +1,10 @@
 // For a host that asks its plugins what to do about a failed request, and waits for the answer.
 import { endingOf, MINUTE, usageInHeaders, type Route, type Turn } from '../../core/index.ts'
 import type { Clock } from '../driven/clock.ts'
+import { createTimers } from './timers.ts'
 import type { Turnkeeper } from './turnkeeper-api.ts'
+
+const TOUCH_MS = MINUTE / 2
 
 /** Whether the host's own retry, and any reset that was stated, come within a minute. */
 export const isShortWait = (turn: Turn): boolean => {
@@ -29,6 +32,11 @@ export interface RetryHook {
   readonly isRunning: (agent: string) => boolean
   /** Whether it is held for a subagent's failure, which a change of its own model would not mend. */
   readonly isHeldForSubagent: (agent: string) => boolean
+  /**
+   * For a host that unloads an idle plugin. Until `signal`, calls `touch` every 30 s for each agent
+   * that waits outside the hook, as after a restart. Call it before the engine's `start`.
+   */
+  readonly keepLoaded: (signal: AbortSignal, touch: (agent: string) => Promise<unknown>) => void
 }
 
 /** `agentOf` names the agent that a session is or works for. Null leaves the session alone. */
@@ -116,5 +124,17 @@ export const createRetryHook = (
     },
     isRunning: (agent) => running.has(agent) && !holds.has(agent),
     isHeldForSubagent: (agent) => (holds.get(agent)?.by ?? agent) !== agent,
+    keepLoaded: (signal, touch) => {
+      const timers = createTimers(clock)
+      const touchLater = (agent: string): void =>
+        timers.set(agent, clock.now() + TOUCH_MS, () => {
+          touchLater(agent)
+          if (!holds.has(agent)) touch(agent).catch(() => null)
+        })
+      engine.subscribe((event) => {
+        if (event.kind === 'changed') (event.view.wait ? touchLater : timers.cancel)(event.agent)
+      })
+      signal.addEventListener('abort', timers.close)
+    },
   }
 }

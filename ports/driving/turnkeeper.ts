@@ -103,7 +103,10 @@ export const createTurnkeeper = (ports: TurnkeeperPorts): Turnkeeper => {
       models: () => recaps?.models() ?? unsupported(),
       conversation: async (agent) => {
         const conversation = await (recaps?.conversation(agent) ?? unsupported())
-        return { ...conversation, items: withoutOurs(conversation.items) }
+        // A held turn has not ended, so neither its items nor the recapper know of its stop.
+        const stop = turns.isHeld(agent) && core.lastEndOf(await resumer.stateOf(agent))
+        const ending = conversation.ending ?? (stop ? { ...stop.ending, at: stop.at } : undefined)
+        return { ...conversation, ending, items: withoutOurs(conversation.items) }
       },
       onRecap: (agent, recap) => emit({ agent, kind: 'recap', recap }),
       onChange: (agent, view) => emit({ agent, kind: 'recap-changed', view }),

@@ -14,6 +14,7 @@ export interface Turns {
   readonly report: (agent: string, event: () => Promise<AgentEvent>) => Promise<AgentView>
   /** Begins a turn of ours. True if a host that was holding the last one has taken the prompt. */
   readonly begin: (agent: string, prompt: string) => boolean
+  readonly isHeld: (agent: string) => boolean
   /** Lets a held turn end. */
   readonly drop: (agent: string) => void
   /** Finishes the reports, closes the machines, and only then lets every held turn end. */
@@ -172,6 +173,7 @@ export const createTurns = (parts: Parts): Turns => {
       summaries.update(agent, { activity: { kind: 'running' } })
       return release(agent, prompt)
     },
+    isHeld: (agent) => holds.has(agent),
     drop: (agent) => release(agent, null),
     close: async () => {
       await inOrder.drained()

@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest'
 import { fakeClock, memoryClaims, memoryStore, settle } from '../../adapters/node/testing.ts'
-import { defaultResumeSettings } from '../../core/index.ts'
-import { pollCountdown, savedWait } from '../../ports/host.ts'
+import { defaultRecapSettings, defaultResumeSettings } from '../../core/index.ts'
+import { pollCountdown, recapReply, savedWait } from '../../ports/host.ts'
 import { createRetryHook, createTurnkeeper } from '../../ports/public.ts'
 
 const HOUR = 3_600_000
@@ -12,7 +12,12 @@ function world() {
   const [clock, store] = [fakeClock(), memoryStore()]
   const settings = () => ({ ...defaultResumeSettings, automatic: true })
   const look = async (id) => ({ status: hook.isRunning(id) ? 'running' : 'idle', since: 'nothing' })
-  const engine = createTurnkeeper({ clock, settings, store, claim: memoryClaims(), host: { look } })
+  const recaps = {
+    settings: () => defaultRecapSettings,
+    conversation: async () => ({ ...route, items: [{ kind: 'user', text: 'Fix the tests' }] }),
+  }
+  const ports = { clock, settings, store, claim: memoryClaims(), host: { look }, recaps }
+  const engine = createTurnkeeper(ports)
   const hook = createRetryHook(engine, clock, (session) => AGENTS[session])
   const turn = (outcome, more) => ({
     items: [],
@@ -30,7 +35,7 @@ function world() {
       { retryAt: retryIn && clock.now() + retryIn },
     )
   hook.started('a')
-  return { clock, store, settings, engine, hook, turn, limit }
+  return { ...ports, ports, engine, hook, turn, limit }
 }
 
 test('a short wait, and a session that is not ours, are left to the host', async () => {
@@ -72,6 +77,39 @@ test.for([
   expect(await answer).toBe(false)
   await hook.ended('a', route, limit(HOUR))
   expect(await engine.view('a')).toMatchObject({ wait: null, standing: { status: 'stopped' } })
+})
+
+test('a recap of a held turn names its stop', async () => {
+  const { hook, limit, clock, engine } = world()
+  void hook.failed('a', route, limit(HOUR))
+  await settle()
+  const recap = await recapReply('local', { engine, agent: 'a', clock })
+  expect(recap).toBe('Recap (local): Stopped on a usage limit until 13:00. Fix the tests.')
+})
+
+test.for([
+  ['the wait ends', (engine) => engine.act('a', 'cancel')],
+  ['the plugin closes', (_, closing) => closing.abort()],
+])('a wait outside the hook keeps its host loaded, until %s', async ([, end]) => {
+  const { hook, limit, clock, engine, ports } = world()
+  const [closing, touched] = [new AbortController(), []]
+  const touch = async (agent) => touched.push(agent)
+  hook.keepLoaded(closing.signal, touch)
+  void hook.failed('a', route, limit(HOUR))
+  await settle()
+  await clock.advance(60_000)
+  expect(touched).toEqual([])
+
+  await engine.close()
+  const restarted = createTurnkeeper(ports)
+  const reopened = new AbortController()
+  closing.abort()
+  createRetryHook(restarted, clock).keepLoaded(reopened.signal, touch)
+  await restarted.start()
+  await clock.advance(60_000)
+  await end(restarted, reopened)
+  await clock.advance(60_000)
+  expect(touched).toEqual(['a', 'a'])
 })
 
 test('a screen in another process follows the saved wait, until it closes', async () => {

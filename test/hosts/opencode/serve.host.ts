@@ -1,7 +1,7 @@
 import { describe, expect, test } from 'vitest'
 import { using } from '../cli/support/plan.js'
 import { runs, says, throttled } from '../cli/support/provider.js'
-import { delegates, eventually, limitFor, outage, planSpent, sleep, userOf } from './user.js'
+import { delegates, eventually, limitFor, outage, planSpent, sleep, until, userOf } from './user.js'
 
 describe.each(['opencode1', 'opencode2'])('under `serve` of %s', (name) => {
   test('an outage and a subagent’s limit are each resumed once', async () => {
@@ -36,15 +36,25 @@ describe.each(['opencode1', 'opencode2'])('under `serve` of %s', (name) => {
   })
 })
 
-test('a wait in 2.x outlasts the unloading of an idle directory', async () => {
-  const config = { experimental: { location_idle_timeout: '5 seconds' } }
-  const { script, serve, status } = await userOf('opencode2', { config })
-  const limit = limitFor('opencode2', 25_000)
-  script(limit)
-  await (await serve()).start('Fix the tests')
-  await eventually(status).toMatch('"finished"')
-  expect(limit.answered).toHaveLength(1)
-})
+// OpenCode looks for idle directories once a minute, so a shorter wait would show nothing.
+test.concurrent.for(['held', 'taken up after kill -9'])(
+  'in 2.x a wait that is %s outlasts the idle unload',
+  { timeout: 300_000 },
+  async (how, { expect, onTestFinished: atEnd }) => {
+    const config = { experimental: { location_idle_timeout: '40 seconds' } }
+    const { script, serve, status, kill } = await userOf('opencode2', { config, atEnd })
+    const reaches = (state) => until(async () => (await status()).includes(`"${state}"`))
+    const limit = limitFor('opencode2', 80_000)
+    script(limit)
+    await (await serve()).start('Fix the tests')
+    await reaches('waiting')
+    // The idle time runs from a session's event, or else only from the first of those looks.
+    if (how !== 'held') await (await kill().then(serve)).create()
+    await sleep(limit.reset - Date.now())
+    await reaches('finished')
+    expect(limit.answered).toHaveLength(1)
+  },
+)
 
 test('in 2.x, unattended work pauses before it spends more paid usage', async () => {
   const { requests, script, serve, status } = await userOf('opencode2')

@@ -7,7 +7,7 @@ const SLOW = { timeout: 300_000 }
 
 test.for(['opencode1', 'opencode2'])('in the terminal of %s', SLOW, async (name) => {
   const autoresume = { backoff: ['3s'] }
-  const { requests, script, status, terminal, kill } = await userOf(name, { autoresume })
+  const { requests, script, status, terminal, kill, write } = await userOf(name, { autoresume })
   const { screen, shows, press, enter } = await terminal()
   const meetLimit = async (text, refusal) => {
     const reset = Date.now() + HOUR
@@ -19,8 +19,18 @@ test.for(['opencode1', 'opencode2'])('in the terminal of %s', SLOW, async (name)
     script(says(`After ${text}`))
   }
 
-  // Escape cancels the wait, and /autoresume now goes on all the same.
+  // An Escape that closes a menu leaves the wait alone.
   await meetLimit('Fix the tests', planSpent)
+  await press('/')
+  await shows('/compact')
+  await press('Escape')
+  await eventually(screen).not.toMatch('/compact')
+  await press('C-u')
+  await enter('/recap local')
+  await shows('Stopped on a usage limit until')
+  expect(await status()).toMatch('"waiting"')
+
+  // Any other cancels it, and /autoresume now goes on all the same.
   await press('Escape')
   if (name === 'opencode2') await shows(/again/).then(() => press('Escape'))
   await eventually(screen).not.toMatch('⏳')
@@ -62,7 +72,12 @@ test.for(['opencode1', 'opencode2'])('in the terminal of %s', SLOW, async (name)
   await enter('Tidy up')
   await shows('⏳ resume')
   await kill()
-  await (await terminal('--continue')).shows('After the crash')
+  const reopened = await terminal('--continue')
+  await reopened.shows('After the crash')
   await eventually(status).toMatch('"finished"')
   expect(limit.answered).toHaveLength(1)
+
+  write({ '.config/turnkeeper/settings.json': '{ "autoresume": { "maxWait": "soon" } }' })
+  await reopened.enter('/autoresume ')
+  await reopened.shows('autoresume.maxWait')
 })

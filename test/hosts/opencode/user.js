@@ -161,10 +161,12 @@ export async function userOf(name, { autoresume = {}, config = {}, atEnd = onTes
       isOne
         ? call(`/session/${id}/prompt_async`, { parts: [{ type: 'text', text }] })
         : call(`/session/${id}/prompt`, { text })
+    const create = () => call('/session', {})
     return {
+      create,
       prompt,
       start: async (text) => {
-        const { id } = await call('/session', {})
+        const { id } = await create()
         await prompt(id, text)
         return id
       },
@@ -178,5 +180,5 @@ export async function userOf(name, { autoresume = {}, config = {}, atEnd = onTes
     }
   }
 
-  return { run, turnkeeper, requests, script, status, terminal, serve, kill }
+  return { write: box.write, run, turnkeeper, requests, script, status, terminal, serve, kill }
 }
