@@ -1,4 +1,4 @@
-import { mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs'
+import { copyFileSync, mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs'
 import path from 'node:path'
 import { fileURLToPath } from 'node:url'
 import { bundle } from '../../scripts/bundle.js'
@@ -33,7 +33,7 @@ const MANIFESTS = {
     hooks: {
       UserPromptSubmit: hook(HOLDS),
       PreModelRequest: hook({ ...HOLDS, command: IF_ASKED }),
-      PostModelRequest: hook(),
+      PostModelRequest: hook({ command: 'exec sh "${PLUGIN_ROOT}/after-request.sh"' }),
       SessionEnd: hook(),
     },
   },
@@ -44,8 +44,9 @@ for (const [name, json] of Object.entries(MANIFESTS)) {
   mkdirSync(path.dirname(path.join(marketplace, name)), { recursive: true })
   writeFileSync(path.join(marketplace, name), `${JSON.stringify(json, null, 2)}\n`)
 }
+copyFileSync(`${here}after-request.sh`, `${marketplace}/turnkeeper/after-request.sh`)
 
-// Codex waits for the hook after every request, so it shares no code with the rest.
+// Codex waits for the hook, so it shares no code with the rest.
 await bundle({
   absWorkingDir: here,
   entryPoints: ['hook.ts', 'start.ts', 'watcher.ts'],

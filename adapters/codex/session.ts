@@ -23,13 +23,6 @@ export interface Session {
 /** Codex's ten seconds between looks at its queue, ours between checks, and a server's start. */
 const AHEAD_MS = 13_000
 
-const STATUS = {
-  idle: 'idle',
-  running: 'running',
-  unsure: 'running',
-  asking: 'awaiting-user',
-} as const
-
 /** A model that nobody chose is named as `turnkeeper run` names it, so that they share a queue. */
 const routeFor = async ({ args }: Codex, { cwd, model }: HookEvent): Promise<Route> => {
   const context = { program: 'codex', env: process.env, cwd, zone: 'UTC', startedAt: 0 }
@@ -37,11 +30,11 @@ const routeFor = async ({ args }: Codex, { cwd, model }: HookEvent): Promise<Rou
   return model && route.model !== 'default' ? { ...route, model } : route
 }
 
-/** `ask` says whether the hook before each request is wanted. */
+/** `ask` says how full a window must be for us to see each request first. Null is never. */
 export const openSession = async (
   codex: Codex,
   first: HookEvent,
-  ask: (isWanted: boolean) => void,
+  ask: (from: number | null) => void,
 ): Promise<Session> => {
   const { session_id: id, cwd } = first
   const zone = clock.zone()
@@ -52,7 +45,7 @@ export const openSession = async (
   /** What the engine was last told of: the times of a reply and of an end, and the usage. */
   const told = { reply: clock.now(), end: clock.now(), usage: '' }
   /** The engine is not told of a turn that we have `paused`, or that we begin `early` and hold. */
-  let doing: 'running' | 'asking' | 'paused' | 'early' | 'ended' = 'ended'
+  let doing: 'running' | 'awaiting-user' | 'paused' | 'early' | 'ended' = 'ended'
   /** The user's last message, and the last forecast with its turn. */
   let [request, foretold] = ['', '']
   /** When the user last wrote, and when we last continued it. */
@@ -62,11 +55,17 @@ export const openSession = async (
   const isHeld = (): boolean => doing === 'paused' || doing === 'early'
   const show = (line: string): void => {
     unshown.push(line)
-    ask(true)
+    ask(0)
   }
-  const news = (): string[] => {
-    ask(resumedAt > spokeAt)
-    return unshown.splice(0)
+  /** A reply that is paid for has a full window, so below the reserve no reply can set off a guard. */
+  const askAgain = async (): Promise<void> => {
+    const isWanted = (await engine.isHeldBack(id, route)) || unshown.length > 0
+    ask(isWanted ? 0 : resumedAt > spokeAt ? 100 - ports.settings().reserve : null)
+  }
+  const news = async (...more: string[]): Promise<string> => {
+    const lines = [...unshown.splice(0), ...more]
+    await askAgain()
+    return lines.join('\n')
   }
   const read = (file: string) => readTranscript(transcriptLines(file), { zone, writtenAt: 0 })
 
@@ -78,18 +77,16 @@ export const openSession = async (
 
   const look: TurnkeeperPorts['host']['look'] = async (_, end) => {
     const moved = resumedAt > end.at ? 'resume' : 'other'
-    const since = !isHeld() && (await hasMoved()) ? moved : 'nothing'
+    const since = (await (isHeld() ? thread.ahead?.hasMessage() : hasMoved())) ? moved : 'nothing'
     if (await thread.isClosed()) return { status: 'archived', since }
-    return {
-      status: STATUS[(await thread.mayBeLeft(told.end)) ? 'unsure' : await thread.status()],
-      since,
-    }
+    const status = (await thread.mayBeLeft(told.end)) ? 'unsure' : await thread.status()
+    return { status: status === 'unsure' ? 'running' : status, since }
   }
 
   const send = (text: string): Promise<void> => {
     resumedAt = clock.now()
     if (doing === 'paused') doing = 'running'
-    ask(true)
+    ask(0)
     const sent = thread.resume(text)
     sending = sent.catch(() => {
       if (doing === 'early') doing = 'ended'
@@ -158,17 +155,24 @@ export const openSession = async (
   }
 
   /** What Codex is told of a prompt that we handed over, once the engine has `sent` or not. */
-  const verdictOn = (prompt: string, sent: string | null): object => {
+  const verdictOn = async (prompt: string, sent: string | null): Promise<object> => {
     doing = sent === null ? 'early' : 'running'
-    if (sent === null)
-      return { continue: false, stopReason: news().join('\n') || 'not resumed yet' }
+    if (sent === null) return { continue: false, stopReason: (await news()) || 'not resumed yet' }
     const fuller = { hookEventName: 'UserPromptSubmit', additionalContext: sent }
     return sent === prompt ? {} : { hookSpecificOutput: fuller }
   }
 
+  /** The user has written behind a turn that we hold. That ends the wait, and then the hold. */
+  const giveWay = async (): Promise<void> => {
+    spokeAt = clock.now()
+    doing = 'running'
+    await engine.turnStarted(id, 'user')
+    await thread.heard('prompt')
+  }
+
   const prompted = async (text: string): Promise<Answer> => {
     const verdict = thread.ahead?.taken(text)
-    if (verdict) return { held: verdict.then((sent) => JSON.stringify(verdictOn(text, sent))) }
+    if (verdict) return { held: verdict.then((sent) => verdictOn(text, sent)).then(JSON.stringify) }
     doing = 'running'
     if (resumedAt <= told.end || !engine.isOurPrompt(text)) {
       request = text
@@ -177,7 +181,7 @@ export const openSession = async (
       await Promise.all([engine.turnStarted(id, 'user'), thread.heard('prompt')])
     }
     // Plain output at a prompt would reach the model.
-    const systemMessage = news().join('\n')
+    const systemMessage = await news()
     return systemMessage && JSON.stringify({ systemMessage })
   }
 
@@ -193,7 +197,7 @@ export const openSession = async (
         .then((text) => (text === null ? undefined : send(text)))
         .catch(() => show('■ not resumed after the pause · Codex did not take the message'))
     }
-    return doing === 'paused' ? { held: thread.pause().then(() => '') } : news().join('\n')
+    return doing === 'paused' ? { held: thread.pause().then(() => '') } : news()
   }
 
   const failed = async (error: string): Promise<Answer> => {
@@ -205,7 +209,7 @@ export const openSession = async (
     // Each of Codex's own retries fails by itself.
     const before = foretold
     foretold = `${latest.turn_id ?? ''} ${line}`
-    return [...news(), foretold === before ? '' : line].join('\n')
+    return news(foretold === before ? '' : line)
   }
 
   return {
@@ -220,11 +224,15 @@ export const openSession = async (
     },
     check: async () => {
       // A turn runs on after the user quits, and is followed to its end.
-      const status = doing === 'running' || doing === 'asking' ? await thread.status() : 'idle'
-      if (status === 'running' || status === 'asking') {
-        if (doing !== status) engine.asking(id, status === 'asking')
+      const status =
+        doing === 'running' || doing === 'awaiting-user' ? await thread.status() : 'idle'
+      if (status === 'running' || status === 'awaiting-user') {
+        if (doing !== status) engine.asking(id, status === 'awaiting-user')
         doing = status
       } else if (await thread.isClosed()) return 'closed'
+      if (isHeld() && (await thread.ahead?.hasMessage())) await giveWay()
+      // The settings can change, and other agents' replies can set off a guard.
+      if (doing === 'running') await askAgain()
       await prepare()
       return doing === 'ended' && !(await engine.view(id)).standing ? 'idle' : 'busy'
     },

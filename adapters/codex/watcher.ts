@@ -23,7 +23,7 @@ const INSTALLED = path.dirname(__dirname)
 
 /** On Windows, a file that names a pipe. */
 const SOCKET = `${process.argv[2] ?? ''}.sock`
-/** Exists while we want to see each request before it leaves. */
+/** Exists while we want to see requests before they leave, and says from what percentage used. */
 const ASKS = `${process.argv[2] ?? ''}.asks`
 
 const inOrder = createKeyQueue()
@@ -36,8 +36,8 @@ let rollout = ''
 
 const follow = (): void => void inOrder('', async () => session?.follow()).catch(ignore)
 
-const ask = (isAsking: boolean): void =>
-  isAsking ? writeFileSync(ASKS, '') : rmSync(ASKS, { force: true })
+const ask = (from: number | null): void =>
+  from === null ? rmSync(ASKS, { force: true }) : writeFileSync(ASKS, String(from))
 
 /** A thread can be reopened in another Codex. A daemon that restarted is the same one to us. */
 const findCodex = async (event: HookEvent): Promise<void> => {

@@ -29,8 +29,11 @@ const watched = (codex) => codex.isWatched() || codex.hook(PROMPT)
 
 await compare('both hooks of a successful request', REQUEST, watched)
 await compare('the same in a headless run, with no watcher', REQUEST)
-await compare('the same in unattended work, which is checked', REQUEST, async (codex) => {
+const unattended = (percent) => async (codex) => {
   await watched(codex)
-  codex.askForRequests()
-})
+  codex.replied([percent, 20], 'output '.repeat(1000))
+  codex.askForRequests(90)
+}
+await compare('the same in unattended work', REQUEST, unattended(89))
+await compare('the same past the reserve, where the guards are asked', REQUEST, unattended(90))
 await compare('hook on the prompt that starts a watcher (one run)', [PROMPT], undefined, 1)

@@ -10,9 +10,17 @@ export interface OpenThread {
   readonly id: string
   /** In epoch milliseconds. */
   readonly openedAt: number
+  /** When a terminal last went to it while it was already open, or else 0. */
+  readonly joinedAt: number
   /** The id of that process. Unknown off Linux, where it may even have been killed. */
   readonly holder: number | undefined
 }
+
+/** A terminal writes a thread's file here whenever it goes to that thread. */
+const SHOWN = '../tui-thread-reference-capabilities'
+
+/** The terminal that opens a thread has written that file within this time. */
+const OPENING_MS = 3000
 
 /** The threads that Codex has open. Null if it is too old to say. */
 export const openCodexThreads = (env: Env = process.env): readonly OpenThread[] | null => {
@@ -25,6 +33,8 @@ export const openCodexThreads = (env: Env = process.env): readonly OpenThread[] 
     if (!id || !file) return []
     const pid = locks?.match(new RegExp(`(\\d+) \\w+:\\w+:${file.ino} `))?.[1]
     if (locks !== null && !pid) return []
-    return [{ id, openedAt: file.mtimeMs, holder: pid ? Number(pid) : undefined }]
+    const shownAt = statSync(path.join(folder, SHOWN, id), { throwIfNoEntry: false })?.mtimeMs ?? 0
+    const joinedAt = shownAt > file.mtimeMs + OPENING_MS ? shownAt : 0
+    return [{ id, openedAt: file.mtimeMs, joinedAt, holder: pid ? Number(pid) : undefined }]
   })
 }

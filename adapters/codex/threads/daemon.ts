@@ -11,10 +11,7 @@ import { KEPT_MS, moveGoal, sharesTerminal, wokeAt, type Thread } from './thread
 /** A terminal opens its thread again this soon after the daemon restarts. */
 const REOPENED_MS = 15_000
 
-const Status = t.intersection([
-  t.type({ type: t.string }),
-  t.partial({ activeFlags: t.UnknownArray }),
-])
+const Status = t.partial({ type: t.string, activeFlags: t.UnknownArray })
 const Read = t.type({ thread: t.type({ status: Status }) })
 const Turns = t.type({ data: t.array(t.type({ id: t.string })) })
 const Servers = t.type({ data: t.array(t.type({ httpOrigin: t.string })) })
@@ -29,10 +26,7 @@ const portOf = async (threadId: string): Promise<number> => {
 
 const isListening = async (port: number): Promise<boolean> => {
   const socket = connect(port, '127.0.0.1')
-  const isOpen = await once(socket, 'connect').then(
-    () => true,
-    () => false,
-  )
+  const isOpen = await once(socket, 'connect').then(Boolean, () => false)
   socket.destroy()
   return isOpen
 }
@@ -61,7 +55,7 @@ export const daemonThread = (threadId: string): Thread => {
   return {
     status: async () => {
       const status = await read()
-      if (status?.type === 'active') return status.activeFlags?.length ? 'asking' : 'running'
+      if (status?.type === 'active') return status.activeFlags?.length ? 'awaiting-user' : 'running'
       return /^(idle|systemError)$/.test(status?.type ?? '') ? 'idle' : 'unsure'
     },
     isClosed: async () => {
@@ -72,8 +66,12 @@ export const daemonThread = (threadId: string): Thread => {
       return hasQuit || Date.now() > loadedAt + REOPENED_MS
     },
     mayBeLeft: async (stoppedAt) => {
+      // Nothing says which terminal went to a thread that was open already, so it may be this one's.
+      const [last] = (openCodexThreads() ?? []).toSorted((a, b) => b.joinedAt - a.joinedAt)
+      const switchedAt = last && last.id !== threadId && last.joinedAt > heardAt ? last.joinedAt : 0
+      const goneAt = Math.max(leftAt, switchedAt)
       // The daemon counts its minute from the end of a turn that ran on after its terminal left.
-      if (leftAt > 0 && Date.now() < Math.max(leftAt, stoppedAt, wokeAt()) + KEPT_MS) return true
+      if (goneAt > 0 && Date.now() < Math.max(goneAt, stoppedAt, wokeAt()) + KEPT_MS) return true
       return sharesTerminal(threadId, stoppedAt, async ({ id, openedAt }) => {
         const theirs = await portOf(id)
         return port ? theirs === port : theirs > 0 && openedAt > heardAt

@@ -1,10 +1,12 @@
 // A thread that a terminal runs itself, as under `--no-daemon`. Only Codex's saved queue reaches it,
 // and nothing can interrupt it, so a turn that must not go on yet is kept waiting for our hook.
 import { randomUUID } from 'node:crypto'
+import { createReadStream, statSync } from 'node:fs'
+import { text as textOf } from 'node:stream/consumers'
 import { setTimeout as sleep } from 'node:timers/promises'
 import * as t from 'io-ts'
-import { codexRequest, codexResult } from '../../agent-cli/index.ts'
-import { captureProcess, isProcessAlive } from '../../node/index.ts'
+import { codexFolder, codexRequest, codexResult } from '../../agent-cli/index.ts'
+import { captureProcess, homeFolder, isProcessAlive } from '../../node/index.ts'
 import type { Codex } from '../processes.ts'
 import { moveGoal, sharesTerminal, type Rpc, type Thread } from './thread.ts'
 
@@ -12,6 +14,9 @@ const PATIENCE_MS = 15_000
 
 /** Codex looks at its queue every ten seconds. */
 const TAKEN_MS = 22_000
+
+/** No hook runs for a message that is sent during a turn, but Codex adds it to this file at once. */
+const HISTORY = `${codexFolder({ env: process.env, home: homeFolder() })}/history.jsonl`
 
 const Queued = t.type({ queuedSubmission: t.type({ id: t.string }) })
 const Deleted = t.type({ deleted: t.literal(true) })
@@ -33,12 +38,16 @@ interface Offer {
 export const terminalThread = (threadId: string, codex: Codex): Thread => {
   let hasEnded = false
   let promptedAt = 0
+  let historyBytes = 0
   let offered: Offer | undefined
   /** Ends the hook that Codex is waiting for. */
   let release: ((sent: string | null) => void) | undefined
 
   const isOpen = (): boolean => !hasEnded && isProcessAlive(codex.identity)
-  const hold = () => new Promise<string | null>((resolve) => (release = resolve))
+  const hold = (): Promise<string | null> => {
+    historyBytes = statSync(HISTORY, { throwIfNoEntry: false })?.size ?? 0
+    return new Promise((resolve) => (release = resolve))
+  }
 
   const offer = (text: string): Offer => {
     const message = { threadId, input: [{ type: 'text', text }], clientUserMessageId: randomUUID() }
@@ -70,6 +79,7 @@ export const terminalThread = (threadId: string, codex: Codex): Thread => {
       hasEnded = event === 'end'
       if (event === 'prompt' || promptedAt === 0) promptedAt = Date.now()
       await withdraw()
+      if (event === 'prompt') release?.(null)
       release = undefined
     },
     resume: async (text) => {
@@ -92,6 +102,10 @@ export const terminalThread = (threadId: string, codex: Codex): Thread => {
     ahead: {
       offer,
       withdraw,
+      hasMessage: async () => {
+        const added = release && textOf(createReadStream(HISTORY, { start: historyBytes }))
+        return (await added?.catch(() => ''))?.includes(`"session_id":"${threadId}"`) ?? false
+      },
       taken: (prompt) => {
         if (prompt !== offered?.text || offered.isTaken) return null
         offered.isTaken = true

@@ -5,7 +5,7 @@ import type { OpenThread } from '../../agent-cli/index.ts'
 /** An open thread, wherever Codex runs it. */
 export interface Thread {
   /** `unsure` lasts while the daemon restarts. */
-  readonly status: () => Promise<'idle' | 'running' | 'asking' | 'unsure'>
+  readonly status: () => Promise<'idle' | 'running' | 'awaiting-user' | 'unsure'>
   /** Whether the user has certainly left it. Cheap enough to ask all through a wait. */
   readonly isClosed: () => Promise<boolean>
   /** Whether the user may have left it, without Codex saying so yet. */
@@ -21,6 +21,8 @@ export interface Thread {
     readonly offer: (text: string) => void
     /** Resolves to true if Codex had not begun a turn with it. */
     readonly withdraw: () => Promise<boolean>
+    /** Whether the user has sent a message that waits behind a turn that we hold. */
+    readonly hasMessage: () => Promise<boolean>
     /** Null unless this prompt is the one offered. Resolves to what was then sent, or else null. */
     readonly taken: (prompt: string) => Promise<string | null> | null
   }

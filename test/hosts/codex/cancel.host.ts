@@ -38,24 +38,44 @@ test.each(MODES)('%s, nothing fires in a thread that was quit or left', async (_
   expect(user.requests.map(promptsIn)).toEqual([['work'], ['chores'], ['chores', 'hello']])
 })
 
-test('without its daemon, a prompt that was handed over early can still be taken back', async () => {
-  const limit = limitOf(25)
-  const user = await userOfCodex([limit, limit, hangs(), says('Hello again.')])
-  const terminals = {}
-  for (const task of ['work', 'chores'])
-    terminals[task] = await stopped(user, ['--no-daemon'], task)
-
-  // The prompt of whichever is second in the queue stays held, while the first gets no reply.
-  await eventually(() => user.requests).toHaveLength(3)
-  const task = promptsIn(user.requests[2])[0] === 'work' ? 'chores' : 'work'
-  const codex = terminals[task]
-  await codex.shows('Waiting for turnkeeper')
-  await user.turnkeeper('cancel', codex.id)
-  await codex.shows('Hook stopped')
-  await codex.enter('hello')
-  await codex.shows('Hello again.')
-  expect(user.requests.slice(3).map(promptsIn)).toEqual([[task, 'hello']])
+test('nothing fires in a thread that was left for one that is open in another terminal', async () => {
+  const limit = limitOf(20)
+  const user = await userOfCodex([says('All done.'), limit, says('Too late.')])
+  const other = await user.open()
+  await other.enter('chores')
+  await other.shows('All done.')
+  await eventually(user.states).toEqual(['finished'])
+  const [{ id }] = JSON.parse(await user.turnkeeper('status', '--json'))
+  const left = await stopped(user)
+  await left.enter(`/resume ${id}`)
+  await left.shows('All done.')
+  await limit.passed(5000)
+  expect(user.requests.map(promptsIn)).toEqual([['chores'], ['work']])
 })
+
+test.each(['a cancel', 'a message'])(
+  'without its daemon, %s takes back a prompt that was handed over early',
+  async (by) => {
+    const limit = limitOf(25)
+    const user = await userOfCodex([limit, limit, hangs(), says('Hello again.')])
+    const terminals = {}
+    for (const task of ['work', 'chores'])
+      terminals[task] = await stopped(user, ['--no-daemon'], task)
+
+    // The prompt of whichever is second in the queue stays held, while the first gets no reply.
+    await eventually(() => user.requests).toHaveLength(3)
+    const task = promptsIn(user.requests[2])[0] === 'work' ? 'chores' : 'work'
+    const codex = terminals[task]
+    await codex.shows('Waiting for turnkeeper')
+    if (by === 'a cancel') {
+      await user.turnkeeper('cancel', codex.id)
+      await codex.shows('Hook stopped')
+    }
+    await codex.enter('hello')
+    await codex.shows('Hello again.')
+    expect(user.requests.slice(3).map(promptsIn)).toEqual([[task, 'hello']])
+  },
+)
 
 test('without its daemon, a message that Codex dies before taking is withdrawn', async () => {
   const user = await userOfCodex([limitOf(3600), says('Hello again.')])

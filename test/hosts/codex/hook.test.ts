@@ -52,3 +52,26 @@ test.concurrent.for([
   expect(await codex.hook(event)).toMatchObject(SILENT)
   expect(codex.isWatched()).toBe(false)
 })
+
+const ROOMY = JSON.stringify({ payload: { type: 'token_count', used_percent: 1 } })
+
+test.concurrent.for([
+  ['has room in each window', false, 90, [[[89.5, 20]]]],
+  ['has no windows', false, 100, [[[]]]],
+  ['follows a reset', false, 100, [[[100]], [[2]]]],
+  ['reaches the reserve in its second window', true, 90, [[[5]], [[5, 90]]]],
+  ['may have been paid for', true, 100, [[[100]], [[]]]],
+  ['is followed by output that looks like room', true, 100, [[[100], ROOMY]]],
+  ['is buried under long output', true, 100, [[[100], 'x'.repeat(200_000)]]],
+  ['has room, though the watcher wants every request', true, 0, [[[0]]]],
+])(
+  'after a reply that %s, the watcher is asked: %s',
+  async ([, isAsked, from, replies], context) => {
+    const codex = standIn(context)
+    for (const reply of replies) codex.replied(...reply)
+    codex.askForRequests(from)
+    expect(await codex.hook({ hook_event_name: 'PreModelRequest' })).toMatchObject(SILENT)
+    // A hook that asks, and finds no watcher, removes its request.
+    expect(codex.isAsking()).toBe(!isAsked)
+  },
+)

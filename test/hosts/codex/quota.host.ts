@@ -37,6 +37,18 @@ test.each([
   },
 )
 
+test('without its daemon, a message ends a pause', async () => {
+  const paid = using({ ...PAID, resetsAt: Date.now() + 3_600_000 }, runs('true'))
+  const user = await userOfCodex([limitOf(3), paid, runs('true'), says('As you wish.')])
+  const codex = await stopped(user, ['--no-daemon'])
+  await eventually(() => user.requests).toHaveLength(2)
+  await eventually(user.states).toEqual(['waiting'])
+  await codex.enter('go on')
+  await codex.shows('As you wish.')
+  expect(promptsIn(user.requests.at(-1))).toEqual(['work', RESUMING, 'go on'])
+  await eventually(user.states).toEqual(['finished'])
+})
+
 test("an outage is retried, and paid replies go on with `paidOverage` and in the user's turn", async () => {
   let isDown = true
   const paid = using({ ...PAID, resetsAt: Date.now() + 3_600_000 }, runs('true'))

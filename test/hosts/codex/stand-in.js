@@ -50,13 +50,30 @@ export function startStandIn(args, settings = {}) {
   }
   const { hooks } = JSON.parse(fs.readFileSync(`${plugin}/1/hooks/hooks.json`, 'utf8'))
   const common = { session_id: THREAD, transcript_path: rollout, cwd: home }
+  const asks = `${data}/${THREAD}.asks`
   const isWatched = () => fs.existsSync(`${data}/${THREAD}.sock`)
 
   return {
     isWatched,
     bareNode: () => runs('exec node "$HOME/empty.cjs"', '{}'),
-    /** As a watcher does during unattended work. */
-    askForRequests: () => fs.writeFileSync(`${data}/${THREAD}.asks`, ''),
+    /** As a watcher does during unattended work, for windows that are this full. */
+    askForRequests: (percent) => {
+      fs.mkdirSync(data, { recursive: true })
+      fs.writeFileSync(asks, String(percent))
+    },
+    isAsking: () => fs.existsSync(asks),
+    /** Records a reply's windows, by the percentage used of each, and then a tool's output. */
+    replied: (percents, output = '') => {
+      const [primary = null, secondary = null] = percents.map((used_percent) => ({ used_percent }))
+      const records = [
+        {
+          type: 'event_msg',
+          payload: { type: 'token_count', rate_limits: { primary, secondary } },
+        },
+        { type: 'response_item', payload: { type: 'function_call_output', output } },
+      ]
+      for (const record of records) fs.appendFileSync(rollout, `${JSON.stringify(record)}\n`)
+    },
     /** Takes an event's own fields, or the whole input as text. */
     hook: (event) =>
       runs(
