@@ -185,6 +185,12 @@ test('ids that begin alike are shown as far as tells them apart, from old ones t
   expect((await invoke(user, [])).out).toMatch(/^abcdef1 /)
 })
 
+test('an id is shown past the part that all of its host’s ids share', async () => {
+  const user = userWith({}, {})
+  await leave(user, { id: 'ses_4f2a91c', host: 'opencode', session: null })
+  expect((await invoke(user, [])).out).toMatch(/^ses_4f2a /)
+})
+
 test('the windows that a session recorded are drawn until they reset', async () => {
   const later = text('codex/limit-5h').replace(/"resets_at":\d+/g, '"resets_at":4102444800')
   const user = userWith({}, { [`.codex/sessions/rollout-${id('dd')}.jsonl`]: later })

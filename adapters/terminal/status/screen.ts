@@ -67,7 +67,8 @@ const gaugeRows = ({ name, windows }: Gauge, view: View): readonly (readonly str
 
 /** Ids that begin with their time, as Codex's and pi's do, need more than the least. */
 const shortId = (id: string, alike: readonly string[]): string => {
-  let length = SHORTEST_ID
+  // OpenCode's all begin with `ses_`.
+  let length = (/^[a-z]+_/.exec(id)?.[0].length ?? 0) + SHORTEST_ID
   for (const other of alike)
     while (other !== id && length < id.length && other.startsWith(id.slice(0, length))) length++
   return id.slice(0, length)

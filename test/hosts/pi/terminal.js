@@ -41,7 +41,8 @@ export async function openTerminal(box, args = [], columns = 100) {
   const type = (text) => tmux('send-keys', '-l', text)
   const press = (key) => tmux('send-keys', key)
 
-  await shows(/large/)
+  // pi refuses an Enter that comes before it has listed its extensions or shown the conversation.
+  await shows(/\[Extensions]|^ work/m)
   return {
     ...{ screen, shows, type, press, close },
     async enter(text) {
