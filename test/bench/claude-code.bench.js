@@ -1,7 +1,8 @@
 // What the mod adds to real Claude Code's start, and how soon after a reset it resumes.
 import { readdirSync, readFileSync } from 'node:fs'
 import { keyLimit } from '../hosts/claude-code/replies.js'
-import { createUser, until } from '../hosts/claude-code/terminal.js'
+import { createUser } from '../hosts/claude-code/terminal.js'
+import { until } from '../hosts/until.js'
 import { setup } from '../hosts/cli/support/install.js'
 import { says } from '../hosts/cli/support/provider.js'
 import { medians, report } from './measure.js'

@@ -2,7 +2,7 @@
 import { setTimeout as sleep } from 'node:timers/promises'
 import { setup } from '../hosts/pi/install.js'
 import { limited, says } from '../hosts/pi/provider.js'
-import { until } from '../hosts/pi/rpc.js'
+import { until } from '../hosts/until.js'
 import { createSandbox } from '../hosts/pi/sandbox.js'
 import { medians, report } from './measure.js'
 

@@ -6,7 +6,8 @@ import { askOwner, listAgents } from '../../../ports/public.ts'
 import { using } from '../cli/support/plan.js'
 import { runs, says } from '../cli/support/provider.js'
 import { keyLimit, overloaded, planLimit } from './replies.js'
-import { createUser, until } from './terminal.js'
+import { createUser } from './terminal.js'
+import { until } from '../until.js'
 
 const PLUGIN = new URL('../../../adapters/claude-code/dist/marketplace/turnkeeper', import.meta.url)
 const DAYS_3 = 3 * 86_400

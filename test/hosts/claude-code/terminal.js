@@ -9,18 +9,11 @@ import { promisify } from 'node:util'
 import { subscribe } from '../cli/support/plan.js'
 import { inTurn, says } from '../cli/support/provider.js'
 import { startSandbox } from '../cli/support/sandbox.js'
+import { until } from '../until.js'
 
 const BIN = fileURLToPath(
   new URL('../../../adapters/terminal/dist/turnkeeper.cjs', import.meta.url),
 )
-
-export async function until(check, what = () => String(check), ms = 60_000, pollMs = 150) {
-  for (const deadline = Date.now() + ms; Date.now() < deadline; await sleep(pollMs)) {
-    const result = await check()
-    if (result) return result
-  }
-  throw new Error(`gave up waiting for ${what()}`)
-}
 
 /** Claude Code opens its limit menu only with no base URL, so all goes through the proxy. */
 function subscribeDirectly(box) {
@@ -42,7 +35,7 @@ export async function createUser({
   installs = true,
   settings,
   claude,
-  pollMs,
+  pollMs = 150,
 } = {}) {
   const box = await startSandbox('claude')
   const plan = hasPlan ? subscribeDirectly(box) : null

@@ -3,7 +3,7 @@ import { setTimeout as sleep } from 'node:timers/promises'
 import { expect } from 'vitest'
 import { conversation, test, usageLimit } from './context.ts'
 import { limited, says } from './provider.js'
-import { until } from './rpc.js'
+import { until } from '../until.js'
 
 /** Starts processes that are refused, by `refusal`, until `limit.lifts`. */
 async function stopped(sandbox, count, refusal) {

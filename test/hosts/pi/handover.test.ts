@@ -1,7 +1,7 @@
 import { expect } from 'vitest'
 import { conversation, modelsAsked, outlast, test } from './context.ts'
 import { calls, fails, limited, says } from './provider.js'
-import { until } from './rpc.js'
+import { until } from '../until.js'
 
 const switches = (lines) => lines.filter((line) => line.startsWith('⇄'))
 const THERE = '⇄ switched from acme/large to other/spare'

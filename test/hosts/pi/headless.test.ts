@@ -1,7 +1,7 @@
 import { expect } from 'vitest'
 import { conversation, RESUMING, test } from './context.ts'
 import { breaksOff, fails, limited, says } from './provider.js'
-import { until } from './rpc.js'
+import { until } from '../until.js'
 
 test.for([
   ['off', { enabled: false }, 1],

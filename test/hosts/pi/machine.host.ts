@@ -4,7 +4,7 @@ import { appendFileSync, statSync } from 'node:fs'
 import { expect } from 'vitest'
 import { conversation, outlast, RESUMING, test, usageLimit } from './context.ts'
 import { hangs, says } from './provider.js'
-import { until } from './rpc.js'
+import { until } from '../until.js'
 import { DEFAULTS } from './sandbox.js'
 
 const defaults = { settings: DEFAULTS }

@@ -1,7 +1,7 @@
 import { expect } from 'vitest'
 import { conversation, modelsAsked, outlast, RESUMING, test, usageLimit } from './context.ts'
 import { calls, says } from './provider.js'
-import { until } from './rpc.js'
+import { until } from '../until.js'
 import { DEFAULTS, EXTENSION, NEIGHBOUR } from './sandbox.js'
 
 const beside = (autoresume = {}) => ({

@@ -4,7 +4,7 @@ import path from 'node:path'
 import { expect } from 'vitest'
 import { conversation, test, usageLimit } from './context.ts'
 import { disconnects, fails, says } from './provider.js'
-import { until } from './rpc.js'
+import { until } from '../until.js'
 import { DEFAULTS } from './sandbox.js'
 
 test.for([

@@ -4,7 +4,7 @@ import { setTimeout as sleep } from 'node:timers/promises'
 import { expect } from 'vitest'
 import { conversation, test } from './context.ts'
 import { calls, fails, hangs, limited, says } from './provider.js'
-import { until } from './rpc.js'
+import { until } from '../until.js'
 
 const isRecap = ({ text }) => text.includes('Recap the conversation')
 const modelOf = ({ text }) => JSON.parse(text).model

@@ -1,7 +1,7 @@
 import { expect } from 'vitest'
 import { IDLE, outlast, test } from './context.ts'
 import { hangs, limited, says } from './provider.js'
-import { until } from './rpc.js'
+import { until } from '../until.js'
 
 const ELSEWHERE = 'autoresume · another pi is working on this session'
 

@@ -1,14 +1,5 @@
 import { createInterface } from 'node:readline'
-import { setTimeout as sleep } from 'node:timers/promises'
-
-/** Polls until `check` gives something, and returns that. */
-export async function until(check, describe = () => String(check)) {
-  for (const deadline = Date.now() + 40_000; Date.now() < deadline; await sleep(10)) {
-    const found = await check()
-    if (found) return found
-  }
-  throw new Error(`Timed out waiting for ${describe()}`)
-}
+import { until } from '../until.js'
 
 /** Talks to a pi that runs in RPC mode. Resolves once it answers. */
 export async function driveRpc(run) {

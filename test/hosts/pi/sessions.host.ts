@@ -2,7 +2,7 @@ import { appendFileSync } from 'node:fs'
 import { expect } from 'vitest'
 import { conversation, IDLE, outlast, RESUMING, test } from './context.ts'
 import { calls, hangs, limited, says } from './provider.js'
-import { until } from './rpc.js'
+import { until } from '../until.js'
 
 const CUT_OFF = '◦ the last turn was cut off · /autoresume now continues'
 

@@ -4,7 +4,7 @@ import path from 'node:path'
 import { expect } from 'vitest'
 import { conversation, IDLE, outlast, RESUMING, test, usageLimit } from './context.ts'
 import { says } from './provider.js'
-import { until } from './rpc.js'
+import { until } from '../until.js'
 import { guards, paidStep, PAUSED, step, unattended } from './spending.js'
 
 test('paid usage pauses after its tool has run, and `now` goes on with it', async ({ sandbox }) => {

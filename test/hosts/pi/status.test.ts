@@ -4,7 +4,7 @@ import { machineFolder, sharedFolder, systemClock as clock } from '../../../adap
 import { askOwner, listAgents } from '../../../ports/public.ts'
 import { test, usageLimit } from './context.ts'
 import { says } from './provider.js'
-import { until } from './rpc.js'
+import { until } from '../until.js'
 
 test('another process sees the session, and cancels and resumes its wait', async ({ sandbox }) => {
   const box = await sandbox([usageLimit(600), says('It works. Drop the old table?')])

@@ -4,7 +4,7 @@ import { expect } from 'vitest'
 import { isTyping } from '../../../adapters/pi/display.ts'
 import { conversation, IDLE, outlast, RESUMING, test, usageLimit } from './context.ts'
 import { fails, limited, says } from './provider.js'
-import { until } from './rpc.js'
+import { until } from '../until.js'
 import { DEFAULTS } from './sandbox.js'
 
 const defaults = { settings: DEFAULTS }

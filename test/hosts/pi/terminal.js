@@ -1,7 +1,7 @@
 import { execFileSync, spawnSync } from 'node:child_process'
 import { readFileSync } from 'node:fs'
 import path from 'node:path'
-import { until } from './rpc.js'
+import { until } from '../until.js'
 
 /** A process that has ended has no command line, though nobody may have reaped it yet. */
 const isRunning = (pid) => {
