@@ -169,7 +169,10 @@ export const createQuota = ({ clock, shared, usage, warn, onUsage }: QuotaPorts)
       if (at < last + FRESH) return last + FRESH
       // Learnt before the claim is answered, so that this process's other agents do not ask too.
       add([{ kind: 'measured', route, at }])
-      if (!(await claim(`usage ${route.account} ${last}`))) return at + FRESH
+      // Rivals must name the same claim, so its name comes only from what they all know.
+      const since = latest(published, route, 'measured')?.at ?? 0
+      const round = Math.floor((at - since) / FRESH)
+      if (!(await claim(`usage ${route.account} ${since} ${round}`))) return at + FRESH
       void learn([{ kind: 'measured', route, at }])
     }
     // Figures that come too late to wait for still count.
