@@ -52,10 +52,11 @@ export const createQuota = ({ clock, shared, usage, warn, onUsage }: QuotaPorts)
   const call = createCall(clock, createTimers(clock))
   const inOrder = createKeyQueue()
   const watchers = new Set<() => void>()
-  /** All that we know; the part of it that is in the folder; and what we have put there. */
+  /** All that we know; the part of it that is in the folder; and what we learnt ourselves. */
   let [known, published, own]: [Ledger, Ledger, Ledger] = [{}, {}, {}]
   let seen = new Set<string>()
-  let written = 0
+  let writes = 0
+  let lastKey: string | null = null
   let unwatch: (() => void) | undefined
   let hasWarned = false
 
@@ -126,13 +127,14 @@ export const createQuota = ({ clock, shared, usage, warn, onUsage }: QuotaPorts)
   const publish = async (folder: SharedFolder, facts: readonly QuotaFact[]): Promise<void> => {
     await fold(folder)
     if (!facts.some((fact) => isNews(published, fact))) return
-    own = withFacts(own, facts)
     const record = { at: clock.now(), facts: factsIn(own).filter((fact) => isCurrent(known, fact)) }
-    const key = `${folder.name}-${written + 1}`
+    const key = `${folder.name}-${++writes}`
     await folder.store.write(key, sharedFormat.write(record))
     published = withFacts(published, record.facts)
     seen.add(key)
-    if (written++ > 0) await folder.store.remove(`${folder.name}-${written - 1}`)
+    const replaced = lastKey
+    lastKey = key
+    if (replaced) await folder.store.remove(replaced)
   }
 
   const refresh = (): Promise<void> => using((folder) => fold(folder))
@@ -150,6 +152,8 @@ export const createQuota = ({ clock, shared, usage, warn, onUsage }: QuotaPorts)
     add(facts)
     for (const fact of facts) if (fact.kind === 'usage') announce(() => onUsage?.(fact))
     const sharable = facts.filter(({ route }) => route.account !== '')
+    // Even a fact that is no news must stand in our next record, for the one that it replaces.
+    own = withFacts(own, sharable)
     if (sharable.length > 0) await using((folder) => publish(folder, sharable))
   }
 

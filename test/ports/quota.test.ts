@@ -1,5 +1,6 @@
 import { expect, test } from 'vitest'
 import { fakeClock } from '../../adapters/node/fake-clock.ts'
+import { knownLimit, windowsOf } from '../../core/public.ts'
 import { memoryFolder } from '../../ports/driven/memory.ts'
 import { createQuota } from '../../ports/public.ts'
 
@@ -39,4 +40,26 @@ test('a process that won the usage call and died costs only that round', async (
   await rivals.clock.advance(16 * MINUTE)
   await rivals.measure()
   expect(rivals.calls).toBe(1)
+})
+
+test('facts stay in the folder when newer ones that were no news replace them', async () => {
+  const [clock, folder] = [fakeClock(), memoryFolder()]
+  const quota = createQuota({ clock, shared: folder() })
+  const reset = { at: clock.now() + 60 * MINUTE, source: 'header', precision: 'second' }
+  const windows = [{ minutes: 300, models: '', usedPercent: 93, resetsAt: reset.at }]
+  const reply = [{ kind: 'served' }, { kind: 'usage', windows, paid: false }]
+  for (const facts of [
+    [{ kind: 'limited', reset, window: null }],
+    reply,
+    reply,
+    [{ kind: 'measured' }],
+  ]) {
+    await clock.advance(1000)
+    await quota.learn(facts.map((fact) => ({ ...fact, route, at: clock.now() })))
+  }
+
+  const newcomer = createQuota({ clock, shared: folder() })
+  await newcomer.refresh()
+  expect(knownLimit(newcomer.ledger(), route, clock.now())).toBeNull()
+  expect(windowsOf(newcomer.ledger(), route, clock.now())).toMatchObject(windows)
 })
