@@ -23,6 +23,7 @@ const COMMAND = {
 export function register(on: On): void {
   /** Unset where another program is in charge: headless runs, and Paseo's agents. */
   let link: Connection | undefined
+  let headStart: { cancel: () => void } | undefined
 
   // The first request waits for this hook, so it waits for nothing.
   on('session.start', ($, e, next) => {
@@ -55,7 +56,8 @@ export function register(on: On): void {
   on('turn.start', ($, e, next) => {
     if (!link || e.agentId) return next(e)
     link.tell((helper) => helper.turnStarted(Date.now()))
-    $.clock.after(HEAD_START_MS, () => link?.start())
+    headStart?.cancel()
+    headStart = $.clock.after(HEAD_START_MS, () => link?.start())
     return next(e)
   })
 
@@ -109,6 +111,8 @@ export function register(on: On): void {
   })
 
   on('session.end', async (_, e, next) => {
+    // Else a `/clear` just after a prompt would start a helper that has nothing to do.
+    headStart?.cancel()
     await link?.end()
     return next(e)
   })
