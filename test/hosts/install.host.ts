@@ -102,6 +102,8 @@ async function expectCommandToWork(project) {
     '--model=haiku',
     'Port the tests',
   )
+  // If the test fails first, the job is ended, which is no further failure.
+  job.catch(() => {})
   const paused = /^claude +5h \S+ 93%[^]*^(\w+) .* run +waiting .*Port the tests/m
   const [, id] = await vi.waitUntil(async () => paused.exec(await turnkeeper('status')), {
     timeout: 90_000,
