@@ -1,19 +1,14 @@
 // Claude Code's own interface, in a sandbox, with the mod installed as a user would install it.
-import { execFile, execFileSync } from 'node:child_process'
+import { execFileSync } from 'node:child_process'
 import { mkdirSync, readFileSync } from 'node:fs'
 import { createServer } from 'node:https'
 import path from 'node:path'
 import { setTimeout as sleep } from 'node:timers/promises'
-import { fileURLToPath } from 'node:url'
-import { promisify } from 'node:util'
+import { commandsWith } from '../cli/support/commands.js'
 import { subscribe } from '../cli/support/plan.js'
 import { inTurn, says } from '../cli/support/provider.js'
 import { startSandbox } from '../cli/support/sandbox.js'
 import { until } from '../until.js'
-
-const BIN = fileURLToPath(
-  new URL('../../../adapters/terminal/dist/turnkeeper.cjs', import.meta.url),
-)
 
 /** Claude Code opens its limit menu only with no base URL, so all goes through the proxy. */
 function subscribeDirectly(box) {
@@ -55,12 +50,7 @@ export async function createUser({
 
   if (claude) box.write({ '.claude/settings.json': JSON.stringify(claude) })
 
-  const command = async (program, ...args) => {
-    const running = promisify(execFile)(program, args, { cwd, env: box.env })
-    running.child.stdin.end()
-    return (await running).stdout
-  }
-  const turnkeeper = (...args) => command('node', BIN, ...args)
+  const { run: command, turnkeeper } = commandsWith({ cwd, env: box.env })
   const read = (name) => readFileSync(path.join(box.home, name), { encoding: 'utf8', flag: 'a+' })
   if (installs) await turnkeeper('setup', 'claude')
 

@@ -1,19 +1,13 @@
 // Codex's own interface in tmux, with the plugin installed by `turnkeeper setup`.
-import { execFile } from 'node:child_process'
 import * as fs from 'node:fs'
 import path from 'node:path'
-import { fileURLToPath } from 'node:url'
-import { promisify } from 'node:util'
 import { expect, onTestFinished } from 'vitest'
 import { codexRequest, codexResult } from '../../../adapters/agent-cli/index.ts'
 import { captureProcess } from '../../../adapters/node/index.ts'
+import { commandsWith } from '../cli/support/commands.js'
 import { fixture } from '../cli/support/install.js'
 import { inTurn, says } from '../cli/support/provider.js'
 import { CLIS, startSandbox } from '../cli/support/sandbox.js'
-
-const BIN = fileURLToPath(
-  new URL('../../../adapters/terminal/dist/turnkeeper.cjs', import.meta.url),
-)
 
 export const eventually = (read, timeout = 45_000) => expect.poll(read, { timeout, interval: 100 })
 
@@ -35,13 +29,7 @@ export async function userOfCodex(replies, prepare = () => {}) {
   await prepare(box)
   allowNesting(box)
   const options = { cwd: box.home, env: { ...box.env, LANG: 'C.UTF-8', TZ: 'UTC' } }
-  const run = async (program, ...args) => {
-    const running = promisify(execFile)(program, args, options)
-    running.child.stdin.end()
-    return (await running).stdout
-  }
-  const tmux = (...words) => run('tmux', '-u', '-S', path.join(box.home, 'tmux'), ...words)
-  const turnkeeper = (...args) => run(process.execPath, BIN, ...args)
+  const { run, tmux, turnkeeper } = commandsWith(options)
   onTestFinished(async () => {
     await tmux('kill-server').catch(() => {})
     // The daemon's socket is outside the home.

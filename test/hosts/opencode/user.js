@@ -1,15 +1,9 @@
 // Real OpenCode with the plugin installed by `turnkeeper setup`, in tmux or under `serve`.
-import { execFile, spawn, spawnSync } from 'node:child_process'
-import path from 'node:path'
-import { fileURLToPath } from 'node:url'
-import { promisify } from 'node:util'
+import { spawn, spawnSync } from 'node:child_process'
 import { expect, onTestFinished, vi } from 'vitest'
+import { commandsWith } from '../cli/support/commands.js'
 import { calls, inTurn, says } from '../cli/support/provider.js'
 import { startSandbox } from '../cli/support/sandbox.js'
-
-const BIN = fileURLToPath(
-  new URL('../../../adapters/terminal/dist/turnkeeper.cjs', import.meta.url),
-)
 
 export const eventually = (read, timeout = 90_000) => expect.poll(read, { timeout, interval: 200 })
 /** For tests that run side by side, which cannot use the global `expect.poll`. */
@@ -78,13 +72,7 @@ export async function userOf(name, { autoresume = {}, config = {}, atEnd = onTes
   const box = await startSandbox(name)
   const env = { ...box.env, LANG: 'C.UTF-8', TZ: 'UTC', OPENCODE_SERVER_PASSWORD: 'dummy' }
   const options = { cwd: box.home, env: { ...env, PWD: box.home } }
-  const run = async (program, ...args) => {
-    const running = promisify(execFile)(program, args, options)
-    running.child.stdin.end()
-    return (await running).stdout
-  }
-  const tmux = (...words) => run('tmux', '-u', '-S', path.join(box.home, 'tmux'), ...words)
-  const turnkeeper = (...args) => run(process.execPath, BIN, ...args)
+  const { run, tmux, turnkeeper } = commandsWith(options)
   atEnd(async () => {
     await tmux('kill-server').catch(() => {})
     await box.close()
