@@ -63,7 +63,7 @@ export interface Description {
   readonly session?: string | undefined
   /** Other sessions that have done part of its work, so that they are not listed apart. */
   readonly earlier?: readonly string[] | undefined
-  /** The end of the conversation, to name the task by. By default, the turn last reported. */
+  /** The end of the conversation, to name the task by. By default, what was last reported. */
   readonly items?: readonly Item[] | undefined
 }
 

@@ -94,8 +94,7 @@ export const createRetryHook = (
     },
     responded: (session, route, headers) => {
       lastHeaders.set(session, headers)
-      const usage = usageInHeaders(headers)
-      if (usage) void engine.quota.learn([{ kind: 'usage', route, at: clock.now(), ...usage }])
+      void engine.sawUsage(route, usageInHeaders(headers))
     },
     failed: async (session, route, told) => {
       const [turn, agent] = [withHeaders(session, told), await agentOf(session)]

@@ -15,7 +15,12 @@ interface News {
   readonly activity?: Activity
   readonly route?: Route
   readonly items?: readonly Item[]
+  /** What the user has just written. */
+  readonly request?: string | undefined
 }
+
+/** A message such as "commit this" names no task without those before it. */
+const REQUESTS_KEPT = 20
 
 export interface Summaries {
   readonly update: (agent: string, news?: News) => void
@@ -42,6 +47,7 @@ export const createSummaries = (parts: Parts): Summaries => {
   const store = shared && createTypedStore(shared.agents, core.summaryFormat, report, call)
   const requests = shared && createTypedStore(shared.requests, core.requestFormat, report, call)
   const known = new Map<string, { readonly activity: Activity; readonly summary: AgentSummary }>()
+  const written = new Map<string, readonly Item[]>()
   /** The agents that a request could do something for. With none, nothing is watched. */
   const stopped = new Set<string>()
   const heard = new Set<string>()
@@ -74,6 +80,10 @@ export const createSummaries = (parts: Parts): Summaries => {
   }
 
   const update = async (agent: string, news: News): Promise<void> => {
+    if (news.request !== undefined) {
+      const before = written.get(agent)?.slice(1 - REQUESTS_KEPT) ?? []
+      written.set(agent, [...before, { kind: 'user', text: news.request }])
+    }
     const described = await call(() => describe?.(agent))()
     if (E.isLeft(described) || !described.right) return
     const {
@@ -82,7 +92,7 @@ export const createSummaries = (parts: Parts): Summaries => {
       title,
       session = null,
       earlier = [],
-      items = news.items ?? [],
+      items = written.get(agent) ?? news.items ?? [],
     } = described.right
     const state = await parts.stateOf(agent)
     const end = core.lastEndOf(state)
@@ -126,6 +136,7 @@ export const createSummaries = (parts: Parts): Summaries => {
       inOrder(`agent ${agent}`, async () => {
         const summary = known.get(agent)?.summary
         known.delete(agent)
+        written.delete(agent)
         listen(agent, false)
         if (summary) await store?.save(summaryKey(summary), null)
       }),

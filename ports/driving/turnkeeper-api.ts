@@ -19,6 +19,7 @@ import type {
   Target,
   Turn,
   TurnEnd,
+  Usage,
   Workspace,
   Wait,
 } from '../../core/index.ts'
@@ -111,12 +112,16 @@ export interface ChosenHandover extends Handover {
 export interface TurnReports {
   /** `at` is when the turn's message was sent, if not just now. */
   readonly turnStarted: (agent: string, by: Starter, at?: number) => Promise<void>
+  /** The same for the user's message, whose words then name the task. */
+  readonly userWrote: (agent: string, text: string, at?: number) => Promise<void>
   /** The agent is about to ask its model. If that is a stand-in, it may be changed back first. */
   readonly requesting: (agent: string) => Promise<void>
   /** A running turn has stopped for a permission or an answer, or has got it. */
   readonly asking: (agent: string, isAsking: boolean) => void
   /** The model completed a response. A host that hears only of whole turns need not say so. */
   readonly replied: (agent: string, route: Route) => Promise<void>
+  /** The figures that came with a response, or were true `at` that time. None is no news. */
+  readonly sawUsage: (route: Route, usage: Usage | null | undefined, at?: number) => Promise<void>
   /**
    * A turn ended, after the host's own retries. `id` must survive a restart. `recorded` is the
    * same turn in the agent's own transcript, where the host has one.
@@ -148,6 +153,8 @@ export interface TurnReports {
     id: string,
     route: Route,
   ) => Promise<{ readonly resumed: Promise<string | null> } | null>
+  /** The same for a host that ends the turn to pause it. If true, do so: `send` will continue it. */
+  readonly mustPause: (agent: string, id: string, route: Route) => Promise<boolean>
   /** Whether a guard holds this unattended work, for a request that the host can skip. It only reads. */
   readonly isHeldBack: (agent: string, route: Route) => Promise<boolean>
   /** A conversation was opened or moved, and `turnEndOf` says how it ends. It is only offered. */

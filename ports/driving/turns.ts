@@ -100,16 +100,24 @@ export const createTurns = (parts: Parts): Turns => {
     return view
   }
 
+  const started = async (agent: string, by: core.Starter, at: number, request?: string) => {
+    // A host cannot always tell our prompt from a turn of its own.
+    const isOurs = by === 'other' && turns.get(agent)?.by === 'turnkeeper'
+    turns.set(agent, { by: isOurs ? 'turnkeeper' : by, askedAt: at })
+    summaries.update(agent, { activity: { kind: 'running' }, request })
+    if (recaps) recapper.turnStarted(agent, by === 'user')
+    if (by !== 'turnkeeper')
+      await report(agent, () => (by === 'user' ? { kind: 'spoke', at } : { kind: 'started' }))
+  }
+
+  const stepOf = (agent: string, id: string, route: Route) => async (): Promise<AgentEvent> => ({
+    kind: 'between-tools',
+    end: await withWorkspace(agent, { ...route, id, at: clock.now() }),
+  })
+
   const reports: TurnReports = {
-    turnStarted: async (agent, by, at = clock.now()) => {
-      // A host cannot always tell our prompt from a turn of its own.
-      const isOurs = by === 'other' && turns.get(agent)?.by === 'turnkeeper'
-      turns.set(agent, { by: isOurs ? 'turnkeeper' : by, askedAt: at })
-      summaries.update(agent, { activity: { kind: 'running' } })
-      if (recaps) recapper.turnStarted(agent, by === 'user')
-      if (by !== 'turnkeeper')
-        await report(agent, () => (by === 'user' ? { kind: 'spoke', at } : { kind: 'started' }))
-    },
+    turnStarted: (agent, by, at = clock.now()) => started(agent, by, at),
+    userWrote: (agent, text, at = clock.now()) => started(agent, 'user', at, text),
     requesting: async (agent) => {
       const returned = await call(() => fallbacks?.goHomeIfFree(agent))()
       if (E.isLeft(returned)) warn(agent, `could not go back to your model: ${returned.left}`)
@@ -126,6 +134,10 @@ export const createTurns = (parts: Parts): Turns => {
       served(agent, route, at)
       await report(agent, () => ({ kind: 'progressed', at }))
     },
+    sawUsage: async (route, usage, at = clock.now()) => {
+      if (usage && (usage.paid || usage.windows.length > 0))
+        await quota.learn([{ kind: 'usage', route, at, windows: usage.windows, paid: usage.paid }])
+    },
     turnEnded: async (agent, id, route, turn, recorded) => {
       const end = core.turnEndOf(id, route, turn, recorded)
       if (recaps && turn.retryAt === undefined) recapper.turnEnded(agent, id, end.ending)
@@ -141,12 +153,12 @@ export const createTurns = (parts: Parts): Turns => {
     betweenTools: async (agent, id, route) => {
       // Most steps are not held, and must not pay for a look at the workspace.
       if (!(await reports.isHeldBack(agent, route))) return null
-      const { view, resumed } = await reportHeld(agent, async () => ({
-        kind: 'between-tools',
-        end: await withWorkspace(agent, { ...route, id, at: clock.now() }),
-      }))
+      const { view, resumed } = await reportHeld(agent, stepOf(agent, id, route))
       return core.lastEndOf(view.state)?.id === id ? { resumed } : null
     },
+    mustPause: async (agent, id, route) =>
+      (await reports.isHeldBack(agent, route)) &&
+      core.lastEndOf((await report(agent, stepOf(agent, id, route))).state)?.id === id,
     isHeldBack: async (agent, route) => {
       const { unattended, user } = await inOrder(agent, () => resumer.stateOf(agent))
       const ask = { purpose: 'step', agent, route, user } as const

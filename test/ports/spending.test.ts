@@ -75,6 +75,22 @@ describe.for([
     expect(prompt).toMatch(/resuming/)
   })
 
+  test('continues by `send` where the host ends the turn to pause it', async () => {
+    const host = await launch({ settings })
+    expect(await host.engine.mustPause('x', 'the user’s step', route)).toBe(false)
+    await host.resume()
+    await host.engine.replied('x', route)
+    await host.engine.sawUsage(route, host.usage(...figures))
+    await host.engine.sawUsage(route, { windows: [], paid: false }, host.clock.now() + 1)
+    await host.clock.advance(1000)
+    expect(await host.engine.mustPause('x', 'step', route)).toBe(true)
+    expect(host.lines.at(-1)).toBe(`◦ paused · ${words} · resume 17:00 · /now continues`)
+    await host.clock.advance(4.9 * HOUR)
+    expect(host.sent).toHaveLength(1)
+    await host.clock.advance(0.2 * HOUR)
+    expect(host.sent).toHaveLength(2)
+  })
+
   test('gives way to Continue, and never touches the user’s own turn', async () => {
     const host = await launch({ settings })
     await host.resume()

@@ -56,6 +56,19 @@ function machine(notify = { command: ['x'] }, deliver) {
 }
 
 describe('the list of agents', () => {
+  test('names a running task by what the user wrote, with the work that it leans on', async () => {
+    const { launch, list } = machine()
+    const { engine } = launch('busy')
+    const tasks = []
+    for (const text of [`Add pagination to the orders API, with ${KEY}`, 'yes', 'commit this']) {
+      await engine.userWrote('busy', text)
+      tasks.push((await list())[0].task)
+    }
+    expect(tasks[0]).toMatch(/^Add pagination to the orders API/)
+    expect(tasks.slice(1)).toEqual([tasks[0], expect.stringMatching(/^Add pagination.* this/)])
+    expect(tasks.join()).not.toContain(KEY)
+  })
+
   test('has each state, what needs the user first, and no secret', async () => {
     const { launch, list, clock } = machine()
     await launch('done').end({ kind: 'completed' }, 'All done.')

@@ -1,6 +1,6 @@
 // Gives the engine its ports, and shows its news in Claude Code.
 import path from 'node:path'
-import type { Item, Look, ResumeSettings, TurnEnd } from '../../../core/public.ts'
+import type { Look, ResumeSettings, TurnEnd } from '../../../core/public.ts'
 import { createCountdown, createKeyQueue } from '../../../ports/host.ts'
 import { createTurnkeeper, type Turnkeeper } from '../../../ports/public.ts'
 import { cliUsage } from '../../agent-cli/index.ts'
@@ -22,14 +22,12 @@ interface Conversation {
   readonly agent: string
   readonly saved: Saved | null
   readonly latest: () => Snapshot
-  /** What the user last asked for, which names the task. */
-  readonly requests: () => readonly Item[]
   readonly look: (end: TurnEnd) => Promise<Look>
   readonly send: (text: string) => Promise<void>
 }
 
 export const openEngine = async (mod: Mod, conversation: Conversation): Promise<Engine> => {
-  const { agent, saved, latest, requests, look, send } = conversation
+  const { agent, saved, latest, look, send } = conversation
   const { id: session, job } = latest()
   let { state = null, hasPinned = false } = saved ?? {}
   let isClosing = false
@@ -57,7 +55,7 @@ export const openEngine = async (mod: Mod, conversation: Conversation): Promise<
     warn: (problems) => mod.log(problems),
     describe: () => {
       const moved = session !== agent && { session, earlier: [agent] }
-      return { host: 'claude', cwd: latest().cwd, items: requests(), ...moved }
+      return { host: 'claude', cwd: latest().cwd, ...moved }
     },
   })
   const engine = createTurnkeeper({

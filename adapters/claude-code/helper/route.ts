@@ -1,14 +1,13 @@
 // The session's account and model, named as `turnkeeper run` names them, so that both share a queue.
 import type { Route, Usage } from '../../../core/public.ts'
 import { cliRoute, planWindows } from '../../agent-cli/index.ts'
-import { captureProcess, systemClock as clock } from '../../node/index.ts'
+import { listProcesses, systemClock as clock } from '../../node/index.ts'
 import type { RateLimit, Snapshot } from '../link.ts'
 
 /** A mod is not shown Claude Code's options, which may choose the model or the login. */
 const parentArguments = async (): Promise<readonly string[]> => {
-  const words = ['-ww', '-o', 'args=', '-p', String(process.ppid)]
-  const listed = await captureProcess('ps', words, { env: process.env }).catch(() => null)
-  return listed?.stdout.trim().split(' ').slice(1) ?? []
+  const listed = await listProcesses().catch(() => [])
+  return listed.find(({ pid }) => pid === process.ppid)?.words.slice(1) ?? []
 }
 
 /** Each call reads the login afresh, as `/login` can change it. */

@@ -1,5 +1,5 @@
 // Tells the engine what the mod hears, and keeps clear of Claude Code's own wait.
-import { turnEndOf, type Item, type Look, type Turn, type TurnEnd } from '../../../core/public.ts'
+import { turnEndOf, type Look, type Turn, type TurnEnd } from '../../../core/public.ts'
 import { autoresumeReply, createKeyQueue } from '../../../ports/host.ts'
 import { systemClock as clock } from '../../node/index.ts'
 import type { Helper, Mod, Snapshot } from '../link.ts'
@@ -11,7 +11,7 @@ import { endOfTurn, lastTurn, polled } from './transcript.ts'
 /** A limit's menu that opens this soon after the stop was opened by Claude Code, not by the user. */
 const MENU_MS = 2000
 
-/** How many of the latest requests and notices are remembered. */
+/** How many of the latest notices are remembered. */
 const KEPT = 20
 
 const STATUS = { busy: 'running', waiting: 'awaiting-user', idle: 'idle' } as const
@@ -58,7 +58,6 @@ export const openSession = async (mod: Mod): Promise<Session> => {
   const queue = createKeyQueue()
   const routeOf = createRouter()
   let current: Current = { startedAt: 0, notices: [] }
-  let requests: readonly Item[] = []
   /** When we last sent a prompt. Zero again once the user writes, or the work stops anew. */
   let sentAt = 0
 
@@ -81,9 +80,11 @@ export const openSession = async (mod: Mod): Promise<Session> => {
   }
 
   const { engine, settings, close } = await openEngine(mod, {
-    ...{ agent, saved, look, send },
+    agent,
+    saved,
+    look,
+    send,
     latest: () => latest,
-    requests: () => requests,
   })
 
   /** Events are taken one at a time, though each may have to read a file. */
@@ -100,7 +101,7 @@ export const openSession = async (mod: Mod): Promise<Session> => {
   const lastFound = async (session: Snapshot) => {
     const last = await lastKnown(session)
     const id = `found:${clock.now()}`
-    return last && { id, route: await routeOf(session), turn: { ...last.turn, retryAt: undefined } }
+    return last && { id, route: await routeOf(session), turn: last.turn }
   }
 
   const offer = async (session: Snapshot): Promise<void> => {
@@ -138,8 +139,7 @@ export const openSession = async (mod: Mod): Promise<Session> => {
   return {
     userWrote: (text, at) => {
       sentAt = 0
-      requests = [...requests.slice(-KEPT), { kind: 'user', text }]
-      return inOrder(() => engine.turnStarted(agent, 'user', at))
+      return inOrder(() => engine.userWrote(agent, text, at))
     },
     turnStarted: (at) => {
       current = { startedAt: at, notices: [], isRunning: true }
@@ -150,18 +150,13 @@ export const openSession = async (mod: Mod): Promise<Session> => {
     },
     mayGoOn: (step) =>
       inOrder(async (session) => {
-        const hold = await engine.betweenTools(agent, step, await routeOf(session))
-        current.isPaused = hold !== null
-        void hold?.resumed
-          .then((prompt) => (prompt === null ? undefined : send(prompt)))
-          .catch((error: unknown) => mod.log(`■ not resumed · ${String(error)}`))
-        return hold === null
+        current.isPaused = await engine.mustPause(agent, step, await routeOf(session))
+        return !current.isPaused
       }),
     requestEnded: (replied, limits) =>
       inOrder(async (session) => {
-        const [route, usage] = [await routeOf(session), usageIn(limits, replied)]
-        if (usage && !current.isPaused)
-          await engine.quota.learn([{ kind: 'usage', route, at: clock.now(), ...usage }])
+        const route = await routeOf(session)
+        if (!current.isPaused) await engine.sawUsage(route, usageIn(limits, replied))
         if (replied) await engine.replied(agent, route)
       }),
     turnEnded: (reason, at) => {
