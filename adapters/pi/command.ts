@@ -1,12 +1,12 @@
 // `/recap`, and what pi adds to `/autoresume`: when a session can go on, and on which model.
 import { setTimeout as sleep } from 'node:timers/promises'
 import { endingOf, type ResumeSettings } from '../../core/public.ts'
-import { autoresumeReply, formatTime, plainLine } from '../../ports/host.ts'
+import { autoresumeReply, plainLine, recapReply, type RecapCommandHost } from '../../ports/host.ts'
 import type { ActionResult, AgentView, Turnkeeper, UserAction } from '../../ports/public.ts'
 import { systemClock as clock } from '../node/index.ts'
 import { recapText, type Display } from './display.ts'
 import { isSubscription, routeTo, servingModel } from './models.ts'
-import { nameOf, RECAP_WORDS } from './names.ts'
+import { nameOf } from './names.ts'
 import type { CommandContext } from './pi.ts'
 import { lastTurn } from './session/branch.ts'
 import { say } from './session/lines.ts'
@@ -116,33 +116,23 @@ export const autoresume = async (controls: Controls, args: string): Promise<void
 }
 
 export const recap = async (
-  { ctx, agent, journal, engine: { recaps }, display }: Controls,
+  { ctx, agent, journal, engine, display }: Controls,
   args: string,
 ): Promise<void> => {
-  const typed = args.trim().toLowerCase()
-  const word = RECAP_WORDS.find((known) => known === typed)
-  // A mistyped `local` must not send the conversation to a model.
-  if (typed !== '' && !word) {
-    say(ctx, `Usage: /recap [${RECAP_WORDS.join('|')}]`, 'warning')
-    return
+  // The recap itself comes as an event.
+  const writeRecap: RecapCommandHost['writeRecap'] = async (options) => {
+    display.explain([])
+    const done = journal
+      .insist(() => engine.recaps.generate(agent, options))
+      .then(({ status, message, notes }) =>
+        display.explain(status.kind === 'failed' && message ? [message] : notes),
+      )
+      // It can fail only because the session is gone.
+      .catch(() => undefined)
+    // With a UI, the user carries on meanwhile.
+    if (!ctx.hasUI) await done
+    return ''
   }
-
-  if (word === 'history') {
-    const lines = (await recaps.view(agent)).history
-      .map((each) => `${formatTime(each.at, clock.now(), clock.zone())} · ${recapText(each)}`)
-      .reverse()
-    say(ctx, lines.join('\n') || 'No recaps yet. /recap writes one.')
-    return
-  }
-
-  display.explain([])
-  const done = journal
-    .insist(() => recaps.generate(agent, { local: word === 'local' }))
-    .then(({ status, message, notes }) =>
-      display.explain(status.kind === 'failed' && message ? [message] : notes),
-    )
-    // It can fail only because the session is gone.
-    .catch(() => undefined)
-  // With a UI, the user carries on meanwhile.
-  if (!ctx.hasUI) await done
+  const reply = await recapReply(args, { engine, agent, clock, recapLine: recapText, writeRecap })
+  if (reply !== '') say(ctx, reply)
 }

@@ -12,8 +12,4 @@ export const ENTRY = {
   gaveWay: 'turnkeeper.gave-way',
 } as const
 
-export const SUBCOMMANDS = ['status', 'cancel', 'off', 'on', 'now', 'at', 'handover'] as const
-
-export const RECAP_WORDS = ['local', 'history'] as const
-
 export const nameOf = ({ provider, id }: Model): string => `${provider}/${id}`

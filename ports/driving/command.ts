@@ -120,25 +120,32 @@ export const autoresumeReply = async (typed: string, host: CommandHost): Promise
   return `Usage: /autoresume [${forms.join('|')}]`
 }
 
+/** One agent, as `/recap` needs it. */
+export interface RecapCommandHost extends Pick<CommandHost, 'agent' | 'clock'> {
+  readonly engine: Pick<Turnkeeper, 'recaps'>
+  /** Replaces `recapLine`. */
+  readonly recapLine?: (recap: core.Recap) => string
+  /** Replaces the plain writing, as for a host that shows recaps from events. Gives the reply. */
+  readonly writeRecap?: (options: { readonly local: boolean }) => Promise<string>
+}
+
 /** Runs what the user typed after `/recap`. Resolves to the reply, once any recap is written. */
-export const recapReply = async (
-  typed: string,
-  host: Pick<CommandHost, 'agent' | 'clock'> & { readonly engine: Pick<Turnkeeper, 'recaps'> },
-): Promise<string> => {
-  const { engine, agent, clock } = host
+export const recapReply = async (typed: string, host: RecapCommandHost): Promise<string> => {
+  const { engine, agent, clock, recapLine = core.recapLine } = host
   const word = typed.trim().toLowerCase()
   if (word === 'history') {
     const lines = (await engine.recaps.view(agent)).history.map(
-      (recap) =>
-        `${core.formatTime(recap.at, clock.now(), clock.zone())} · ${core.recapLine(recap)}`,
+      (recap) => `${core.formatTime(recap.at, clock.now(), clock.zone())} · ${recapLine(recap)}`,
     )
     return lines.reverse().join('\n') || 'No recaps yet. /recap writes one.'
   }
   // A mistyped `local` must not send the conversation to a model.
   if (word !== '' && word !== 'local') return 'Usage: /recap [local|history]'
-  const view = await engine.recaps.generate(agent, { local: word === 'local' })
+  const options = { local: word === 'local' }
+  if (host.writeRecap) return host.writeRecap(options)
+  const view = await engine.recaps.generate(agent, options)
   const [latest] = view.status.kind === 'failed' ? [] : view.history
-  return [latest ? core.recapLine(latest) : view.message, ...view.notes].join('\n')
+  return [latest ? recapLine(latest) : view.message, ...view.notes].join('\n')
 }
 
 /** A command that every host can offer. `reply` resolves to null if a notice is its answer. */

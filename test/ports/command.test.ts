@@ -94,4 +94,14 @@ test('/recap asks a model only when nothing follows it', async () => {
   expect(asked).toEqual([])
   expect(await type('')).toBe('Recap: The tests pass.')
   expect(await type('history')).toMatch(/12:00 · Recap: The tests pass.$/)
+
+  const own = {
+    ...{ engine, agent: 'x', clock },
+    recapLine: ({ summary }) => `<${summary}>`,
+    writeRecap: async ({ local }) => `local: ${local}`,
+  }
+  expect(await recapReply('history', own)).toMatch(/12:00 · <The tests pass.>$/)
+  expect(await recapReply('LOCAL', own)).toBe('local: true')
+  expect(await recapReply('locla', own)).toMatch(/^Usage/)
+  expect(asked).toHaveLength(1)
 })

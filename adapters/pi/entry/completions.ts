@@ -1,5 +1,8 @@
-import { nameOf, RECAP_WORDS, SUBCOMMANDS } from '../names.ts'
+import { nameOf } from '../names.ts'
 import type { Completion, Context } from '../pi.ts'
+
+const SUBCOMMANDS = ['status', 'cancel', 'off', 'on', 'now', 'at', 'handover']
+const RECAP_WORDS = ['local', 'history']
 
 /** While pi shows a menu, Enter only picks from it, so a finished word must have none. */
 const unlessFinished = (typed: string, names: readonly string[]): readonly string[] =>
