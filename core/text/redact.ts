@@ -1,3 +1,4 @@
+import { BY_ANSWER } from './secrets/answers.ts'
 import { BY_LABEL } from './secrets/labels.ts'
 import { BY_PHRASE } from './secrets/phrases.ts'
 import { BY_PLACE } from './secrets/places.ts'
@@ -8,7 +9,7 @@ import { isScrambled } from './secrets/values.ts'
 const MARK = '[redacted]'
 
 /** Randomness comes last, as it may see only a part of what a label shows whole. */
-const RULES = [...BY_SHAPE, ...BY_PLACE, ...BY_PHRASE, ...BY_LABEL, BY_RANDOMNESS]
+const RULES = [...BY_SHAPE, ...BY_PLACE, ...BY_ANSWER, ...BY_PHRASE, ...BY_LABEL, BY_RANDOMNESS]
 
 /** How much of a value, and of the text before it, a rule is shown, in characters. */
 const JUDGED = 200

@@ -19,6 +19,7 @@ const AWKWARD = [
     '密码是',
     'Passwort für ',
   ],
+  ...['password:', 'password" send ', 'sudo -S ', 'su <<', '= "a|', 'password.', 'Enter password '],
   ...['ACredential(', `.${'aB3dE6gH9'.repeat(3)}`],
   `-----BEGIN PRIVATE ${'KEY'}-----`,
 ]

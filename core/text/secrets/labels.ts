@@ -8,6 +8,7 @@ import {
   isId,
   isOdd,
   isPublic,
+  isState,
   piecesOf,
   speaksOfOne,
 } from './values.ts'
@@ -54,17 +55,17 @@ const strengthOf = (name: string): Strength | undefined => {
   return ABOUT.test(words) ? undefined : STRENGTHS.find(([, each]) => each.test(words))?.[0]
 }
 
-/** What a form, a type or a report says of a secret. */
-const STATE =
-  /^(?:string|number|boolean|bytes|text|null|none|nil|undefined|true|false|yes|required|optional|missing|invalid|incorrect|wrong|expired|empty|unset|hidden|unchanged|enabled|disabled|await|input|value|varchar)$/i
-
 /** In `PASSWORD_RESET_WINDOW=3600`, the label only says what the number is about. */
 const ENDS_IN_LABEL = new RegExp(String.raw`(?:${LABEL})s?[_\d]*$`, 'i')
+
+/** What follows the quote that closes a prompt, as in `ask("Password:", "text")`. */
+const BETWEEN_STRINGS = /^[;,)]{0,3}\s|^\)\./
 
 const isAssigned = (strength: Strength, value: string, sign: string, name: string): boolean => {
   const isQuoted = /["'`]$/.test(sign)
   if (isPublic(value) || (/^\d{1,9}[a-z]{0,2}$/.test(value) && !ENDS_IN_LABEL.test(name)))
     return false
+  if (isQuoted && BETWEEN_STRINGS.test(value)) return false
   if (strength === 'session') return isGenerated(value) && !isId(value) && !value.includes(' ')
   // In code, two words with a dot between them are more often a member.
   const mayBeMember = !isQuoted && sign !== '=' && /^[a-z]+\.[a-z]+$/i.test(value)
@@ -75,7 +76,7 @@ const isAssigned = (strength: Strength, value: string, sign: string, name: strin
     return (
       (isQuoted ? /token|credential/i : /token/i).test(name) && value.length >= 10 && isOdd(value)
     )
-  if (STATE.test(value) || speaksOfOne(value) || /^[A-Z][a-z]+ |^[A-Z]+_[A-Z_]+$/.test(value))
+  if (isState(value) || speaksOfOne(value) || /^[A-Z][a-z]+ |^[A-Z]+_[A-Z_]+$/.test(value))
     return false
   if (isQuoted || isOdd(value)) return true
   if (name === 'PWD' && sign !== '=') return false // The working folder
@@ -98,7 +99,7 @@ const SAYS_SO = new RegExp(`(?: (?:is|was|to)\\b|${FOREIGN_IS})[ :a-z]*["'\`]?$`
 /** A password with no digit or symbol, where a sentence says outright that it is one. */
 const isSpelledOut = (value: string, sign: string, name: string): boolean =>
   SAYS_SO.test(sign) &&
-  !STATE.test(value) &&
+  !isState(value) &&
   !speaksOfOne(value) &&
   (isDottedPhrase(value) ||
     (/^[A-Za-z]{6,}$/.test(value) && /["']$/.test(sign)) ||
@@ -135,6 +136,7 @@ const ASSIGNMENTS = [
   String.raw`(?:</\w{1,10}>|["'])?,?\s{0,40}(?:["']?value["']?[:=] ?|<string>)`, // A pair
   String.raw`["'](?: \{[^{}]{0,300}?\s|, ?)default {0,20}= ?(?=["'])`, // Terraform, argparse
   String.raw`[ \t](?<=(?:#define|setenv|setx|(?:^|\n)ENV) \w{1,60}.)[ \t]{0,40}`,
+  String.raw` (?=")(?<=(?:^|\n) {0,8}set \w{1,60} )`, // Tcl
   String.raw`\((?<=(?:set|with)_?password\()(?=["'])`, // A setter
   String.raw`["']?, ?(?=["'])(?<=(?:define|put|[gs]et(?:env|default|Property))\( ?["']?[\w.]{1,60}["']?, ?)`,
   String.raw`>(?=[^<\n]{1,200}</)`,
@@ -142,10 +144,11 @@ const ASSIGNMENTS = [
 
 /** The same where ordinary words and arguments stand too. */
 const MENTIONS = [
-  String.raw`${CLOSE}(?: (?:for|of|on|to|from|in|I|we|you|${FOREIGN_FOR}) [^\n:=,]{1,60}?| \([^\n)]{1,40}\))?(?: (?:is|was|to)\b(?: now)?:?|[:=：]| [=—])[ \t]?${`(?:${BREAK})?`}`,
+  String.raw`${CLOSE}(?: (?:for|of|on|to|from|in|I|we|you|${FOREIGN_FOR}) [^\n:=,]{1,60}?| \([^\n)]{1,40}\))?(?:'s(?= )| (?:is|was|to)\b(?: now)?:?|[:=：]| [=—])[ \t]?${`(?:${BREAK})?`}`,
   String.raw`[^\n:=,.。，]{0,40}?(?:${FOREIGN_IS})[:：]? ?`,
   String.raw`${CLOSE}(?: ?[|,→—–-]|\()?\s{0,40}(?<![\w-])`,
   String.raw`["'](?:, ?|\] ?= ?)`,
+  String.raw`(?: prompt)?,? (?:just )?(?:type|enter|use|answer)(?: in| with)? `,
 ].join('|')
 
 /** What follows most labels in prose. Passing over it here saves judging it. */
@@ -176,7 +179,7 @@ export const BY_LABEL: readonly Rule[] = [
   {
     // A word that ends a line of YAML, which prose would have gone on from.
     pattern: /^[ \t-]{0,40}[a-z_.]{0,40}pass(?:word|wd|phrase)(?:: | = )([a-z]{6,64})$/gm,
-    isSecret: (value) => !STATE.test(value) && !speaksOfOne(value) && !isPublic(value),
+    isSecret: (value) => !isState(value) && !speaksOfOne(value) && !isPublic(value),
   },
   {
     cue: / is (?:my|the|our) (?:\w+ ){0,2}(?:key|token|secret|password)/,

@@ -44,6 +44,19 @@ const PLACEHOLDER = [
 export const isPlaceholder = (value: string): boolean =>
   PLACEHOLDER.some((each) => each.test(value))
 
+/** What a manual writes where the credential goes. */
+const STAND_IN = /^(?:[a-z]+[_-])*(?:pass(?:word|wd)?|pwd|secret|token|key)$/i
+
+/** Stands where only a credential can, and is no placeholder or option. */
+export const isGiven = (value: string): boolean =>
+  !isPlaceholder(value) && !STAND_IN.test(value) && !value.startsWith('-')
+
+/** What a form, a type or a report says of a secret. */
+const STATE =
+  /^(?:string|number|boolean|bytes|text|null|none|nil|undefined|true|false|yes|required|optional|missing|invalid|incorrect|wrong|mismatch|expired|empty|unset|hidden|unchanged|enabled|disabled|await|input|value|varchar)$/i
+
+export const isState = (value: string): boolean => STATE.test(value)
+
 const ADDRESS =
   /^(?:(?:\w+:)?\/\/|\w+\]\(|arn:|~\/|\.\.?\/|\/[a-z.]+\/|[a-z]+\/[a-z_.-]{3,}\/|[A-Z]:$)/
 const FILE =
@@ -58,9 +71,10 @@ export const isPublic = (value: string): boolean =>
   isPackage(value) ||
   [ADDRESS, FILE, DATE, STANDARD].some((each) => each.test(value))
 
-const EXPRESSION = /^[!&*@$]?[A-Za-z_]+\d{0,3}(?:[([]|(?:\??\.|::|->)[A-Za-z_]+\d?(?:$|[.([!?]))/
+const EXPRESSION =
+  /^(?:[!&*@$]|[)\]]{1,3}\.)?[A-Za-z_]+\d{0,3}(?:[([]|(?:\??\.|::|->)[A-Za-z_]+\d?(?:$|[.([!?]))/
 
-/** A call, a lookup or a member, as in `hash(raw)` or `req.body.password`. */
+/** A call, a lookup or a member, as in `hash(raw)`, `).fill(x)` or `req.body.password`. */
 export const isCode = (value: string): boolean => EXPRESSION.test(value)
 
 const CODE_WORD =
