@@ -31,6 +31,8 @@ export const forecastBy =
       .map((notice) => core.noticeText(notice, given))
       .filter(Boolean)
       .join(' · ')
-    const [waits, isLimit] = [told[0]?.kind === 'waiting', core.causeOf(end.ending) === 'limit']
-    return text === '' ? null : { text, waits, isLimit }
+    const isLimit = core.causeOf(end.ending) === 'limit'
+    const wait = told[0]?.kind === 'waiting' ? told[0].wait : null
+    const resume = wait && { at: wait.until, prompt: core.promptText(end, wait, given) }
+    return text === '' ? null : { text, isLimit, waits: wait !== null, resume }
   }

@@ -202,7 +202,13 @@ export interface Turnkeeper extends TurnReports, UserActions {
     agent: string,
     route: Route,
     error: string,
-  ) => Promise<{ readonly text: string; readonly waits: boolean; readonly isLimit: boolean } | null>
+  ) => Promise<{
+    readonly text: string
+    readonly waits: boolean
+    readonly isLimit: boolean
+    /** The earliest that it would be resumed, and the prompt. */
+    readonly resume: { readonly at: number; readonly prompt: string } | null
+  } | null>
   /** Returns a function that unsubscribes. */
   readonly subscribe: (listener: (event: TurnkeeperEvent) => unknown) => () => void
 

@@ -422,7 +422,8 @@ test('a forecast says what would follow an error, and arms nothing', async () =>
   const { engine } = launch()
   const forecast = (error) => engine.forecast('a', routeTo('a/large'), error)
   const text = expect.stringContaining('limit hit')
-  expect(await forecast(LIMIT)).toEqual({ text, waits: true, isLimit: true })
+  const resume = { at: expect.any(Number), prompt: '▶ resuming after limit reset' }
+  expect(await forecast(LIMIT)).toEqual({ text, waits: true, isLimit: true, resume })
   expect(await forecast('503 Service Unavailable')).toMatchObject({ waits: true, isLimit: false })
   expect(await forecast('401 Unauthorized: invalid api key')).toBeNull()
   expect(await engine.view('a')).toMatchObject({ standing: null, wait: null })
