@@ -17,25 +17,29 @@ export type { Env, User as CliUser } from './settings.ts'
 export type { Lines } from './transcripts/records.ts'
 export { cliUsage } from './usage/index.ts'
 export { usageInRateLimits } from './codex/usage.ts'
-export { piItems, piTurn } from './pi-agent/index.ts'
+export { piItems, piTurn } from './pi-agent/transcript.ts'
 export {
   isModelReply as isPiModelReply,
   Message as PiMessage,
   PI_MARKS,
 } from './pi-agent/messages.ts'
 export { messageIn as piMessageIn, textOf as piText } from './pi-agent/messages.ts'
-export { headerOf as sessionHeader, listSessions, sessionFolders } from './sessions/files.ts'
+export {
+  headerOf as sessionHeader,
+  listSessions,
+  piFolder,
+  sessionFolders,
+} from './sessions/files.ts'
 export type { SessionFilter, StoredSession } from './sessions/files.ts'
-export { findSessions, sessionsIn } from './sessions/find.ts'
+export { findSessions, interactiveCommand, sessionsIn } from './sessions/find.ts'
 export { presenceOf, type Presence, type Sought } from './sessions/live.ts'
 export { sessionLines, withOpening } from './sessions/read.ts'
 export type { SessionHistory, StepGate, StepListener } from './headless/driver.ts'
 export { planWindows, type NamedWindow } from './claude/usage.ts'
-export { interactiveCommand } from './sessions/open.ts'
 export { failureOf as opencodeFailure } from './opencode/failure.ts'
 export { isUnderRun } from './opencode/headless-mark.ts'
 export { readOpencodeMessages, type OpencodeMessages } from './opencode/messages.ts'
-export { claudeFolder } from './claude/settings.ts'
+export { claudeFolder, claudePolicyFiles } from './claude/settings.ts'
 export { codexFolder } from './codex/settings.ts'
 export { codexRequest, codexResult } from './codex/app-server.ts'
 export { openCodexThreads, type OpenThread } from './codex/open-threads.ts'

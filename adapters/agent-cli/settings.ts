@@ -4,11 +4,10 @@ import { readFile } from 'node:fs/promises'
 import path from 'node:path'
 import * as E from 'fp-ts/lib/Either.js'
 import * as t from 'io-ts'
-import { homeFolder } from '../node/index.ts'
+import { errorCode, homeFolder, type Env } from '../node/index.ts'
 import { CompletionError, type CompletionDriver } from './completion/driver.ts'
 
-/** Environment variables. Undefined unsets one. */
-export type Env = Readonly<Record<string, string | undefined>>
+export type { Env }
 
 /** Where a CLI finds its settings and login. */
 export interface User {
@@ -35,13 +34,15 @@ export const userOf = (env: Env): User => ({ env, home: homeFolder(env) })
 const unreadable = (source: string): CompletionError =>
   new CompletionError('unsafe', `${source} could not be read, so the endpoint is unknown`)
 
-/** A settings file's text, which is empty when there is no such file. */
-export const settingsText = (file: string): Promise<string> =>
-  readFile(file, 'utf8').catch((error: unknown) => {
-    const code = error instanceof Error && 'code' in error && error.code
-    if (code === 'ENOENT' || code === 'ENOTDIR') return ''
+/** A settings file's text, without any byte order mark. It is empty when there is no such file. */
+export const settingsText = async (file: string): Promise<string> => {
+  try {
+    return new TextDecoder().decode(await readFile(file))
+  } catch (error) {
+    if (/^ENO(ENT|TDIR)$/.test(errorCode(error))) return ''
     throw unreadable(file)
-  })
+  }
+}
 
 /** The named top-level keys of a settings text. */
 export const settingsIn = (

@@ -4,11 +4,11 @@ import { readRecapSettings, type FallbackSettings } from '../../core/public.ts'
 import type { RecapSettings, ResumeSettings } from '../../core/public.ts'
 import { readAutoresume, settingsNamed } from '../../ports/host.ts'
 import type { Claim, Description, Store, TurnkeeperPorts } from '../../ports/public.ts'
-import { fileClaims } from './claims.ts'
 import { systemClock } from './clock.ts'
 import { accountId, machineFolder, readMachineSettings, sharedFolder } from './machine.ts'
 import { createNotifier } from './notifier.ts'
-import { fileStore } from './store.ts'
+import type { Env } from './platform.ts'
+import { fileClaims, fileStore } from './store.ts'
 import { readWorkspace } from './workspace.ts'
 
 /** The machine's `settings.json`, as the engine takes it. */
@@ -25,7 +25,7 @@ export interface HostSettings {
  */
 export const readHostSettings = (
   overrides: Partial<ResumeSettings> = {},
-  env: Readonly<Record<string, string | undefined>> = process.env,
+  env: Env = process.env,
 ): HostSettings => {
   const file = readMachineSettings(env)
   const resume = readAutoresume(file.settings)
@@ -45,7 +45,7 @@ export interface MachineHost {
   readonly overrides?: Partial<ResumeSettings>
   /** Gets the settings' problems, one to a line, each time that they change. */
   readonly warn?: (problems: string) => void
-  readonly env?: Readonly<Record<string, string | undefined>>
+  readonly env?: Env
 }
 
 /** To spread into `createTurnkeeper`, beside `host`, `store` and `claim`. */

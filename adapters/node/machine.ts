@@ -4,11 +4,9 @@ import { readFileSync, unwatchFile, watchFile } from 'node:fs'
 import path from 'node:path'
 import { checkedMachineSettings, jsonIn } from '../../ports/host.ts'
 import type { SharedFolder } from '../../ports/public.ts'
-import { fileClaims } from './claims.ts'
 import { isProcessAlive, processIdentity } from './identity.ts'
-import { homeFolder, isWindows } from './platform.ts'
-import { pruneFiles } from './prune.ts'
-import { fileStore } from './store.ts'
+import { errorCode, homeFolder, isWindows, type Env } from './platform.ts'
+import { fileClaims, fileStore, pruneFiles } from './store.ts'
 
 const HOUR = 3_600_000
 
@@ -22,10 +20,7 @@ const FOLDERS = {
 } as const
 
 /** Where the machine's `settings.json` is, or its shared folder. */
-export const machineFolder = (
-  which: 'settings' | 'state',
-  env: Readonly<Record<string, string | undefined>> = process.env,
-): string => {
+export const machineFolder = (which: 'settings' | 'state', env: Env = process.env): string => {
   if (env.TURNKEEPER_HOME) return path.resolve(env.TURNKEEPER_HOME)
   const [variable, onWindows, inHome] = FOLDERS[which]
   const named = env[variable] || (isWindows && env[onWindows])
@@ -38,7 +33,7 @@ export const machineFolder = (
  * have said no, so it then turns resuming off, and keeps recaps local.
  */
 export const readMachineSettings = (
-  env: Readonly<Record<string, string | undefined>> = process.env,
+  env: Env = process.env,
 ): {
   readonly settings: Readonly<Record<string, unknown>>
   readonly problems: readonly string[]
@@ -55,7 +50,7 @@ export const readMachineSettings = (
       ? checkedMachineSettings({ ...json })
       : unusable('is not a JSON object in UTF-8')
   } catch (error) {
-    const code = error instanceof Error && 'code' in error ? String(error.code) : ''
+    const code = errorCode(error)
     return /^ENO(ENT|TDIR)$/.test(code)
       ? { settings: {}, problems: [] }
       : unusable(`cannot be read (${code})`)
@@ -79,12 +74,10 @@ const watcherOf =
 
 /** The machine's shared folder, or another. It is made, owner-only, at the first write. */
 export const sharedFolder = (folder: string = machineFolder('state')): SharedFolder => {
-  const [records, claims, agents, requests] = [
-    path.join(folder, 'processes'),
-    path.join(folder, 'queue'),
-    path.join(folder, 'agents'),
-    path.join(folder, 'requests'),
-  ]
+  const records = path.join(folder, 'processes')
+  const claims = path.join(folder, 'queue')
+  const agents = path.join(folder, 'agents')
+  const requests = path.join(folder, 'requests')
   const claim = fileClaims(claims)
   const summaries = fileStore(agents)
   let prunedIn = 0

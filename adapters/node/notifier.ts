@@ -2,6 +2,7 @@ import { unescape } from 'node:querystring'
 import { readNotifySettings, type Notification } from '../../core/public.ts'
 import type { Notifier } from '../../ports/public.ts'
 import { readMachineSettings } from './machine.ts'
+import type { Env } from './platform.ts'
 import { captureProcess } from './process.ts'
 
 const PATIENCE_MS = 10_000
@@ -28,9 +29,7 @@ const post = async (url: string, { message }: Notification): Promise<void> => {
 }
 
 /** Notifies as the machine's settings file says, which is read afresh for each message. */
-export const createNotifier = (
-  env: Readonly<Record<string, string | undefined>> = process.env,
-): Notifier => {
+export const createNotifier = (env: Env = process.env): Notifier => {
   const run = async (
     [program = '', ...args]: readonly string[],
     notification: Notification,

@@ -1,7 +1,7 @@
 import { spawn, type ChildProcess } from 'node:child_process'
 import { once } from 'node:events'
 import type { Writable } from 'node:stream'
-import type { Start } from './process-options.ts'
+import type { Start } from './process.ts'
 
 const ignore = (): void => undefined
 

@@ -3,7 +3,7 @@
 import { execFile, spawn, type ChildProcess } from 'node:child_process'
 import { once } from 'node:events'
 import { promisify } from 'node:util'
-import type { Start } from './process-options.ts'
+import type { Start } from './process.ts'
 import { spawnCommand } from './program.ts'
 
 const GRACE_MS = 5000

@@ -1,16 +1,65 @@
 // The one way to start and stop a process.
+import type { ChildProcess } from 'node:child_process'
 import { once } from 'node:events'
 import { constants } from 'node:os'
-import type { Readable } from 'node:stream'
-import { isWindows } from './platform.ts'
-import type {
-  OutputRoute,
-  ProcessOptions,
-  ProcessOutput,
-  RunProcessOptions,
-} from './process-options.ts'
+import type { Readable, Writable } from 'node:stream'
+import { isWindows, type Env } from './platform.ts'
 import { startGuarded } from './process-posix.ts'
 import { startOnWindows } from './process-windows.ts'
+
+/** Where and how a program runs. */
+export interface ProcessOptions {
+  readonly cwd?: string | undefined
+  /** All of its environment. By default, this process's. */
+  readonly env?: Env | undefined
+  /** All of its standard input. */
+  readonly input?: string | undefined
+  /** Keeps its input open until its output so far passes this test. For `captureProcess`. */
+  readonly until?: ((stdout: string) => boolean) | undefined
+  /** Interrupts the program. After at most five seconds, it and its descendants are killed. */
+  readonly signal?: AbortSignal | undefined
+  /** Text in the command line of a descendant that others share, which is left running. */
+  readonly spare?: string | undefined
+  /** A program and its arguments, to run afterwards if this process dies while the first runs. Not on Windows. */
+  readonly ifOrphaned?: readonly string[] | undefined
+}
+
+/** What becomes of one of a program's output streams. */
+export interface OutputRoute {
+  /** Gets a copy, at its own pace. If it fails, standard output is closed, and errors are dropped. */
+  readonly to?: Writable | undefined
+  readonly onData?: ((chunk: Buffer) => void) | undefined
+  /** An open file that the program itself writes to. `to` and `onData` then get nothing. */
+  readonly fd?: number | undefined
+}
+
+/** A stream that is not named here, or by `input`, is inherited. */
+export interface RunProcessOptions extends ProcessOptions {
+  readonly stdout?: OutputRoute | undefined
+  readonly stderr?: OutputRoute | undefined
+}
+
+/** All that a program printed. */
+export interface ProcessOutput {
+  /** As a shell would report it. */
+  readonly code: number
+  readonly stdout: string
+  readonly stderr: string
+}
+
+/** How one kind of system starts a program, and ends it. */
+export type Start = (
+  program: string,
+  args: readonly string[],
+  options: RunProcessOptions,
+  stdio: ('inherit' | 'pipe' | number)[],
+) => {
+  readonly child: ChildProcess
+  /** Ends the program, or what is left of its group. */
+  readonly stop: () => Promise<void>
+  /** Leaves running whatever the program left, unless it is being stopped. */
+  readonly release: () => Promise<void>
+}
 
 /** The exit code by which a shell reports a signal. */
 export const exitCodeFor = (signal: NodeJS.Signals): number => 128 + constants.signals[signal]
@@ -56,7 +105,8 @@ const supervise = async (
 ): Promise<number> => {
   const { input, signal, stdout, stderr } = options
   signal?.throwIfAborted()
-  const stdio = [input, stdout, stderr].map((ours) => (ours === undefined ? 'inherit' : 'pipe'))
+  const routes: (OutputRoute | undefined)[] = [input === undefined ? input : {}, stdout, stderr]
+  const stdio = routes.map((ours) => (ours ? (ours.fd ?? 'pipe') : 'inherit'))
   const start = isWindows ? startOnWindows : startGuarded
   const { child, ...guard } = start(program, args, options, stdio)
   const stop = (): void => void guard.stop()

@@ -1,12 +1,12 @@
 // From a program's name to the file and arguments that the system can start.
 import { accessSync, constants, existsSync, readFileSync, statSync } from 'node:fs'
 import path from 'node:path'
-import { isWindows } from './platform.ts'
+import { isWindows, type Env } from './platform.ts'
 
 /** Where a program is looked for. By default, as this process would. */
 export interface ProgramPlace {
   readonly cwd?: string | undefined
-  readonly env?: Readonly<Record<string, string | undefined>> | undefined
+  readonly env?: Env | undefined
 }
 
 /** What to give Node's `spawn`. */

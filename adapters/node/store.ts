@@ -1,10 +1,31 @@
-import { randomUUID } from 'node:crypto'
-import { mkdir, readdir, readFile, rename, rm, writeFile } from 'node:fs/promises'
+// The store and its claims, as files.
+import { createHash, randomUUID } from 'node:crypto'
+import { mkdir, readdir, readFile, rename, rm, stat, writeFile } from 'node:fs/promises'
 import path from 'node:path'
 import { retryifyAsync } from 'stubborn-utils'
-import type { Store } from '../../ports/public.ts'
-import { isWindows } from './platform.ts'
-import { pruneFiles, pruner } from './prune.ts'
+import type { Claim, Store } from '../../ports/public.ts'
+import { errorCode, isWindows } from './platform.ts'
+
+const DAY = 86_400_000
+
+/** Deletes the files in a folder whose names fit and that were last written over `ms` ago. */
+export const pruneFiles = async (folder: string, ms: number, names = /./): Promise<void> => {
+  for (const name of await readdir(folder).catch(() => [])) {
+    const file = path.join(folder, name)
+    const stats = names.test(name) && (await stat(file).catch(() => null))
+    if (stats && stats.mtimeMs < Date.now() - ms) await rm(file).catch(() => undefined)
+  }
+}
+
+/** Returns a function that deletes old files in the background, at most once a day. */
+const pruner = (folder: string, keptDays: number, names: RegExp): (() => void) => {
+  let prunedAt = -Infinity
+  return () => {
+    if (Date.now() - prunedAt < DAY) return
+    prunedAt = Date.now()
+    void pruneFiles(folder, keptDays * DAY, names)
+  }
+}
 
 const NAME = /^((?:[a-z0-9-]|_[0-9a-f]{4})*)\.json$/
 
@@ -26,15 +47,12 @@ const leftoversOf = (stem: string): RegExp =>
 const ifMissing =
   <A>(value: A) =>
   (error: unknown): A => {
-    if (error instanceof Error && 'code' in error && error.code === 'ENOENT') return value
+    if (errorCode(error) === 'ENOENT') return value
     throw error
   }
 
 const isInUse = (error: unknown): boolean =>
-  isWindows &&
-  error instanceof Error &&
-  'code' in error &&
-  /^E(PERM|BUSY|ACCES)$/.test(String(error.code))
+  isWindows && /^E(PERM|BUSY|ACCES)$/.test(errorCode(error))
 
 /** Windows refuses to replace a file that anyone has open, or to open one that is being deleted. */
 const whenFree = <A>(use: () => Promise<A>): Promise<A> =>
@@ -76,5 +94,28 @@ export const fileStore = (folder: string): Store => {
       pruneDrafts()
       await pruneFiles(folder, ms, leftoversOf('.+'))
     },
+  }
+}
+
+/** A wait can last 366 days, and its claim must outlast every copy of it. */
+const KEPT_DAYS = 400
+
+/**
+ * Claims as empty files in a folder: of all who try to create one, exactly one succeeds.
+ * They are deleted after 400 days.
+ */
+export const fileClaims = (folder: string): Claim => {
+  const prune = pruner(folder, KEPT_DAYS, /^[\da-f]{64}$/)
+  return async (id) => {
+    const file = path.join(folder, createHash('sha256').update(id).digest('hex'))
+    await mkdir(folder, { recursive: true, mode: 0o700 })
+    try {
+      await writeFile(file, '', { flag: 'wx', mode: 0o600, flush: true })
+      prune()
+      return true
+    } catch (error) {
+      if (errorCode(error) === 'EEXIST') return false
+      throw error
+    }
   }
 }

@@ -1,11 +1,12 @@
 import { stat } from 'node:fs/promises'
 import type { Workspace } from '../../core/public.ts'
+import type { Env } from './platform.ts'
 import { captureProcess } from './process.ts'
 
 /** A folder's branch and commit, for the engine's `workspace` port. Null if the folder is gone. */
 export const readWorkspace = async (
   cwd: string,
-  env: Readonly<Record<string, string | undefined>> = process.env,
+  env: Env = process.env,
 ): Promise<Workspace | null> => {
   if (!(await stat(cwd).catch(() => null))?.isDirectory()) return null
   // Neither command reads the work tree, or runs anything that a repository's settings name.

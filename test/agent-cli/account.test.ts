@@ -50,3 +50,13 @@ test("Claude Code's children, which inherit its settings' variables, name the sa
   const outside = await cliAccount('claude', { HOME }, HOME)
   expect(await cliAccount('claude', { HOME, ...env }, HOME)).toBe(outside)
 })
+
+test.each([
+  ['claude', '.claude/settings.json', '{ "env": { "ANTHROPIC_BASE_URL": "x" } }'],
+  ['codex', '.codex/config.toml', 'model_provider = "team"'],
+])('%s has the same account when %s has a byte order mark', async (cli, file, text) => {
+  const HOME = scratch({ [file]: text })
+  const account = await cliAccount(cli, { HOME }, HOME)
+  writeFileSync(`${HOME}/${file}`, `\ufeff${text}`)
+  expect([await cliAccount(cli, { HOME }, HOME), account.length]).toEqual([account, 24])
+})

@@ -83,3 +83,12 @@ test.each([
   })
   expect(await run.boundsLeft('ses_1').catch(() => 'unknown')).toEqual(bounds)
 })
+
+test('OpenCode is read through a file, as it cuts short what it prints to a pipe', async () => {
+  const page = JSON.stringify({ data: [{ type: 'user', time: { created: 7 } }] })
+  const opencode = `[ "$1" = --version ] && exec echo 2.2.5
+    if [ -f /dev/stdout ]; then echo '${page}'; else echo '${page.slice(0, 20)}'; fi`
+  const { env, home: cwd } = userWith({ opencode })
+  const { run } = planHeadless(['run'], { program: 'opencode', env, cwd, zone: 'UTC' })
+  expect(await run.endOf('ses_1')).toMatchObject({ turn: { endedAt: 7 } })
+})

@@ -68,6 +68,12 @@ test('what a host passes down to its own agents is dropped', async () => {
   expect(read('env').match(/^\w+=x$/gm)).toEqual(['KEPT=x'])
 })
 
+test('an empty TMPDIR does not put the CLI inside the project', async () => {
+  const { ask, read } = standIn('claude', `pwd > "$HOME/folder"; ${REPLIES}`)
+  await ask({}, { TMPDIR: '' })
+  expect(path.dirname(read('folder'))).toBe(fs.realpathSync(tmpdir()))
+})
+
 test('a CLI and its child that ignore signals are killed', async () => {
   const { ask, read } = standIn(
     'claude',

@@ -1,12 +1,12 @@
 // A mod that is loaded for one launch, and asks us before each further request of the turn.
 import { once } from 'node:events'
-import { mkdir, mkdtemp, rm, writeFile } from 'node:fs/promises'
-import { tmpdir } from 'node:os'
+import { mkdir, writeFile } from 'node:fs/promises'
 import path from 'node:path'
 import { json } from 'node:stream/consumers'
 import * as t from 'io-ts'
 import type { Usage } from '../../../core/public.ts'
 import { isWindows } from '../../node/index.ts'
+import { temporaryFolder } from '../completion/isolated.ts'
 import { optionIn, type CommandLine } from '../headless/command-line.ts'
 import type { RunContext, StepGate, StepListener } from '../headless/driver.ts'
 import { decoded, maybe } from '../transcripts/decode.ts'
@@ -53,12 +53,9 @@ const RateLimits = t.array(
 
 /** A mod is not told of extra usage, but a reply that a full window did not stop was paid for. */
 const usageIn = (body: unknown): Usage => {
+  const limits = decoded(RateLimits, body) ?? []
   const windows = planWindows(
-    (decoded(RateLimits, body) ?? []).map(({ kind: id, percentUsed: usedPct, resetsAt }) => ({
-      id,
-      usedPct,
-      resetsAt,
-    })),
+    limits.map(({ kind, percentUsed, resetsAt }) => ({ id: kind, usedPct: percentUsed, resetsAt })),
   )
   return { windows, paid: windows.some(({ usedPercent }) => usedPercent >= 100) }
 }
@@ -81,7 +78,7 @@ export const gateSteps = async (
 
   // Node takes milliseconds to load it, which every other command would pay.
   const { createServer } = await import('node:http')
-  const folder = await mkdtemp(path.join(env.TMPDIR || tmpdir(), 'turnkeeper-'))
+  const { folder, ifOrphaned, remove } = await temporaryFolder(env)
   const socket = isWindows ? `\\\\.\\pipe\\${path.basename(folder)}` : path.join(folder, 's')
   const server = createServer((request, response) => {
     const answer = async (): Promise<string> => {
@@ -97,7 +94,7 @@ export const gateSteps = async (
   })
   const close = async (): Promise<void> => {
     server.close().closeAllConnections()
-    await rm(folder, { recursive: true, force: true })
+    await remove()
   }
 
   const plugin = path.join(folder, 'plugin')
@@ -117,5 +114,5 @@ export const gateSteps = async (
     throw error
   }
   const args = [`--plugin-dir=${plugin}`, ...output.args]
-  return { ...output, args, ifOrphaned: ['rm', '-rf', '--', folder], close }
+  return { ...output, args, ifOrphaned, close }
 }

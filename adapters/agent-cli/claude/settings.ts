@@ -1,25 +1,14 @@
 import { readdir } from 'node:fs/promises'
 import path from 'node:path'
 import * as t from 'io-ts'
-import {
-  settingsIn,
-  settingsText,
-  type AccountSources,
-  type Config,
-  type User,
-} from '../settings.ts'
+import { settingsIn, settingsText } from '../settings.ts'
+import type { AccountSources, Config, User } from '../settings.ts'
 
 export const PROJECT_SETTINGS = ['.claude/settings.json', '.claude/settings.local.json']
 
 /** Where Claude Code keeps a user's settings and sessions. */
 export const claudeFolder = ({ env, home }: User): string =>
   env.CLAUDE_CONFIG_DIR || path.join(home, '.claude')
-
-/** A long project path is cut and hashed, so a session is looked for in every project's folder. */
-export const claudeFiles = async (root: string, id: string): Promise<readonly string[]> => {
-  const projects = await readdir(path.join(root, 'projects')).catch(() => [])
-  return projects.map((project) => path.join(root, 'projects', project, `${id}.jsonl`))
-}
 
 const Scalar = t.union([t.string, t.number, t.boolean])
 
@@ -49,11 +38,11 @@ const MANAGED: Partial<Record<NodeJS.Platform, string>> = {
   win32: 'C:\\Program Files\\ClaudeCode',
 }
 
-/** An organisation's settings, weakest first. They outrank the user's. */
-const managedSettings = async (user: User): Promise<readonly Config[]> => {
+/** An organisation's settings files, weakest first. They outrank the user's. */
+export const claudePolicyFiles = async (user: User): Promise<readonly string[]> => {
   const folder = MANAGED[process.platform] ?? '/etc/claude-code'
   const dropIns = await readdir(path.join(folder, 'managed-settings.d')).catch(() => [])
-  const files = [
+  return [
     path.join(folder, 'managed-settings.json'),
     ...dropIns
       .filter((name) => name.endsWith('.json'))
@@ -61,12 +50,12 @@ const managedSettings = async (user: User): Promise<readonly Config[]> => {
       .map((name) => path.join(folder, 'managed-settings.d', name)),
     path.join(claudeFolder(user), 'remote-settings.json'),
   ]
-  return Promise.all(files.map((file) => keysIn(file, 'env')))
 }
 
 /** The name that a transcript would give to the provider of a run. */
 export const claudeEndpoint = async (user: User): Promise<string> => {
-  const layers = [await userSettings(user), ...(await managedSettings(user))]
+  const policies = (await claudePolicyFiles(user)).map((file) => keysIn(file, 'env'))
+  const layers = await Promise.all([userSettings(user), ...policies])
   const variables = layers.reduce<Config>(
     (weaker, { env }) => ({ ...weaker, ...(t.UnknownRecord.is(env) && env) }),
     user.env,

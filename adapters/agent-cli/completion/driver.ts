@@ -1,17 +1,10 @@
 import type { CompletionFailure, Failure } from '../../../core/public.ts'
 import type { CompletionResult } from '../../../ports/public.ts'
-import type { ProcessOutput } from '../../node/index.ts'
-import type { Env, User } from '../settings.ts'
+import type { ProcessOptions, ProcessOutput } from '../../node/index.ts'
+import type { User } from '../settings.ts'
 
-export interface RunOptions {
-  /** Added to the job's environment. */
-  readonly env?: Env
-  readonly input?: string
-  /** Keeps the input open until the output so far passes this test. */
-  readonly until?: (stdout: string) => boolean
-  /** Takes the place of the job's signal, for work that must outlast it. */
-  readonly signal?: AbortSignal
-}
+/** `env` is added to the job's. `signal` takes the place of the job's, for work that must outlast it. */
+type RunOptions = Pick<ProcessOptions, 'env' | 'input' | 'until' | 'signal'>
 
 /** A place to run one CLI, away from any project. */
 export interface IsolatedCli extends User {

@@ -19,7 +19,7 @@ const DEADLINE_MS = 60_000
 /** How the CLIs are run. */
 export interface CliOptions {
   /** The environment in which they are found and run. By default, this process's. */
-  readonly env?: Readonly<Record<string, string | undefined>> | undefined
+  readonly env?: Env | undefined
   /** How long one answer may take, in milliseconds. By default, a minute. */
   readonly deadlineMs?: number | undefined
 }
@@ -108,16 +108,13 @@ async function* aboutProviders(lines: Lines): AsyncGenerator<string, void> {
  */
 export const reachesOwnEndpoint = async (
   lines: Lines,
-  env: Readonly<Record<string, string | undefined>> = process.env,
+  env: Env = process.env,
 ): Promise<boolean> => {
   for await (const { cli, entries } of recordsIn(aboutProviders(lines))) {
     const recorded = entries.find((entry) => entry.kind === 'fact' && entry.fact === 'provider')
-    if (recorded?.kind === 'fact')
-      return (
-        cliNamed(cli)
-          ?.completion.reaches?.(recorded.value, userOf(env))
-          .catch(() => false) ?? false
-      )
+    if (recorded?.kind !== 'fact') continue
+    const reaches = cliNamed(cli)?.completion.reaches
+    return reaches?.(recorded.value, userOf(env)).catch(() => false) ?? false
   }
   return false
 }

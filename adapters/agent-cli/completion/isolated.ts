@@ -16,6 +16,15 @@ const explainFailure = (error: NodeJS.ErrnoException): never => {
   throw error.code === 'ENOENT' ? new CompletionError('not-installed') : error
 }
 
+/** Empty and owner-only. `ifOrphaned` removes it if this process dies before it can. */
+export const temporaryFolder = async (
+  env: Env,
+): Promise<{ folder: string; ifOrphaned: readonly string[]; remove: () => Promise<void> }> => {
+  const folder = await mkdtemp(path.resolve(env.TMPDIR || tmpdir(), 'turnkeeper-'))
+  const remove = () => rm(folder, { recursive: true, force: true, maxRetries: 3 })
+  return { folder, ifOrphaned: ['rm', '-rf', '--', folder], remove }
+}
+
 /** Lends some work a temporary folder in which to run a CLI. */
 export const withIsolatedCli = async <A>(
   command: string,
@@ -23,27 +32,15 @@ export const withIsolatedCli = async <A>(
   signal: AbortSignal,
   work: (cli: IsolatedCli) => Promise<A>,
 ): Promise<A> => {
-  const folder = await mkdtemp(path.join(given.TMPDIR ?? tmpdir(), 'turnkeeper-'))
+  const { folder, ifOrphaned, remove } = await temporaryFolder(given)
   const own = Object.entries(given).filter(([name]) => !INHERITED.test(name))
   const temporary = isWindows ? { TEMP: folder, TMP: folder } : { TMPDIR: folder }
   const env = { ...Object.fromEntries(own), PWD: folder, ...temporary }
-  try {
-    return await work({
-      ...userOf(env),
-      folder,
-      run: (args, options) =>
-        captureProcess(command, args, {
-          cwd: folder,
-          env: { ...env, ...options?.env },
-          input: options?.input,
-          until: options?.until,
-          signal: options?.signal ?? signal,
-          ifOrphaned: ['rm', '-rf', '--', folder],
-        }).catch(explainFailure),
-    })
-  } finally {
-    await rm(folder, { recursive: true, force: true, maxRetries: 3 })
+  const run: IsolatedCli['run'] = (args, options) => {
+    const how = { signal, ...options, cwd: folder, env: { ...env, ...options?.env }, ifOrphaned }
+    return captureProcess(command, args, how).catch(explainFailure)
   }
+  return work({ ...userOf(env), folder, run }).finally(remove)
 }
 
 /** The JSON on each line, without the noise between. A verbose Claude prints all in one array. */

@@ -1,11 +1,12 @@
 import type { Item, Turn, Usage } from '../../../core/public.ts'
+import type { Env } from '../settings.ts'
 import type { CommandLine, Syntax } from './command-line.ts'
 
 /** Where and when a headless run starts. */
 export interface RunContext {
   /** The CLI's name on the PATH, or its path. */
   readonly program: string
-  readonly env: Readonly<Record<string, string | undefined>>
+  readonly env: Env
   readonly cwd: string
   readonly zone: string
   /** In epoch milliseconds. */
@@ -85,10 +86,8 @@ export interface ResumableRun {
 }
 
 /** The CLI's transcripts, which have the exact reset that its output may lack. */
-export interface Recorded {
+export interface Recorded extends Required<Pick<ResumableRun, 'endOf' | 'history'>> {
   readonly fileOf: (session: string) => Promise<string | null>
-  readonly endOf: ResumableRun['endOf']
-  readonly history: NonNullable<ResumableRun['history']>
 }
 
 /** What is known about one CLI's headless mode. */

@@ -1,7 +1,7 @@
 import path from 'node:path'
-import { cliNamed, type AgentCli } from '../clis.ts'
+import { cliNamed } from '../clis.ts'
 import { isArchived, transcriptLines } from '../codex/transcript-files.ts'
-import { findIn } from '../transcripts/find.ts'
+import { findTranscript } from '../transcripts/find.ts'
 import { readTranscript } from '../transcripts/read.ts'
 import { optionIn, readCommandLine } from './command-line.ts'
 import type { Recorded, ResumableRun, RunContext } from './driver.ts'
@@ -15,9 +15,9 @@ export type HeadlessPlan =
   | { readonly kind: 'one-shot'; readonly why: string; readonly service?: string }
   | { readonly kind: 'unsupported' }
 
-const recordedBy = ({ transcripts }: AgentCli, context: RunContext): Recorded => {
+const recordedBy = (cli: string, context: RunContext): Recorded => {
   const fileOf = async (session: string) =>
-    transcripts ? findIn(transcripts, session, context.env) : null
+    cli === 'claude' || cli === 'codex' ? findTranscript(cli, session, context.env) : null
   const read = async (session: string, exchanges = 0) => {
     const file = await fileOf(session)
     const options = { zone: context.zone, writtenAt: 0, exchanges }
@@ -41,10 +41,10 @@ const recordedBy = ({ transcripts }: AgentCli, context: RunContext): Recorded =>
 
 /** Works out how to keep `claude -p`, `codex exec` or `opencode run` going. Starts nothing. */
 export const planHeadless = (args: readonly string[], context: RunContext): HeadlessPlan => {
-  const cli = cliNamed(path.parse(context.program).name)
-  const line = cli && readCommandLine(args, cli.headless.syntax)
-  if (!line || !cli.headless.isHeadless(line)) return { kind: 'unsupported' }
-  const driver = cli.headless
+  const cli = path.parse(context.program).name
+  const driver = cliNamed(cli)?.headless
+  const line = driver && readCommandLine(args, driver.syntax)
+  if (!line || !driver.isHeadless(line)) return { kind: 'unsupported' }
 
   const [obstacle] = Object.entries(driver.obstacles).flatMap(([names, why]) => {
     const option = optionIn(line, names)
@@ -58,11 +58,6 @@ export const planHeadless = (args: readonly string[], context: RunContext): Head
   if (typeof run === 'string') return { kind: 'one-shot', why: run, ...service }
 
   const pipe = run.resumeArgs('').find((word) => PIPE.test(word))
-  if (pipe)
-    return {
-      kind: 'one-shot',
-      why: `${pipe} can be used only once; name a file instead`,
-      ...service,
-    }
-  return { kind: 'resumable', run, ...service }
+  const why = pipe && `${pipe} can be used only once; name a file instead`
+  return why ? { kind: 'one-shot', why, ...service } : { kind: 'resumable', run, ...service }
 }

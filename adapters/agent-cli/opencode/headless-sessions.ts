@@ -1,4 +1,4 @@
-// OpenCode keeps its sessions in a database, so they are read by asking OpenCode.
+// How the session of a headless run stands.
 import * as t from 'io-ts'
 import { type Outcome, type Turn } from '../../../core/public.ts'
 import { jsonIn } from '../../../ports/host.ts'
@@ -6,25 +6,17 @@ import type { RunContext, SessionEnd } from '../headless/driver.ts'
 import { decoded, maybe } from '../transcripts/decode.ts'
 import { failureOf, Fault } from './failure.ts'
 import { loggedWait } from './headless-log.ts'
-
-/** OpenCode, on the same database as the user's run. */
-export interface Client {
-  /** Runs a command, and resolves to the JSON that it prints. */
-  readonly ask: (...args: readonly string[]) => Promise<unknown>
-  readonly major: () => Promise<number>
-}
-
-const Sessions = t.array(t.type({ id: t.string, title: maybe(t.string), created: t.number }))
+import { opencodeSessions, type Client } from './sessions.ts'
 
 /** The one session that has had this title since a time. */
 export const sessionTitled = async (
-  { ask }: Client,
+  client: Client,
   title: string,
   since: number,
 ): Promise<string | undefined> => {
-  const sessions = decoded(Sessions, await ask('session', 'list', '--format=json'))
-  const found = sessions?.filter((each) => each.title === title && each.created >= since)
-  return found?.length === 1 ? found[0]?.id : undefined
+  const sessions = await opencodeSessions(client)
+  const found = sessions.filter((each) => each.title === title && (each.created ?? 0) >= since)
+  return found.length === 1 ? found[0]?.id : undefined
 }
 
 /** Version 2 works in a shared service, which an interrupted run does not always stop. */
@@ -53,12 +45,12 @@ const MESSAGES: Readonly<Record<number, (client: Client, session: string) => Pro
   1: async ({ ask }, session) => {
     const query = `select data from message where session_id = '${session}'
       order by time_created desc, id desc limit ${LATEST}`
-    const rows = decoded(Rows, await ask('db', query, '--format=json'))
+    const rows = decoded(Rows, jsonIn(await ask('db', query, '--format=json')))
     return rows?.map(({ data }) => jsonIn(data))
   },
   2: async ({ ask }, session) => {
     const route = `/api/session/${session}/message?order=desc&limit=${LATEST}`
-    return decoded(Page, await ask('api', 'GET', route))?.data
+    return decoded(Page, jsonIn(await ask('api', 'GET', route)))?.data
   },
 }
 
@@ -115,9 +107,9 @@ export const hasStepBound = async (client: Client, session: string): Promise<boo
   const name = (await messagesOf(client, session))?.find((each) => each.agent)?.agent
   const agents =
     (await major()) === 1
-      ? [name && (await ask('debug', 'agent', name))]
+      ? [name && jsonIn(await ask('debug', 'agent', name))]
       : // Asked for one agent, a server that has just started leaves out the user's settings.
-        decoded(Page, await ask('api', 'GET', '/api/agent'))?.data
+        decoded(Page, jsonIn(await ask('api', 'GET', '/api/agent')))?.data
   // Until version 2 has begun a reply, the session's agent may be any.
   const own = decoded(t.array(Agent), agents)?.filter(
     (each) => !name || (each.id ?? each.name) === name,

@@ -1,15 +1,13 @@
 import { randomUUID } from 'node:crypto'
 import path from 'node:path'
-import { jsonIn } from '../../../ports/host.ts'
-import { captureProcess } from '../../node/index.ts'
-import { versionIn } from '../completion/isolated.ts'
 import { keptWords, operandsIn, optionIn, readCommandLine } from '../headless/command-line.ts'
 import type { CommandLine, Syntax } from '../headless/command-line.ts'
 import type { HeadlessDriver, RunContext } from '../headless/driver.ts'
 import { firstIn, JSON_MODEL, userOf } from '../settings.ts'
 import { markLaunch } from './headless-mark.ts'
 import { haltSession, hasStepBound, sessionEnd } from './headless-sessions.ts'
-import { sessionTitled, sessionWait, type Client } from './headless-sessions.ts'
+import { sessionTitled, sessionWait } from './headless-sessions.ts'
+import { createClient, SERVICE, type Client } from './sessions.ts'
 import { opencodeTexts } from './settings.ts'
 
 const SYNTAX: Syntax = {
@@ -23,8 +21,6 @@ const SYNTAX: Syntax = {
 
 /** A password is for another server, and a run on one is never resumed. */
 const FIRST_LAUNCH_ONLY = '-c --continue -s --session --fork --title -f --file -p --password'
-const SERVICE = ' serve --service'
-const LOOKUP_MS = 60_000
 
 /** Version 2 creates a session for an id that it does not know, so each is read before a resume. */
 const wellFormed = (id: string | undefined): string | undefined => /^ses_\w+$/.exec(id ?? '')?.[0]
@@ -35,18 +31,7 @@ const clientFor = (line: CommandLine, context: RunContext): Client => {
   const program = context.program.includes(path.sep)
     ? path.resolve(context.cwd, context.program)
     : context.program
-  const run = (args: readonly string[]) =>
-    captureProcess(program, args, {
-      cwd,
-      env: { ...context.env, PWD: cwd },
-      signal: AbortSignal.timeout(LOOKUP_MS),
-      spare: SERVICE,
-    })
-  let major = 0
-  return {
-    ask: async (...args) => jsonIn((await run([...args, ...isolation])).stdout),
-    major: async () => (major ||= versionIn(await run(['--version']))[0]),
-  }
+  return createClient(context.env, cwd, program, isolation)
 }
 
 export const opencodeHeadless: HeadlessDriver = {
@@ -88,12 +73,8 @@ export const opencodeHeadless: HeadlessDriver = {
         ),
       gate: (args) => {
         const name = optionIn(readCommandLine(args, SYNTAX), '-s --session')?.value ?? title
-        const isFork = args.includes('--fork')
-        return markLaunch(
-          args,
-          { name: isFork ? undefined : name, folder: context.cwd },
-          context.env,
-        )
+        const mark = { name: args.includes('--fork') ? undefined : name, folder: context.cwd }
+        return markLaunch(args, mark, context.env)
       },
       endOf: (session) => sessionEnd(client, session, context.zone),
       ownWait: (session) => sessionWait(client, session, context),

@@ -1,6 +1,9 @@
 import * as t from 'io-ts'
+import type { Item, Turn } from '../../../core/public.ts'
 import { blocksOf, firstOf, maybe, tagged, when } from '../transcripts/decode.ts'
 import { failed, noted, said, stands, type Entry } from '../transcripts/entry.ts'
+import { itemsOf } from '../transcripts/items.ts'
+import { tailOf } from '../transcripts/tail.ts'
 import { isEmptyAbort, isModelReply, messageIn, PI_MARKS, textOf } from './messages.ts'
 import type { Message } from './messages.ts'
 
@@ -39,7 +42,7 @@ const endOf = (reply: Reply): readonly Entry[] => {
 }
 
 /** Translates one of pi's messages. */
-export const fromMessage = (message: Message): readonly Entry[] => {
+const fromMessage = (message: Message): readonly Entry[] => {
   switch (message.role) {
     case 'user':
       return [{ kind: 'user', text: asTyped(textOf(message.content)) }, stands('open')]
@@ -78,3 +81,16 @@ export const piTranscript = firstOf(
     return message ? fromMessage(message) : []
   },
 )
+
+/** The conversation that some of pi's messages hold. */
+export const piItems = (messages: readonly Message[]): readonly Item[] =>
+  itemsOf(messages.flatMap(fromMessage))
+
+/** The last turn among the entries of a branch, oldest first. Undefined if they hold none. */
+export const piTurn = (
+  branch: readonly unknown[],
+  context: Pick<Turn, 'endedAt' | 'zone' | 'provider'>,
+): Turn | undefined => {
+  const entries = branch.flatMap((entry) => piTranscript(entry) ?? [])
+  return tailOf(entries, context, false)?.turn
+}

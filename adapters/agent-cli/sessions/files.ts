@@ -21,43 +21,38 @@ export interface StoredSession {
 
 interface Layout {
   readonly cli: TranscriptCli
-  readonly folders: (user: User) => readonly string[]
+  readonly folder: (user: User) => string
   /** How many levels of folders to look into. */
   readonly depth: number
   /** Captures the session's id in a file's name. */
   readonly name: RegExp
 }
 
-const piFolder = ({ env, home }: User): string =>
-  (
-    env.PI_CODING_AGENT_SESSION_DIR ||
-    path.join(env.PI_CODING_AGENT_DIR || path.join(home, '.pi/agent'), 'sessions')
-  ).replace(/^~(?=[\\/])/, () => home)
+/** pi expands a leading `~` in its variables. */
+const fromHome = (folder: string, home: string): string => folder.replace(/^~(?=[\\/])/, () => home)
 
-const claudeProjects = (user: User) => [path.join(claudeFolder(user), 'projects')]
+/** Where pi keeps a user's settings, and by default the sessions. */
+export const piFolder = ({ env, home }: User): string =>
+  fromHome(env.PI_CODING_AGENT_DIR || path.join(home, '.pi/agent'), home)
+
+const piSessions = (user: User): string =>
+  fromHome(user.env.PI_CODING_AGENT_SESSION_DIR || path.join(piFolder(user), 'sessions'), user.home)
+
+const claudeProjects = (user: User) => path.join(claudeFolder(user), 'projects')
+const inCodex = (name: string) => (user: User) => path.join(codexFolder(user), name)
 
 const ROLLOUT = /^rollout-.*?([\da-f]{8}-[\da-f-]{27})(?:_[\da-f-]{36})?\.jsonl(?:\.zst)?$/
 
 const CURRENT: readonly Layout[] = [
-  { cli: 'claude', folders: claudeProjects, depth: 1, name: /^([\da-f-]{36})\.jsonl$/ },
-  {
-    cli: 'codex',
-    folders: (user) => [path.join(codexFolder(user), 'sessions')],
-    depth: 3,
-    name: ROLLOUT,
-  },
-  { cli: 'pi', folders: (user) => [piFolder(user)], depth: 1, name: /^[^_]+_(.+)\.jsonl$/ },
+  { cli: 'claude', folder: claudeProjects, depth: 1, name: /^([\da-f-]{36})\.jsonl$/ },
+  { cli: 'codex', folder: inCodex('sessions'), depth: 3, name: ROLLOUT },
+  { cli: 'pi', folder: piSessions, depth: 1, name: /^[^_]+_(.+)\.jsonl$/ },
 ]
 
 /** Subagents and archived threads are found only by their id. */
 const OTHERS: readonly Layout[] = [
-  { cli: 'claude', folders: claudeProjects, depth: 3, name: /^agent-(.+)\.jsonl$/ },
-  {
-    cli: 'codex',
-    folders: (user) => [path.join(codexFolder(user), 'archived_sessions')],
-    depth: 3,
-    name: ROLLOUT,
-  },
+  { cli: 'claude', folder: claudeProjects, depth: 3, name: /^agent-(.+)\.jsonl$/ },
+  { cli: 'codex', folder: inCodex('archived_sessions'), depth: 3, name: ROLLOUT },
 ]
 
 /** Empty if the folder cannot be read. */
@@ -95,8 +90,7 @@ const listed = (
         found.push({ cli: layout.cli, id, file, writtenAt })
     }
   }
-  for (const layout of layouts)
-    for (const folder of layout.folders(userOf(env))) walk(layout, folder, layout.depth)
+  for (const layout of layouts) walk(layout, layout.folder(userOf(env)), layout.depth)
   const seen = new Set<string>()
   return found
     .sort((a, b) => b.writtenAt - a.writtenAt)
@@ -112,7 +106,7 @@ export const listOthers = (env: Env, prefix: string): readonly StoredSession[] =
 
 /** Where `listSessions` looks. */
 export const sessionFolders = (env: Env): readonly string[] =>
-  CURRENT.flatMap(({ folders }) => folders(userOf(env)))
+  CURRENT.map(({ folder }) => folder(userOf(env)))
 
 /** The first bytes of a file, as text. Empty if it cannot be read. */
 export const startOf = (file: string, length: number): string => {

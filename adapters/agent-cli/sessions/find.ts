@@ -1,17 +1,20 @@
-// Finding a session by its id or its folder, whichever CLI has it.
+// Finding a session by its id or its folder, whichever CLI has it, and how to open it.
 import path from 'node:path'
-import { opencodeSessions, opencodeWrittenAt } from '../opencode/sessions.ts'
+import { createClient, opencodeSessions, opencodeWrittenAt } from '../opencode/sessions.ts'
 import { realFolder, userOf, type Env } from '../settings.ts'
+import type { TranscriptCli } from '../transcripts/entry.ts'
 import { findTranscript } from '../transcripts/find.ts'
 import { headerOf, listOthers, listSessions, type StoredSession } from './files.ts'
 
 const OPENCODE_ID = /^ses_\w{26}$/
 
 const inOpencode = async (env: Env, cwd: string) =>
-  (await opencodeSessions(userOf(env), cwd).catch(() => [])).map(({ id, updated, directory }) => {
-    const session: StoredSession = { cli: 'opencode', id, file: null, writtenAt: updated }
-    return { session, directory }
-  })
+  (await opencodeSessions(createClient(env, cwd)).catch(() => [])).map(
+    ({ id, updated, directory }) => {
+      const session: StoredSession = { cli: 'opencode', id, file: null, writtenAt: updated }
+      return { session, directory }
+    },
+  )
 
 /** A Codex thread that was rewound has several files, and the last written may be one it left. */
 const current = async (session: StoredSession, env: Env): Promise<StoredSession> =>
@@ -67,4 +70,17 @@ export async function* sessionsIn(cwd: string, env: Env): AsyncGenerator<StoredS
     opencode = opencode?.filter((each) => each.writtenAt <= writtenAt)
     if (session) yield await current(session, env)
   }
+}
+
+const RESUME: Readonly<Record<TranscriptCli, string>> = {
+  claude: '--resume',
+  codex: 'resume',
+  opencode: '--session',
+  pi: '--session',
+}
+
+/** The command that opens a session in its CLI's own interface, when run in the session's folder. */
+export const interactiveCommand = (session: StoredSession): readonly [string, ...string[]] => {
+  const { cli, id, file } = session
+  return [cli, RESUME[cli], (cli === 'pi' && file) || id]
 }

@@ -1,6 +1,6 @@
 import { transcriptLines } from '../codex/transcript-files.ts'
-import { opencodeExport } from '../opencode/sessions.ts'
-import { userOf, type Env } from '../settings.ts'
+import { createClient, opencodeExport } from '../opencode/sessions.ts'
+import type { Env } from '../settings.ts'
 import { readTranscript, type Transcript, type TranscriptOptions } from '../transcripts/read.ts'
 import { startOf, type StoredSession } from './files.ts'
 
@@ -11,7 +11,7 @@ export const sessionLines = async (
   cwd: string,
 ): Promise<AsyncIterable<string> | readonly string[]> => {
   if (file !== null) return { [Symbol.asyncIterator]: () => transcriptLines(file) }
-  const exported = await opencodeExport(userOf(env), cwd, id).catch((cause: unknown) => {
+  const exported = await opencodeExport(createClient(env, cwd), id).catch((cause: unknown) => {
     throw new Error(`OpenCode could not export it (${String(cause)})`, { cause })
   })
   if (!exported.includes('"messages"')) throw new Error('OpenCode has no such session')
