@@ -3,9 +3,9 @@ import { stat } from 'node:fs/promises'
 import path from 'node:path'
 import { findSessions, readTranscript, sessionLines, sessionsIn } from '../agent-cli/index.ts'
 import { transcriptLines, type Lines, type StoredSession } from '../agent-cli/index.ts'
-import { linesFromEnd } from '../node/index.ts'
-import { UsageError, type Terminal } from './command.ts'
-import { CLI_NAMES, theOnly } from './wording.ts'
+import { errorCode, linesFromEnd } from '../node/index.ts'
+import { messageOf, UsageError, type Terminal } from './command.ts'
+import { CLI_NAMES, say, theOnly } from './wording.ts'
 
 /** A session, a file or a stream that the user named. */
 export interface Input {
@@ -75,16 +75,10 @@ const latestHere = async (terminal: Terminal): Promise<Input> => {
   for await (const session of sessionsIn(process.cwd(), terminal.env)) {
     const input = await fromSession(session, terminal)
     if (!(await readTranscript(input.lines, { zone: 'UTC', writtenAt: 0 }))) continue
-    const name = `${CLI_NAMES[session.cli]} ${session.id}`
-    terminal.warn(`turnkeeper: reading this folder's latest session, ${name}`)
+    say(terminal, `reading this folder's latest session, ${CLI_NAMES[session.cli]} ${session.id}`)
     return input
   }
   throw new Error('no session began in this folder; name a file or a session, or - to paste')
-}
-
-const causeOf = (error: unknown): string => {
-  if (!(error instanceof Error)) return String(error)
-  return CAUSES.get('code' in error ? String(error.code) : '') ?? error.message
 }
 
 /**
@@ -105,6 +99,6 @@ export const withInput = async <A>(
   try {
     return await read(piped ? fromBytes(piped) : await open(source ?? '-', terminal))
   } catch (cause) {
-    throw new Error(`${name}: ${causeOf(cause)}`, { cause })
+    throw new Error(`${name}: ${CAUSES.get(errorCode(cause)) ?? messageOf(cause)}`, { cause })
   }
 }

@@ -31,7 +31,7 @@ export const presentOf = (transcript: Transcript, input: Input, env: Terminal['e
 }
 
 /** How much of a session to read. */
-export type Extent = Omit<TranscriptOptions, 'zone' | 'writtenAt'>
+type Extent = Omit<TranscriptOptions, 'zone' | 'writtenAt'>
 
 /** The last exchanges of a session, with its first request, and how it stands. */
 export interface Standing {

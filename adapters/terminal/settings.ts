@@ -2,14 +2,14 @@ import { readRecapSettings, type RecapSettings, type ResumeSettings } from '../.
 import { readAutoresume, settingsNamed } from '../../ports/host.ts'
 import { readMachineSettings } from '../node/index.ts'
 import type { Terminal } from './command.ts'
+import { say } from './wording.ts'
 
 /** The machine's settings, for a command that only reads. Problems that bear on it are reported. */
-export const settingsOn = ({
-  env,
-  warn,
-}: Terminal): { recap: RecapSettings; resume: ResumeSettings } => {
-  const machine = readMachineSettings(env)
+export const settingsOn = (
+  terminal: Terminal,
+): { recap: RecapSettings; resume: ResumeSettings } => {
+  const machine = readMachineSettings(terminal.env)
   const { settings, problems } = readRecapSettings(settingsNamed(machine.settings, 'recap'))
-  for (const problem of [...machine.problems, ...problems]) warn(`turnkeeper: ${problem}`)
+  for (const problem of [...machine.problems, ...problems]) say(terminal, problem)
   return { recap: settings, resume: readAutoresume(machine.settings).settings }
 }

@@ -2,6 +2,11 @@ import { stripVTControlCharacters } from 'node:util'
 import { redact } from '../../core/public.ts'
 import { plainLine } from '../../ports/host.ts'
 import type { TranscriptCli } from '../agent-cli/index.ts'
+import type { Terminal } from './command.ts'
+
+/** Writes a line of our own to standard error. */
+export const say = ({ warn }: Terminal, text: string): void =>
+  warn(`turnkeeper: ${plainLine(text)}`)
 
 const LONGEST_QUOTE = 300
 

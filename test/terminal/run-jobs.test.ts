@@ -151,6 +151,12 @@ describe.concurrent('a job', { timeout: 90_000 }, () => {
     expect(lines('words')).toEqual(['a b', '$(id)', ';'])
   })
 
+  test('offers to cancel only a wait that is left', async ({ expect, onTestFinished }) => {
+    const { seen } = machine(onTestFinished, {}, { other: 'exit 9' }).run('--fallback=other')
+    await until(() => seen.err.includes('drops the wait'))
+    expect(seen.err).toMatch(/other\/default exited[^]*is saved.*drops the wait/)
+  })
+
   test('waits for its own limit when every fallback fails', async ({ expect, onTestFinished }) => {
     const { lines, run } = machine(onTestFinished, {}, { one: 'exit 9', two: 'exit 9' })
     const { seen } = run('--fallback=one 1', '--fallback=two 2')

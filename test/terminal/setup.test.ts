@@ -1,6 +1,6 @@
 // The hosts here are stand-ins. test/hosts/codex/setup.host.ts runs the real ones.
 import { spawnSync } from 'node:child_process'
-import { cpSync } from 'node:fs'
+import { cpSync, writeFileSync } from 'node:fs'
 import path from 'node:path'
 import { expect, test } from 'vitest'
 import { scratch } from '../agent-cli/scratch.ts'
@@ -150,6 +150,22 @@ test('--check names rivals and mistakes in the settings', () => {
     out.match(/[\w-]+(?=(, which)? also resumes)/g).filter((word) => word !== 'which'),
   ).toEqual(['auto-resume', 'unsnooze', 'pi-autoresume', 'claude-auto-retry'])
   expect(out).toContain('autoresume.maxWait')
+})
+
+test('--check names a mistake in notify', () => {
+  const files = { '.config/turnkeeper/settings.json': '{"notify":{"command":"tell me"}}' }
+  const { code, out } = packageWith().setup(userWith({}, files), '--check')
+  expect({ code, out }).toEqual({ code: 1, out: expect.stringContaining('notify.command') })
+})
+
+test("an install in pi is recognised when pi's folder is given from ~", () => {
+  const { root, setup } = packageWith()
+  const pi = answers('1.11.0', 'list) printf "  %s\\n    %s\\n" "$SOURCE" "$FOLDER";;')
+  const user = userWith({ pi }, {}, { PI_CODING_AGENT_DIR: '~/pi', FOLDER: root })
+  writeFileSync(`${root}/package.json`, '{ "name": "turnkeeper" }')
+  user.env.SOURCE = path.relative(`${user.home}/pi`, root)
+  const out = expect.stringContaining('already installed')
+  expect(setup(user)).toEqual({ code: 0, out, changes: [] })
 })
 
 test.each([

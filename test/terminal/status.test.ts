@@ -180,6 +180,14 @@ test('hostile text stays text, and every line fits the terminal', async () => {
   for (const line of lines) expect(line.replace(/[漢字]/g, 'xx').length).toBeLessThanOrEqual(60)
 })
 
+test('a task of emoji that are wide only with their selector is cut to fit', async () => {
+  const user = userWith({}, {}, { NO_COLOR: '1' })
+  await leave(user, { id: 'a', host: 'pi', state: 'finished', task: '❤️'.repeat(25) })
+  const line = onTerminal(user, '').trimEnd()
+  expect(line).toMatch(/❤️…$/)
+  expect(line.replaceAll('❤️', 'xx').length).toBeLessThanOrEqual(60)
+})
+
 test('ids that begin alike are shown as far as tells them apart, from old ones too', async () => {
   const user = userWith({}, { [claude('abcdef1')]: text('claude/normal'), [claude('abcdef2')]: '' })
   expect((await invoke(user, [])).out).toMatch(/^abcdef1 /)

@@ -1,12 +1,13 @@
+import * as O from 'fp-ts/lib/Option.js'
 import { redact } from '../../../core/public.ts'
 import { parsePastTime } from '../../../ports/host.ts'
-import { parse, zoneArgument } from '../arguments.ts'
-import { UsageError, type Command } from '../command.ts'
+import { parse, UsageError, type Run } from '../command.ts'
 import { withInput } from '../input.ts'
+import { say } from '../wording.ts'
 import { damageNote, reportOn } from './report.ts'
 import { verdictOn } from './verdict.ts'
 
-const HELP = `Says how an agent's last turn ended, and what you can do about it.
+export const help = `Says how an agent's last turn ended, and what you can do about it.
 
 Usage: turnkeeper explain [FILE | SESSION_ID | -] [OPTIONS]
 
@@ -28,30 +29,33 @@ const OPTIONS = {
   zone: { type: 'string' },
 } as const
 
+/** Checks `--zone`. Abbreviations are refused: to Node, BST is Bangladesh. */
+const zoneArgument = (timeZone: string): string => {
+  const known = O.isSome(O.tryCatch(() => new Intl.DateTimeFormat('en-US', { timeZone })))
+  if (known && /\/|^(UTC|GMT)$/i.test(timeZone)) return timeZone
+  throw new UsageError(`--zone takes an IANA name such as Europe/Warsaw, not '${timeZone}'`)
+}
+
 /** A window's name can come from the message. */
 const redacted = (_: string, value: unknown) => (typeof value === 'string' ? redact(value) : value)
 
-/** `turnkeeper explain`. */
-export const explain: Command = {
-  help: HELP,
-  run: async (args, terminal) => {
-    const { values, positionals } = parse(args, OPTIONS)
-    const now = terminal.clock.now()
-    const zone = values.zone === undefined ? terminal.clock.zone() : zoneArgument(values.zone)
-    const at = values.at === undefined ? undefined : parsePastTime(values.at, now, zone)
-    if (at === null)
-      throw new UsageError(
-        `--at takes a time such as 8am or 2027-01-02T15:44, not '${values.at ?? ''}'`,
-      )
-    const verdict = await withInput(positionals, terminal, (input) =>
-      verdictOn(input, { zone, writtenAt: at ?? input.writtenAt ?? now }, terminal.env),
+export const run: Run = async (args, terminal) => {
+  const { values, positionals } = parse(args, OPTIONS)
+  const now = terminal.clock.now()
+  const zone = values.zone === undefined ? terminal.clock.zone() : zoneArgument(values.zone)
+  const at = values.at === undefined ? undefined : parsePastTime(values.at, now, zone)
+  if (at === null)
+    throw new UsageError(
+      `--at takes a time such as 8am or 2027-01-02T15:44, not '${values.at ?? ''}'`,
     )
+  const verdict = await withInput(positionals, terminal, (input) =>
+    verdictOn(input, { zone, writtenAt: at ?? input.writtenAt ?? now }, terminal.env),
+  )
 
-    const view = { now, zone, bold: terminal.bold }
-    terminal.print(values.json ? JSON.stringify(verdict.ending, redacted) : reportOn(verdict, view))
-    // An ending has no field for this, and it must not go unsaid.
-    const note = values.json && damageNote(verdict)
-    if (note) terminal.warn(`turnkeeper: ${note}`)
-    return 0
-  },
+  const view = { now, zone, bold: terminal.bold }
+  terminal.print(values.json ? JSON.stringify(verdict.ending, redacted) : reportOn(verdict, view))
+  // An ending has no field for this, and it must not go unsaid.
+  const note = values.json && damageNote(verdict)
+  if (note) say(terminal, note)
+  return 0
 }

@@ -91,13 +91,6 @@ const textOf = async ({ lines }: Input): Promise<string> => {
   return text ?? ''
 }
 
-const pasted = async (input: Input, { zone, writtenAt }: TranscriptOptions): Promise<Turn> => {
-  const text = await textOf(input)
-  const [, refusal] = REFUSALS.find(([applies]) => applies(text)) ?? []
-  if (refusal) throw new Error(refusal)
-  return { items: [], outcome: { kind: 'failed', failure: { text } }, endedAt: writtenAt, zone }
-}
-
 /** Judges a transcript or the text of an error, and rejects anything else. */
 export const verdictOn = async (
   input: Input,
@@ -108,11 +101,14 @@ export const verdictOn = async (
   if (transcript)
     return { ending: presentOf(transcript, input, env), turn: transcript.turn, transcript }
 
-  const turn = await pasted(input, options)
+  const text = await textOf(input)
+  const [, refusal] = REFUSALS.find(([applies]) => applies(text)) ?? []
+  if (refusal) throw new Error(refusal)
+  const { zone, writtenAt: endedAt } = options
+  const turn: Turn = { items: [], outcome: { kind: 'failed', failure: { text } }, endedAt, zone }
   const ending = endingOf(turn)
   // Whoever pastes text says that it is an error. A file may simply be the wrong one.
   const isFile = input.writtenAt !== undefined
-  const text = turn.outcome.kind === 'failed' ? turn.outcome.failure.text : ''
   const unknown = ending.kind === 'stopped' && ending.stop.rule === 'unrecognised'
   if (isFile && (unknown || isSomethingElse(text)))
     throw new Error("is neither an agent's transcript nor a known error")

@@ -1,16 +1,21 @@
 import { recapLine } from '../../../core/public.ts'
 import { recapSettingProblem } from '../../../ports/host.ts'
-import type { RecapModel, RecapSettings, RecapView } from '../../../core/public.ts'
+import type { Conversation, RecapModel, RecapSettings, RecapView } from '../../../core/public.ts'
 import { createRecapper, type Recapper } from '../../../ports/public.ts'
-import { CLI_MODELS, cliCompletion, opencodeModels } from '../../agent-cli/index.ts'
-import { parse } from '../arguments.ts'
-import { UsageError, type Command, type Terminal } from '../command.ts'
-import { withInput } from '../input.ts'
+import {
+  CLI_MODELS,
+  cliCompletion,
+  opencodeModels,
+  reachesOwnEndpoint,
+} from '../../agent-cli/index.ts'
+import { parse, UsageError, type Run, type Terminal } from '../command.ts'
+import { withInput, type Input } from '../input.ts'
+import { conversationIn } from '../present.ts'
 import { settingsOn } from '../settings.ts'
 import { interruptibly } from '../signals.ts'
-import { sessionIn, vendorOf, type Choice, type Session } from './session.ts'
+import { say } from '../wording.ts'
 
-const HELP = `Says in about 40 words where an agent's session stands.
+export const help = `Says in about 40 words where an agent's session stands.
 
 Usage: turnkeeper recap [FILE | SESSION_ID | -] [OPTIONS]
 
@@ -34,6 +39,18 @@ const OPTIONS = {
 
 const WRITERS = ['claude', 'codex', 'opencode', 'local']
 
+/** Who is to write the recap. */
+interface Choice {
+  readonly with?: string | undefined
+  readonly model?: string
+}
+
+interface Session {
+  readonly conversation: Conversation
+  /** Its CLI is known to lead elsewhere now, or it does not say where it led. */
+  readonly rerouted: boolean
+}
+
 const check = ({ with: writer = 'claude', model }: Choice): void => {
   if (!WRITERS.includes(writer))
     throw new UsageError(`--with takes claude, codex, opencode or local, not '${writer}'`)
@@ -41,6 +58,21 @@ const check = ({ with: writer = 'claude', model }: Choice): void => {
   if (writer === 'local') throw new UsageError('--with local uses no model, so drop --model')
   if (recapSettingProblem('model', `${writer}/${model}`))
     throw new UsageError(`--model takes a model's name, not '${model}'`)
+}
+
+/** OpenCode reaches many vendors, and names its models `vendor/model`. */
+const vendorOf = (model: string | undefined): string | undefined => model?.split('/')[0]
+
+/** Once the user has said who may read a session, its own endpoint does not matter. */
+const isRerouted = async (
+  { provider, model }: Conversation,
+  { lines }: Input,
+  choice: Choice,
+  { env }: Terminal,
+): Promise<boolean> => {
+  if (choice.with !== undefined) return false
+  if (provider !== 'opencode') return !(await reachesOwnEndpoint(lines, env))
+  return model === undefined || vendorOf(choice.model ?? model) !== vendorOf(model)
 }
 
 const recapperFor = (
@@ -85,37 +117,32 @@ const excuse = ({ history, notes }: RecapView, session: Session): string => {
   return 'no small model was found; pass --model, for OpenCode as `opencode models` lists it'
 }
 
-/** `turnkeeper recap`. */
-export const recap: Command = {
-  help: HELP,
-  run: async (args, terminal) => {
-    const { values, positionals } = parse(args, OPTIONS)
-    check(values)
-    const { recap: settings, resume } = settingsOn(terminal)
-    const optionsDecide =
-      values.with ?? values.model ?? /^(same-as-agent|metadata)$/.test(settings.model)
-    const choice = optionsDecide ? values : { with: settings.model }
-    const session = await withInput(positionals, terminal, (input) =>
-      sessionIn(input, terminal, choice, {
-        exchanges: settings.exchanges,
-        templates: resume.templates,
-      }),
-    )
-    const recapper = recapperFor(session, choice, settings, terminal)
+export const run: Run = async (args, terminal) => {
+  const { values, positionals } = parse(args, OPTIONS)
+  check(values)
+  const { recap: settings, resume } = settingsOn(terminal)
+  const optionsDecide =
+    values.with ?? values.model ?? /^(same-as-agent|metadata)$/.test(settings.model)
+  const choice = optionsDecide ? values : { with: settings.model }
+  const extent = { exchanges: settings.exchanges, templates: resume.templates }
+  const session = await withInput(positionals, terminal, async (input) => {
+    const conversation = await conversationIn(input, terminal, extent)
+    return { conversation, rerouted: await isRerouted(conversation, input, choice, terminal) }
+  })
+  const recapper = recapperFor(session, choice, settings, terminal)
 
-    return interruptibly(async (interrupt) => {
-      interrupt.addEventListener('abort', () => void recapper.stop())
-      const view = await recapper.generate('session')
-      const [written] = view.history
-      if (view.status.kind === 'failed') throw new Error(view.status.problem)
-      if (!written) return 1
+  return interruptibly(async (interrupt) => {
+    interrupt.addEventListener('abort', () => void recapper.stop())
+    const view = await recapper.generate('session')
+    const [written] = view.history
+    if (view.status.kind === 'failed') throw new Error(view.status.problem)
+    if (!written) return 1
 
-      if (!written.writer && choice.with !== 'local') {
-        if (values.with ?? values.model) throw new Error(excuse(view, session))
-        terminal.warn(`turnkeeper: ${excuse(view, session)}`)
-      }
-      terminal.print(values.json ? JSON.stringify(written) : recapLine(written))
-      return 0
-    })
-  },
+    if (!written.writer && choice.with !== 'local') {
+      if (values.with ?? values.model) throw new Error(excuse(view, session))
+      say(terminal, excuse(view, session))
+    }
+    terminal.print(values.json ? JSON.stringify(written) : recapLine(written))
+    return 0
+  })
 }

@@ -1,14 +1,13 @@
 import { spawnSync } from 'node:child_process'
 import { interactiveCommand } from '../../agent-cli/index.ts'
 import { exitCodeFor, spawnCommand } from '../../node/index.ts'
-import { parse } from '../arguments.ts'
-import { UsageError, type Command, type Terminal } from '../command.ts'
+import { parse, UsageError, type Run, type Terminal } from '../command.ts'
 import { resumeDue, resumeJob } from '../run/stranded.ts'
 import { commandIn } from '../shell.ts'
 import { agentIn, type Agent } from '../status/agents.ts'
 import { ask, lossOf, nameOf } from '../status/ask.ts'
 
-const HELP = `Continues a stopped agent now.
+export const help = `Continues a stopped agent now.
 
 Usage: turnkeeper resume ID
        turnkeeper resume --due
@@ -50,21 +49,17 @@ const reopen = (agent: Agent, { env, stdin, stream }: Terminal): number => {
   return signal ? exitCodeFor(signal) : (status ?? 1)
 }
 
-/** `turnkeeper resume`. */
-export const resume: Command = {
-  help: HELP,
-  run: async (args, terminal) => {
-    const { values, positionals } = parse(args, { due: { type: 'boolean' } })
-    if (values.due && positionals.length > 0) throw new UsageError('--due takes no id')
-    if (values.due) return resumeDue(terminal)
+export const run: Run = async (args, terminal) => {
+  const { values, positionals } = parse(args, { due: { type: 'boolean' } })
+  if (values.due && positionals.length > 0) throw new UsageError('--due takes no id')
+  if (values.due) return resumeDue(terminal)
 
-    const agent = await agentIn(positionals, terminal)
-    const { state, owner } = agent
-    if (state === 'running') throw new Error(`${nameOf(agent)} is already running`)
-    if (owner !== null && (state === 'waiting' || state === 'stopped'))
-      return ask(agent, 'continue', terminal)
-    if (owner !== null || agent.isOpen?.())
-      throw new Error(`${nameOf(agent)} is open in another process; write to it there`)
-    return (await resumeJob(agent.id, terminal)) ?? reopen(agent, terminal)
-  },
+  const agent = await agentIn(positionals, terminal)
+  const { state, owner } = agent
+  if (state === 'running') throw new Error(`${nameOf(agent)} is already running`)
+  if (owner !== null && (state === 'waiting' || state === 'stopped'))
+    return ask(agent, 'continue', terminal)
+  if (owner !== null || agent.isOpen?.())
+    throw new Error(`${nameOf(agent)} is open in another process; write to it there`)
+  return (await resumeJob(agent.id, terminal)) ?? reopen(agent, terminal)
 }

@@ -1,15 +1,14 @@
-import { plainLine } from '../../../ports/host.ts'
-import { planHeadless } from '../../agent-cli/index.ts'
+import { planHeadless, type HeadlessPlan } from '../../agent-cli/index.ts'
 import { findProgram, runProcess } from '../../node/index.ts'
-import { parse } from '../arguments.ts'
-import { UsageError, type Command, type Terminal } from '../command.ts'
+import { messageOf, parse, UsageError, type Run, type Terminal } from '../command.ts'
 import { interruptibly } from '../signals.ts'
-import { contextOf, createJob, type Origin } from './job.ts'
+import { say } from '../wording.ts'
+import { contextOf, createJob, type Origin, type Planned } from './job.ts'
 import { keepRunning } from './keep-running.ts'
 import { givenSettings, SETTING_OPTIONS } from './options.ts'
 import { wordsOf } from './words.ts'
 
-const HELP = `Runs a headless agent. After a limit, waits and continues the same session.
+export const help = `Runs a headless agent. After a limit, waits and continues the same session.
 
 Usage: turnkeeper run [OPTIONS] -- claude -p ...
        turnkeeper run [OPTIONS] -- codex exec ...
@@ -48,19 +47,9 @@ const OPTIONS = {
   'halt-since': { type: 'string' },
 } as const
 
-interface Words {
-  readonly program: string
-  readonly args: readonly string[]
-}
+const commandOf = ([program = '', ...args]: readonly string[]): Planned => ({ program, args })
 
-const commandOf = ([program = '', ...args]: readonly string[]): Words => ({ program, args })
-
-const halt = async (
-  { program, args }: Words,
-  origin: Origin,
-  { clock }: Terminal,
-): Promise<number> => {
-  const plan = planHeadless(args, contextOf(program, origin, clock))
+const halt = async (plan: HeadlessPlan): Promise<number> => {
   if (plan.kind !== 'resumable') return 1
   const session = await plan.run.session('')
   if (session) await plan.run.halt?.(session)
@@ -68,61 +57,47 @@ const halt = async (
 }
 
 const start = async (
-  command: Words,
-  fallbacks: readonly Words[],
+  plan: HeadlessPlan,
+  commands: readonly [Planned, ...Planned[]],
   origin: Origin,
   terminal: Terminal,
 ): Promise<number> => {
-  const { program, args } = command
-  const { clock } = terminal
-  const plan = planHeadless(args, contextOf(program, origin, clock))
+  const [{ program, args }, ...fallbacks] = commands
   for (const fallback of fallbacks)
     if (!findProgram(fallback.program, origin))
       throw new UsageError(`--fallback: '${fallback.program}' is not a program that can be run`)
-  switch (plan.kind) {
-    case 'unsupported':
-      throw new UsageError(
-        `this '${program}' command cannot be resumed; use claude -p, codex exec or opencode run`,
-      )
-    case 'resumable': {
-      if (fallbacks[0] && !plan.run.history)
-        throw new UsageError(
-          '--fallback works only when the first command is claude -p or codex exec',
-        )
-      const job = await createJob([command, ...fallbacks], origin, clock)
-      return interruptibly((signal) => keepRunning(job, 'new', terminal, signal))
-    }
-    case 'one-shot':
-      terminal.warn(`turnkeeper: this run will not be resumed: ${plainLine(plan.why)}`)
-      return interruptibly((signal) =>
-        runProcess(program, args, { env: origin.env, signal, spare: plan.service }),
-      )
+  if (plan.kind === 'unsupported')
+    throw new UsageError(
+      `this '${program}' command cannot be resumed; use claude -p, codex exec or opencode run`,
+    )
+  if (plan.kind === 'one-shot') {
+    say(terminal, `this run will not be resumed: ${plan.why}`)
+    const options = { env: origin.env, spare: plan.service }
+    return interruptibly((signal) => runProcess(program, args, { ...options, signal }))
   }
+  if (fallbacks[0] && !plan.run.history)
+    throw new UsageError('--fallback works only when the first command is claude -p or codex exec')
+  const job = await createJob(commands, origin, terminal.clock)
+  return interruptibly((signal) => keepRunning(job, 'new', terminal, signal))
 }
 
-/** `turnkeeper run`. */
-export const run: Command = {
-  help: HELP,
-  run: async (args, terminal) => {
-    const { env, clock } = terminal
-    const split = args.indexOf('--')
-    const command = commandOf(args.slice(split + 1))
-    if (split < 0 || !command.program)
-      throw new UsageError('put the command after --, as in: turnkeeper run -- claude -p ...')
-    const { values, positionals } = parse(args.slice(0, split), OPTIONS)
-    if (positionals[0]) throw new UsageError(`'${positionals[0]}' belongs after --`)
-    const startedAt = Number(values['halt-since'] ?? clock.now())
-    const origin = { cwd: process.cwd(), env, startedAt, given: givenSettings(values) }
-    if (values['halt-since']) return halt(command, origin, terminal)
-    const fallbacks = (values.fallback ?? []).map((each) => commandOf(wordsOf(each)))
-    try {
-      return await start(command, fallbacks, origin, terminal)
-    } catch (error) {
-      const message = error instanceof Error ? error.message : ''
-      const unstarted = UNSTARTED.find((each) => each.error.test(message))
-      if (!unstarted) throw error
-      terminal.warn(`turnkeeper: ${plainLine(command.program)}: ${unstarted.why}`)
-      return unstarted.code
-    }
-  },
+export const run: Run = async (args, terminal) => {
+  const { env, clock } = terminal
+  const split = args.indexOf('--')
+  const command = commandOf(args.slice(split + 1))
+  if (split < 0 || !command.program)
+    throw new UsageError('put the command after --, as in: turnkeeper run -- claude -p ...')
+  const { values, positionals } = parse(args.slice(0, split), OPTIONS)
+  if (positionals[0]) throw new UsageError(`'${positionals[0]}' belongs after --`)
+  const startedAt = Number(values['halt-since'] ?? clock.now())
+  const origin = { cwd: process.cwd(), env, startedAt, given: givenSettings(values) }
+  const plan = planHeadless(command.args, contextOf(command.program, origin, clock))
+  if (values['halt-since']) return halt(plan)
+  const fallbacks = (values.fallback ?? []).map((each) => commandOf(wordsOf(each)))
+  return start(plan, [command, ...fallbacks], origin, terminal).catch((error: unknown) => {
+    const unstarted = UNSTARTED.find((each) => each.error.test(messageOf(error)))
+    if (!unstarted) throw error
+    say(terminal, `${command.program}: ${unstarted.why}`)
+    return unstarted.code
+  })
 }

@@ -2,7 +2,7 @@ import { endingOf } from '../../../core/public.ts'
 import type { ResumeSettings, Turn, Wait } from '../../../core/public.ts'
 import { causeWords, createCountdown } from '../../../ports/host.ts'
 import type { Terminal } from '../command.ts'
-import { quote } from '../wording.ts'
+import { quote, say } from '../wording.ts'
 
 const CLEAR_LINE = '\r\x1b[K'
 
@@ -26,7 +26,7 @@ export const createDisplay = (terminal: Terminal, settings: ResumeSettings): Run
     say: (text) => {
       const countdown = shown
       draw()
-      terminal.warn(`turnkeeper: ${text}`)
+      say(terminal, text)
       draw(countdown)
     },
   }

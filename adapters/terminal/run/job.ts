@@ -32,7 +32,8 @@ export interface Job extends Origin {
   current: Worker
 }
 
-type Planned = Pick<StoredCommand, 'program' | 'args'> & Partial<StoredCommand>
+/** A command, with whatever was stored of it. */
+export type Planned = Pick<StoredCommand, 'program' | 'args'> & Partial<StoredCommand>
 
 /** A fallback whose session cannot be followed still gets the work, once. */
 const unfollowed = (args: readonly string[]): ResumableRun => ({
@@ -46,18 +47,13 @@ const unfollowed = (args: readonly string[]): ResumableRun => ({
 })
 
 /** Finding the zone starts Intl, which is slow, so that waits until the CLI has been launched. */
-export const contextOf = (program: string, origin: Origin, clock: Clock): RunContext => {
-  const { env, cwd, startedAt } = origin
-  return {
-    program,
-    env,
-    cwd,
-    startedAt,
-    get zone() {
-      return clock.zone()
-    },
-  }
-}
+export const contextOf = (program: string, origin: Origin, clock: Clock): RunContext => ({
+  ...origin,
+  program,
+  get zone() {
+    return clock.zone()
+  },
+})
 
 export const createJob = async (
   [command, ...fallbacks]: readonly [Planned, ...Planned[]],
@@ -94,8 +90,7 @@ export const toStored = (id: string, job: Job): Omit<StoredJob, 'owner'> => {
     launchedAt: times.launchedAt,
     endedAt: times.endedAt,
   }))
-  const stored = { commands, current: workers.indexOf(current) }
-  return { id, cwd, startedAt, given, ...stored }
+  return { id, cwd, startedAt, given, commands, current: workers.indexOf(current) }
 }
 
 /** To the engine, each command is a model that the job can change to. */

@@ -46,7 +46,7 @@ export const keepRunning = async (
   let result: readonly Buffer[] = []
   /** The last turn, until the engine has been told of it. */
   let unreported: Turn | undefined
-  const stored = { exists: entry !== 'new', isSpent: false }
+  const stored = { exists: entry !== 'new', isAnnounced: entry !== 'new', isSpent: false }
 
   const id = (): string => job.first.session ?? ''
   const save = (): Promise<boolean> => jobs.save(toStored(id(), job))
@@ -88,13 +88,17 @@ export const keepRunning = async (
   }
 
   const wait = async (hold: Hold | null, code: number, giveUp: number): Promise<number> => {
-    const isNews = !stored.exists
     if (stored.exists || hold || giveUp === TRY_LATER) stored.exists = await save()
-    const short = id().slice(0, 13)
-    if (stored.exists && isNews)
-      display.say(
-        `job ${id()} is saved · turnkeeper resume ${short} continues it now${hold ? `; turnkeeper cancel ${short} drops the wait` : ''}`,
-      )
+    // A fallback that takes over at once leaves nothing to continue or cancel.
+    const notice = session.lastNotice()
+    const armed = notice && 'wait' in notice ? notice.wait : null
+    const isUnderWay = hold && armed?.via !== undefined && armed.until <= clock.now()
+    if (stored.exists && !stored.isAnnounced && !isUnderWay) {
+      const short = id().slice(0, 13)
+      const cancel = hold ? `; turnkeeper cancel ${short} drops the wait` : ''
+      display.say(`job ${id()} is saved · turnkeeper resume ${short} continues it now${cancel}`)
+      stored.isAnnounced = true
+    }
     return sitOut(hold, code, giveUp)
   }
 

@@ -1,12 +1,10 @@
 // The options of `run` that are settings. They lie over the machine's settings file.
-import {
-  readNotifySettings,
-  type FallbackSettings,
-  type ResumeSettings,
-} from '../../../core/public.ts'
+import { readNotifySettings } from '../../../core/public.ts'
+import type { FallbackSettings, ResumeSettings } from '../../../core/public.ts'
 import { layeredSettings, readAutoresume } from '../../../ports/host.ts'
 import { readMachineSettings } from '../../node/index.ts'
 import { UsageError, type Terminal } from '../command.ts'
+import { say } from '../wording.ts'
 
 export type RunSettings = ResumeSettings & FallbackSettings
 
@@ -25,14 +23,11 @@ const NAMES = {
 }
 
 export const SETTING_OPTIONS = {
-  'max-wait': { type: 'string' },
-  'max-unattended': { type: 'string' },
-  'max-resumes': { type: 'string' },
-  reserve: { type: 'string' },
+  ...Object.fromEntries(
+    Object.values(NAMES).map((name) => [name.slice(2), { type: 'string' } as const]),
+  ),
   'paid-overage': { type: 'boolean' },
   'no-paid-overage': { type: 'boolean' },
-  'quiet-hours': { type: 'string' },
-  'fallback-after': { type: 'string' },
 } as const
 
 /** Picks the settings out of the parsed options. A wrong one is a usage error. */
@@ -51,14 +46,13 @@ export const givenSettings = (values: Readonly<Record<string, unknown>>): GivenS
 /** A reset within `--max-wait` is waited for however distant, unless the settings file alone says not. */
 const ANY_RESET = { maxWait: '366d' }
 
-export const settingsFor = (given: GivenSettings, { env, warn }: Terminal): RunSettings => {
+export const settingsFor = (given: GivenSettings, terminal: Terminal): RunSettings => {
   const options = { autoresume: 'maxHold' in given ? { ...ANY_RESET, ...given } : given }
-  const machine = readMachineSettings(env)
+  const machine = readMachineSettings(terminal.env)
   const layers = [{ autoresume: ANY_RESET }, machine.settings, options]
   const { settings, problems } = readAutoresume(layers.reduce(layeredSettings))
   // The user may be gone by the time that the first notification fails.
   const notify = readNotifySettings(machine.settings).problems
-  for (const problem of [...machine.problems, ...problems, ...notify])
-    warn(`turnkeeper: ${problem}`)
+  for (const problem of [...machine.problems, ...problems, ...notify]) say(terminal, problem)
   return { ...settings, names: NAMES, outlives: true }
 }

@@ -1,17 +1,15 @@
 // Going on with a stored job whose process has ended.
 import { stat } from 'node:fs/promises'
-import { plainLine } from '../../../ports/host.ts'
 import { findProgram, isProcessAlive } from '../../node/index.ts'
-import type { Terminal } from '../command.ts'
+import { messageOf, type Terminal } from '../command.ts'
 import { interruptibly } from '../signals.ts'
+import { say } from '../wording.ts'
 import { createDisplay } from './display.ts'
 import { createJob, type Job } from './job.ts'
 import { openJobs, type Jobs, type StoredJob } from './jobs.ts'
 import { keepRunning } from './keep-running.ts'
 import { settingsFor } from './options.ts'
 import { createSession } from './session.ts'
-
-const say = ({ warn }: Terminal, text: string): void => warn(`turnkeeper: ${plainLine(text)}`)
 
 const jobsOf = (terminal: Terminal): Jobs => openJobs(terminal.env, (text) => say(terminal, text))
 
@@ -89,7 +87,7 @@ export const resumeDue = (terminal: Terminal): Promise<number> =>
       return isProcessAlive(stored.owner) ? null : takeOver(stored, 'due', terminal, interrupt)
     }
     const failed = (error: unknown): number => {
-      say(terminal, error instanceof Error ? error.message : String(error))
+      say(terminal, messageOf(error))
       return 1
     }
     const codes = await Promise.all((await jobs.ids()).map((id) => resumeIfDue(id).catch(failed)))

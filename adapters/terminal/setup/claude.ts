@@ -1,8 +1,7 @@
-import { readdir } from 'node:fs/promises'
 import path from 'node:path'
 import * as t from 'io-ts'
 import { jsonIn } from '../../../ports/host.ts'
-import { claudeFolder } from '../../agent-cli/index.ts'
+import { claudeFolder, claudePolicyFiles } from '../../agent-cli/index.ts'
 import { commandsIn, removeCopies, textAt, valuesOf } from './files.ts'
 import type { Host } from './host.ts'
 
@@ -25,23 +24,6 @@ const answerIn = <A>(codec: t.Type<A>, text: string): A => {
   throw new Error('its list of plugins has a form that this turnkeeper does not know')
 }
 
-const MANAGED: Partial<Record<NodeJS.Platform, string>> = {
-  darwin: '/Library/Application Support/ClaudeCode',
-  win32: String.raw`C:\Program Files\ClaudeCode`,
-}
-
-/** An organisation's settings: those on this machine, and the copy of those that it serves. */
-const policyFiles = async (folder: string): Promise<readonly string[]> => {
-  const managed = MANAGED[process.platform] ?? '/etc/claude-code'
-  const more = path.join(managed, 'managed-settings.d')
-  const names = await readdir(more).catch(() => [])
-  return [
-    path.join(managed, 'managed-settings.json'),
-    ...names.filter((name) => name.endsWith('.json')).map((name) => path.join(more, name)),
-    path.join(folder, 'remote-settings.json'),
-  ]
-}
-
 const switchedOn = async (file: string, keys: readonly string[]): Promise<readonly string[]> => {
   const json = jsonIn(await textAt(file))
   return keys
@@ -61,7 +43,7 @@ export const claude: Host = {
     const plugins = answerIn(Plugins, await ask(['plugin', 'list', '--json']))
     const markets = answerIn(Marketplaces, await ask(['plugin', 'marketplace', 'list', '--json']))
     const ours = plugins.find(({ id }) => id === ID)
-    const policies = (await policyFiles(folder)).map((file) =>
+    const policies = (await claudePolicyFiles(user)).map((file) =>
       switchedOn(file, ['allowManagedModsOnly', 'allowManagedHooksOnly', 'disableAllHooks']),
     )
     const byPolicy = (await Promise.all(policies)).flat()

@@ -1,19 +1,22 @@
 import path from 'node:path'
-import { readRecapSettings } from '../../../core/public.ts'
-import { plainLine, readAutoresume, settingsNamed } from '../../../ports/host.ts'
-import type { Env } from '../../agent-cli/index.ts'
-import { homeFolder, readMachineSettings } from '../../node/index.ts'
-import { parse } from '../arguments.ts'
-import { UsageError, type Command } from '../command.ts'
+import { readNotifySettings } from '../../../core/public.ts'
+import { plainLine } from '../../../ports/host.ts'
+import { homeFolder, readHostSettings, readMachineSettings, type Env } from '../../node/index.ts'
+import { messageOf, parse, UsageError, type Run } from '../command.ts'
 import manifest from '../package.json' with { type: 'json' }
 import { check, install, remove, type Action, type Report } from './actions.ts'
+import { claude } from './claude.ts'
+import { codex } from './codex.ts'
 import type { Host } from './host.ts'
-import { HOSTS } from './hosts.ts'
 import { shellRivals, userFor, versionOf } from './inspect.ts'
+import { opencode } from './opencode.ts'
+import { pi } from './pi.ts'
 
+/** To support another host, add its file and its record here. */
+const HOSTS: readonly Host[] = [claude, codex, opencode, pi]
 const NAMES = HOSTS.map(({ name }) => name)
 
-const HELP = `Installs turnkeeper in an agent's own interface, through its plugin command.
+export const help = `Installs turnkeeper in an agent's own interface, through its plugin command.
 
 Usage: turnkeeper setup [${NAMES.join(' | ')}]... [--remove | --check]
 
@@ -57,16 +60,14 @@ const actOn = async (host: Host, action: Action, env: Env): Promise<Report | nul
     head = `${host.title} ${version}`.trim()
     return headed(head, await action({ host, user, version, root: ROOT }))
   } catch (error) {
-    return headed(head, { ok: false, lines: [error instanceof Error ? error.message : 'failed'] })
+    return headed(head, { ok: false, lines: [messageOf(error)] })
   }
 }
 
 const checkMachine = (env: Env): Report => {
-  const { settings, problems: unreadable } = readMachineSettings(env)
   const problems = [
-    ...unreadable,
-    ...readAutoresume(settings).problems,
-    ...readRecapSettings(settingsNamed(settings, 'recap')).problems,
+    ...readHostSettings({}, env).problems,
+    ...readNotifySettings(readMachineSettings(env).settings).problems,
     ...shellRivals(homeFolder(env)).map(
       ({ name, file }) => `${file} starts ${name}, which also resumes sessions. Remove it there.`,
     ),
@@ -76,31 +77,27 @@ const checkMachine = (env: Env): Report => {
   return headed(`turnkeeper ${manifest.version}`, { ok, lines })
 }
 
-/** `turnkeeper setup`. */
-export const setup: Command = {
-  help: HELP,
-  run: async (args, { env, print }) => {
-    const { values, positionals } = parse(args, OPTIONS)
-    if (values.remove && values.check) throw new UsageError('give --remove or --check, not both')
-    const action = values.remove ? remove : values.check ? check : install
-    const named = [...new Set(positionals.map(hostNamed))]
+export const run: Run = async (args, { env, print }) => {
+  const { values, positionals } = parse(args, OPTIONS)
+  if (values.remove && values.check) throw new UsageError('give --remove or --check, not both')
+  const action = values.remove ? remove : values.check ? check : install
+  const named = [...new Set(positionals.map(hostNamed))]
 
-    const outcomes: boolean[] = []
-    const show = ({ ok, lines }: Report): void => {
-      outcomes.push(ok)
-      print(lines.map(plainLine).join('\n  '))
+  const outcomes: boolean[] = []
+  const show = ({ ok, lines }: Report): void => {
+    outcomes.push(ok)
+    print(lines.map(plainLine).join('\n  '))
+  }
+  for (const host of named.length > 0 ? named : HOSTS) {
+    const report = await actOn(host, action, env)
+    if (report) show(report)
+    else if (named.length > 0) {
+      show({ ok: false, lines: [`${host.title}: \`${host.name}\` is not on the PATH`] })
     }
-    for (const host of named.length > 0 ? named : HOSTS) {
-      const report = await actOn(host, action, env)
-      if (report) show(report)
-      else if (named.length > 0) {
-        show({ ok: false, lines: [`${host.title}: \`${host.name}\` is not on the PATH`] })
-      }
-    }
-    if (outcomes.length === 0) {
-      show({ ok: false, lines: [`None of ${NAMES.join(', ')} is on the PATH.`] })
-    }
-    if (values.check) show(checkMachine(env))
-    return outcomes.every(Boolean) ? 0 : 1
-  },
+  }
+  if (outcomes.length === 0) {
+    show({ ok: false, lines: [`None of ${NAMES.join(', ')} is on the PATH.`] })
+  }
+  if (values.check) show(checkMachine(env))
+  return outcomes.every(Boolean) ? 0 : 1
 }

@@ -1,4 +1,4 @@
-import type { Env } from '../../agent-cli/index.ts'
+import type { CliUser } from '../../agent-cli/index.ts'
 import type { ProcessOptions } from '../../node/index.ts'
 
 /** The arguments of one run of a host's program. */
@@ -7,9 +7,7 @@ export type Step = readonly string[]
 /** A change to a settings file, where the host has no command for it. Resolves to the files changed. */
 export type Edit = (user: User) => Promise<readonly string[]>
 
-export interface User {
-  readonly home: string
-  readonly env: Env
+export interface User extends CliUser {
   /** Runs the host's program, and resolves to what it printed. Rejects if it fails. */
   readonly ask: (step: Step, talk?: Pick<ProcessOptions, 'input' | 'until'>) => Promise<string>
 }

@@ -1,8 +1,7 @@
 // What state a host is in. Nothing here changes it.
 import { existsSync, readdirSync, readFileSync, realpathSync } from 'node:fs'
 import path from 'node:path'
-import type { Env } from '../../agent-cli/index.ts'
-import { captureProcess, homeFolder } from '../../node/index.ts'
+import { captureProcess, errorCode, homeFolder, type Env } from '../../node/index.ts'
 import { quote } from '../wording.ts'
 import type { Host, Install, Survey, User } from './host.ts'
 
@@ -33,7 +32,7 @@ export const versionOf = ({ ask }: User): Promise<string | null> =>
   ask(['--version']).then(
     (text) => /\d+\.\d+\.\d+/.exec(text)?.[0] ?? '',
     (error: unknown) => {
-      if (error instanceof Error && 'code' in error && error.code === 'ENOENT') return null
+      if (errorCode(error) === 'ENOENT') return null
       throw error
     },
   )

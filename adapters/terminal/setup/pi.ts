@@ -2,6 +2,7 @@ import path from 'node:path'
 import { stripVTControlCharacters } from 'node:util'
 import * as t from 'io-ts'
 import { jsonIn } from '../../../ports/host.ts'
+import { piFolder } from '../../agent-cli/index.ts'
 import { textAt } from './files.ts'
 import type { Host } from './host.ts'
 
@@ -20,17 +21,14 @@ export const pi: Host = {
   versions: { oldest: '1.11.0', tested: ['1.11.0'] },
   source: '.',
   plugin: 'adapters/pi/dist',
-  survey: async ({ ask, env, home }) => {
-    const agent = env.PI_CODING_AGENT_DIR || path.join(home, '.pi/agent')
-    const listed = packagesIn(await ask(['list'])).map(async ([, source = '', folder]) => {
+  survey: async (user) => {
+    const listed = packagesIn(await user.ask(['list'])).map(async ([, source = '', folder]) => {
       const manifest = folder && jsonIn(await textAt(path.join(folder, 'package.json')))
+      // pi saves a folder by its path from the settings.
+      const isRemote = /^\w{3,}:|@/.test(source) && !source.startsWith('.')
       return {
         name: Manifest.is(manifest) ? manifest.name : source,
-        // pi saves a folder by its path from the settings.
-        source:
-          /^\w{3,}:|@/.test(source) && !source.startsWith('.')
-            ? source
-            : path.resolve(agent, source),
+        source: isRemote ? source : path.resolve(piFolder(user), source),
       }
     })
     const packages = await Promise.all(listed)

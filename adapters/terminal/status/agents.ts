@@ -2,15 +2,15 @@
 import * as t from 'io-ts'
 import * as core from '../../../core/public.ts'
 import type { AgentSummary, QuotaFact, Templates } from '../../../core/public.ts'
-import { jsonIn, plainLine } from '../../../ports/host.ts'
+import { jsonIn } from '../../../ports/host.ts'
 import { listAgents, type SharedFolder } from '../../../ports/public.ts'
 import { findSessions, listSessions, sessionHeader, sessionLines } from '../../agent-cli/index.ts'
 import type { Lines, StoredSession, Transcript } from '../../agent-cli/index.ts'
 import { machineFolder, sharedFolder } from '../../node/index.ts'
-import { UsageError, type Terminal } from '../command.ts'
+import { messageOf, UsageError, type Terminal } from '../command.ts'
 import { presenceIn, standingIn, type Standing } from '../present.ts'
 import { settingsOn } from '../settings.ts'
-import { theOnly } from '../wording.ts'
+import { say, theOnly } from '../wording.ts'
 
 /** An agent's summary, and what its CLI's own record adds. */
 export interface Agent extends AgentSummary {
@@ -133,8 +133,7 @@ const merged = async (
     const summary = unjoined.get(session.id)
     unjoined.delete(session.id)
     const read = await fromSession(session, fixed, templates).catch((error: unknown) => {
-      const why = error instanceof Error ? error.message : String(error)
-      terminal.warn(plainLine(`turnkeeper: ${session.file ?? session.id} cannot be read: ${why}`))
+      say(terminal, `${session.file ?? session.id} cannot be read: ${messageOf(error)}`)
       return null
     })
     return joined(summary, read)

@@ -2,13 +2,12 @@ import * as O from 'fp-ts/lib/Option.js'
 import { formatTime, parseDuration, parsePastTime, plainLine } from '../../../ports/host.ts'
 import { sessionFolders } from '../../agent-cli/index.ts'
 import { homeFolder, machineFolder } from '../../node/index.ts'
-import { parse } from '../arguments.ts'
-import { UsageError, type Command, type Terminal } from '../command.ts'
+import { parse, UsageError, type Run, type Terminal } from '../command.ts'
 import { agentsSince, type Agent } from './agents.ts'
 import { screenOf } from './screen.ts'
 import { gaugesOf } from './usage.ts'
 
-const HELP = `Shows each plan's usage, and lists every agent, those that need you first.
+export const help = `Shows each plan's usage, and lists every agent, those that need you first.
 
 Usage: turnkeeper [status] [OPTIONS]
 
@@ -74,14 +73,7 @@ const linesOf = async (
   const { agents, ids } = await agentsSince(since, terminal)
   if (json) return [jsonOf(agents)]
   const width = (stream('stdout').isTTY && stream('stdout').columns) || Infinity
-  const view = {
-    now: clock.now(),
-    zone: clock.zone(),
-    home: homeFolder(env),
-    width,
-    bold,
-    ids,
-  }
+  const view = { now: clock.now(), zone: clock.zone(), home: homeFolder(env), width, bold, ids }
   const screen = screenOf(await gaugesOf(agents, terminal), agents, view)
   return agents.length > 0 ? screen : [...screen, ...nothingSince(since, terminal)]
 }
@@ -110,17 +102,13 @@ const watch = async (
   }
 }
 
-/** `turnkeeper status`. */
-export const status: Command = {
-  help: HELP,
-  run: async (args, terminal) => {
-    const { values, positionals } = parse(args, OPTIONS)
-    if (positionals.length > 0)
-      throw new UsageError('status takes no id; try `turnkeeper explain ID`')
-    const { json = false } = values
-    const look = (on: Terminal) => linesOf(sinceIn(values.since, on), json, on)
-    if (values.watch) await watch(look, !json && terminal.stream('stdout').isTTY === true, terminal)
-    else terminal.print((await look(terminal)).join('\n'))
-    return 0
-  },
+export const run: Run = async (args, terminal) => {
+  const { values, positionals } = parse(args, OPTIONS)
+  if (positionals.length > 0)
+    throw new UsageError('status takes no id; try `turnkeeper explain ID`')
+  const { json = false } = values
+  const look = (on: Terminal) => linesOf(sinceIn(values.since, on), json, on)
+  if (values.watch) await watch(look, !json && terminal.stream('stdout').isTTY === true, terminal)
+  else terminal.print((await look(terminal)).join('\n'))
+  return 0
 }

@@ -30,13 +30,10 @@ const widthOf = (text: string): number =>
 const cut = (text: string, limit: number): string => {
   if (widthOf(text) <= limit) return text
   let room = limit - widthOf('…')
-  const chars = Array.from(text)
-  return `${chars
-    .slice(
-      0,
-      chars.findIndex((char) => (room -= widthOf(char)) < 0),
-    )
-    .join('')}…`
+  // A variation selector widens the character before it, so the two are measured together.
+  const chars = text.match(/.\ufe0f?/gsu) ?? []
+  const end = chars.findIndex((char) => (room -= widthOf(char)) < 0)
+  return `${chars.slice(0, end).join('')}…`
 }
 
 /** Lines up cells in columns, each with a gap after it. */
@@ -104,17 +101,11 @@ const agentLines = (agents: readonly Agent[], view: View): readonly string[] => 
   const starts = new Set(agents.map(({ id }) => id.slice(0, SHORTEST_ID)))
   const alike = view.ids.filter((id) => starts.has(id.slice(0, SHORTEST_ID)))
   const rows = agents.map((agent) => ({ agent, id: shortId(agent.id, alike) }))
-  const heads = aligned(
-    rows.map(({ agent, id }) =>
-      [
-        id,
-        folderOf(agent.cwd, view),
-        agent.host,
-        agent.state.replace('-', ' '),
-        timeOf(agent, view),
-      ].map(plainLine),
-    ),
-  )
+  const cells = rows.map(({ agent, id }) => {
+    const state = agent.state.replace('-', ' ')
+    return [id, folderOf(agent.cwd, view), agent.host, state, timeOf(agent, view)].map(plainLine)
+  })
+  const heads = aligned(cells)
   return rows.map(({ agent, id }, at) => {
     const head = heads[at] ?? ''
     const words = wordsOf(
