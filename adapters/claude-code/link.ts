@@ -23,6 +23,12 @@ export interface RateLimit {
   readonly resetsAt?: string
 }
 
+export interface EndedRequest {
+  readonly replied: boolean
+  readonly isMain: boolean
+  readonly rateLimits: readonly RateLimit[]
+}
+
 /** The engine's state, and the session that saved it. Claude Code holds it, so it outlasts a helper. */
 export interface Saved extends Pick<Snapshot, 'job' | 'transcript'> {
   readonly agent: string
@@ -41,14 +47,16 @@ export interface Mod {
   readonly save: (saved: Saved) => Promise<void>
 }
 
-/** What the mod tells the helper, all of it about the main conversation. Times are epoch ms. */
+/** What the mod tells the helper. Times are epoch ms. */
 export interface Helper {
   readonly userWrote: (text: string, at: number) => Promise<void>
   readonly turnStarted: (at: number) => Promise<void>
   readonly asking: (isAsking: boolean) => void
-  /** Asked between tool calls. False if a guard pauses the turn, which the mod then ends. */
+  /** Asked before a request of the main conversation. False if a guard pauses the turn, which the mod then ends. */
   readonly mayGoOn: (step: string) => Promise<boolean>
-  readonly requestEnded: (replied: boolean, limits: readonly RateLimit[]) => Promise<void>
+  /** Asked before a subagent's request. If a guard holds that, what it is to answer instead. */
+  readonly inPlaceOfRequest: () => Promise<string | null>
+  readonly requestEnded: (request: EndedRequest) => Promise<void>
   readonly turnEnded: (reason: string, at: number) => Promise<void>
   readonly noticed: (text: string) => Promise<void>
   /** Claude Code's own wait has ended, and it will not continue. */

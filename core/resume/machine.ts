@@ -319,8 +319,12 @@ const onBetweenTools = (input: Input<PhaseKind, 'between-tools'>): Transition =>
   const stop = { kind: 'limit', rule: `guard ${step.why}`, reset } as const
   const end: TurnEnd = { ...event.end, ending: { kind: 'stopped', stop } }
   const seen = { ...state.seen, id: end.id, at: end.at }
-  const arming = admit(askFor('arm', state, end), input)
-  return andThen(leave({ ...withProgress(state), seen, round: 0 }, 'went-on'), (next) => {
+  const paused = { ...withProgress(state), seen, round: 0 }
+  if (isCancelled(state)) return enter(paused, { kind: 'offered', end, reason: 'cancelled' })
+  // A turn that nobody typed can begin during a wait, which then carries on as this one.
+  const isWaiting = state.phase.kind === 'waiting'
+  const arming = isWaiting ? step : admit(askFor('arm', state, end), input)
+  return andThen(isWaiting ? stay(paused) : leave(paused, 'went-on'), (next) => {
     if (step.kind === 'refuse') return refuse(next, end, step.why)
     if (arming.kind === 'refuse') return refuse(next, end, arming.why)
     const plan = policy.planFor(end.ending, { ...settings, maxWait: Infinity }, now, next.counts)

@@ -87,10 +87,13 @@ export const createRetryHook = (
         await engine.requesting(agent)
       }
       served.add(session)
-      if (agent !== session) return true
       const step = () => engine.betweenTools(agent, `step ${clock.now()}`, route)
       // If a message from the user ended the pause, nothing stands and the turn goes on.
-      return (await hold(agent, agent, step)) !== false || !(await engine.view(agent)).standing
+      const goesOn =
+        (await hold(agent, session, step)) !== false || !(await engine.view(agent)).standing
+      // A parent's last reply came before its subagent's pause, and must not lift the cancel.
+      if (!goesOn) served.delete(agent)
+      return goesOn
     },
     responded: (session, route, headers) => {
       lastHeaders.set(session, headers)

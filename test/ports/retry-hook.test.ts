@@ -79,6 +79,33 @@ test.for([
   expect(await engine.view('a')).toMatchObject({ wait: null, standing: { status: 'stopped' } })
 })
 
+test.for([
+  ['goes on at the reset', ({ clock }) => clock.advance(2 * HOUR), true],
+  ['ends with its parent on a cancel', ({ engine }) => engine.act('a', 'cancel'), false],
+])('an unattended subagent pauses before paid usage, and %s', async ([, then, goesOn]) => {
+  const here = world()
+  const { hook, limit, clock, engine } = here
+  await Promise.all([
+    hook.failed('a', route, limit(HOUR)),
+    settle().then(() => clock.advance(2 * HOUR)),
+  ])
+  expect([await hook.requesting('a', route), await hook.requesting('child', route)]).toEqual([
+    true,
+    true,
+  ])
+  const window = { minutes: 300, models: '', usedPercent: 100, resetsAt: clock.now() + HOUR }
+  await engine.sawUsage(route, { windows: [window], paid: true })
+  const answers = []
+  void hook.requesting('child', route).then((each) => answers.push(each))
+  await settle()
+  await clock.advance(1000)
+  expect(answers).toEqual([])
+  await then(here)
+  await settle()
+  expect([...answers, await hook.requesting('a', route)]).toEqual([goesOn, goesOn])
+  expect((await engine.view('a')).wait).toBeNull()
+})
+
 test('a recap of a held turn names its stop', async () => {
   const { hook, limit, clock, engine } = world()
   void hook.failed('a', route, limit(HOUR))

@@ -91,6 +91,23 @@ describe.for([
     expect(host.sent).toHaveLength(2)
   })
 
+  test('keeps one wait, or a cancel, when a turn that nobody typed is paused too', async () => {
+    const host = await launch({ settings: { ...settings, maxUnattended: HOUR } })
+    const pausesAgain = async (id) => {
+      await host.clock.advance(HOUR)
+      await host.engine.turnStarted('x', 'other')
+      return host.engine.mustPause('x', id, route)
+    }
+    await host.resume()
+    await host.step(...figures)
+    expect(await pausesAgain('a background task')).toBe(true)
+    expect(host.lines.slice(-2)).toEqual(Array(2).fill(expect.stringMatching(/^◦ paused/)))
+    await host.engine.act('x', 'cancel')
+    expect(await pausesAgain('another')).toBe(true)
+    await host.clock.advance(5 * HOUR)
+    expect([host.sent.length, host.lines.at(-1)]).toEqual([1, '■ wait cancelled · as you asked'])
+  })
+
   test('gives way to Continue, and never touches the user’s own turn', async () => {
     const host = await launch({ settings })
     await host.resume()

@@ -14,7 +14,9 @@ import { printingEvents, readEvents } from './headless-events.ts'
 import { planWindows } from './usage.ts'
 
 const PAUSE = 'pause'
-const UNFINISHED = 'This subagent was paused to save usage, and its task is not finished.'
+
+/** What a subagent of Claude Code's answers in place of a request that a guard holds. */
+export const UNFINISHED = 'This subagent was paused to save usage, and its task is not finished.'
 
 /** Claude Code reads the `$` calls from the source. If we cannot be reached, the work goes on. */
 const modFor = (socket: string): string => `

@@ -1,6 +1,7 @@
 // Tells the engine what the mod hears, and keeps clear of Claude Code's own wait.
 import { turnEndOf, type Look, type Turn, type TurnEnd } from '../../../core/public.ts'
 import { autoresumeReply, createKeyQueue } from '../../../ports/host.ts'
+import { PAUSED_SUBAGENT } from '../../agent-cli/index.ts'
 import { systemClock as clock } from '../../node/index.ts'
 import type { Helper, Mod, Snapshot } from '../link.ts'
 import { isOwnState } from './background.ts'
@@ -153,11 +154,15 @@ export const openSession = async (mod: Mod): Promise<Session> => {
         current.isPaused = await engine.mustPause(agent, step, await routeOf(session))
         return !current.isPaused
       }),
-    requestEnded: (replied, limits) =>
+    inPlaceOfRequest: () =>
+      inOrder(async (session) =>
+        (await engine.isHeldBack(agent, await routeOf(session))) ? PAUSED_SUBAGENT : null,
+      ),
+    requestEnded: ({ replied, isMain, rateLimits }) =>
       inOrder(async (session) => {
         const route = await routeOf(session)
-        if (!current.isPaused) await engine.sawUsage(route, usageIn(limits, replied))
-        if (replied) await engine.replied(agent, route)
+        if (replied || !current.isPaused) await engine.sawUsage(route, usageIn(rateLimits, replied))
+        if (replied && isMain) await engine.replied(agent, route)
       }),
     turnEnded: (reason, at) => {
       const turn = Object.assign(current, { isRunning: false, menuUntil: at + MENU_MS })

@@ -24,6 +24,8 @@ export function register(on: On): void {
   /** Unset where another program is in charge: headless runs, and Paseo's agents. */
   let link: Connection | undefined
   let headStart: { cancel: () => void } | undefined
+  /** The next request is the user's own, so it need not wait for the guards. */
+  let isTyped = true
 
   // The first request waits for this hook, so it waits for nothing.
   on('session.start', ($, e, next) => {
@@ -47,9 +49,11 @@ export function register(on: On): void {
     const isOwn = e.origin.kind === 'auto-continuation' && OWN_CONTINUATION.test(e.text)
     if (isOwn && (await link?.ask((helper) => helper.hasResumed())))
       return { drop: 'turnkeeper has already resumed this work' }
+    const isUsers = FROM_USER.includes(e.origin.kind)
+    isTyped ||= isUsers
     const entered = await next(e)
-    if (FROM_USER.includes(e.origin.kind) && !('drop' in entered && entered.drop))
-      link?.tell((helper) => helper.userWrote(e.text, at))
+    if ('drop' in entered && entered.drop) isTyped = false
+    else if (isUsers) link?.tell((helper) => helper.userWrote(e.text, at))
     return entered
   })
 
@@ -62,13 +66,22 @@ export function register(on: On): void {
   })
 
   on('turn.step', async function* ($, e, next) {
-    if (!link || e.agentId) return yield* next(e)
-    const step = `${e.turnId}:${e.index}`
-    if (e.index > 0 && (await link.ask((helper) => helper.mayGoOn(step))) === false)
-      await $.turn.abort({ turnId: e.turnId })
+    if (!link) return yield* next(e)
+    const { turnId, index, agentId } = e
+    if (agentId) {
+      // A subagent's turn cannot be aborted, so its step is answered with no request.
+      const text = await link.ask((helper) => helper.inPlaceOfRequest())
+      if (text) {
+        yield { kind: 'text', index: 0, text }
+        return { turnId, index, answer: text, toolUses: [], stopReason: 'end_turn', usage: null }
+      }
+    } else if (isTyped) isTyped = false
+    else if ((await link.ask((helper) => helper.mayGoOn(`${turnId}:${index}`))) === false)
+      await $.turn.abort({ turnId })
     const response = yield* next(e)
     const { rateLimits } = await $.session.usage()
-    void link.ask((helper) => helper.requestEnded(response.stopReason !== null, rateLimits))
+    const replied = response.stopReason !== null
+    void link.ask((helper) => helper.requestEnded({ replied, isMain: !agentId, rateLimits }))
     return response
   })
 

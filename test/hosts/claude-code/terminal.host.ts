@@ -4,7 +4,7 @@ import { expect, test as base, vi } from 'vitest'
 import { sharedFolder, systemClock as clock } from '../../../adapters/node/index.ts'
 import { askOwner, listAgents } from '../../../ports/public.ts'
 import { using } from '../cli/support/plan.js'
-import { runs, says } from '../cli/support/provider.js'
+import { calls, delegates, runs, says } from '../cli/support/provider.js'
 import { keyLimit, overloaded, planLimit } from './replies.js'
 import { createUser } from './terminal.js'
 import { until } from '../until.js'
@@ -379,6 +379,28 @@ test('unattended work stops at paid extra usage, and a permission shows in the s
   await claude.shows(/paidOverage/)
   await untilListed(me, ['waiting'])
   expect(me.work).toHaveLength(2)
+})
+
+test.for([
+  ['that its parent waits for', delegates('Look into it')],
+  [
+    'in the background',
+    calls('Agent', { description: 'Do it', prompt: 'Look into it', run_in_background: true }),
+  ],
+])('a subagent %s stops at paid extra usage too', async ([, starts], { user }) => {
+  const me = await user({ hasPlan: true, settings: { autoresume: { backoff: ['1s'] } } })
+  const resets = []
+  me.script(overloaded(), starts, (response, request) => {
+    if (sent(request).includes('fix the parser')) return says('Started.')(response, request)
+    resets.push(Math.ceil(Date.now() / 1000) * 1000 + 15_000)
+    using({ percent: 100, resetsAt: resets[0], paid: true }, runs('sleep 3'))(response, request)
+  })
+  const claude = await me.open(['--permission-mode', 'default', '--allowedTools', 'Bash,Agent'])
+  await claude.enter('fix the parser')
+  await claude.shows(/paused.*paidOverage/)
+  const told = await until(() => me.work.find((each) => sent(each).includes('is not finished')))
+  expectResumed(told, resets[0])
+  expect(resets).toHaveLength(1)
 })
 
 test('without Node the mod says so, and Claude Code works on', async ({ user }) => {

@@ -56,16 +56,20 @@ test.concurrent.for(['held', 'taken up after kill -9'])(
   },
 )
 
-test('in 2.x, unattended work pauses before it spends more paid usage', async () => {
+test.for([
+  ['unattended work', []],
+  ['an unattended subagent', [delegates]],
+])('in 2.x, %s pauses before it spends more paid usage', async ([, first]) => {
   const { requests, script, serve, status } = await userOf('opencode2')
   const paid = using({ percent: 100, resetsAt: Date.now() + 3_600_000, paid: true }, runs('true'))
-  script((...asked) => planSpent('opencode2', Date.now() + 2000)(...asked), paid, says('Done.'))
+  const limit = (...asked) => planSpent('opencode2', Date.now() + 2000)(...asked)
+  script(limit, ...first, paid, says('Done.'))
   await (await serve()).start('Fix the tests')
-  await eventually(() => requests).toHaveLength(2)
+  await eventually(() => requests).toHaveLength(2 + first.length)
   await eventually(async () => JSON.parse(await status())[0].resumeAt).toBeGreaterThan(
     Date.now() + 1_800_000,
   )
-  expect(requests).toHaveLength(2)
+  expect(requests).toHaveLength(2 + first.length)
 })
 
 test('`opencode run` of 1.x is left to its own sleep', async () => {
