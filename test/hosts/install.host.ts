@@ -1,14 +1,13 @@
 // The packages as a user gets them, installed outside the checkout.
-import { execFile } from 'node:child_process'
 import * as fs from 'node:fs'
 import { tmpdir } from 'node:os'
 import path from 'node:path'
 import { pathToFileURL } from 'node:url'
-import { promisify } from 'node:util'
 import { publint } from 'publint'
 import { beforeAll, expect, onTestFinished, test, vi } from 'vitest'
 import { compiler, root } from '../../scripts/project.js'
 import { sandbox } from './cli/support/ask.ts'
+import { commandsWith } from './cli/support/commands.js'
 import { subscribe, using } from './cli/support/plan.js'
 import { inTurn, limited, runs, says } from './cli/support/provider.js'
 import { compile } from '../paseo/stand-in/compiler.js'
@@ -17,8 +16,7 @@ import { compile } from '../paseo/stand-in/compiler.js'
 const NODES = [process.execPath, process.env.PI_NODE].filter(Boolean)
 const LIMIT = 'Usage limit reached. Try again in 2 hours.'
 
-const run = async (cwd, program, ...args) =>
-  (await promisify(execFile)(program, args, { cwd })).stdout.trim()
+const run = async (cwd, ...command) => (await commandsWith({ cwd }).run(...command)).trim()
 
 function newProject() {
   const folder = fs.mkdtempSync(path.join(tmpdir(), 'turnkeeper-consumer-'))
@@ -83,13 +81,8 @@ async function expectCommandToWork(project) {
   // Requests without tools only make up a title.
   box.provider.reply = (response, request) =>
     (request.tools.length > 0 ? replies : says('Title'))(response, request)
-  const turnkeeper = (...args) => {
-    const bin = path.join(project, 'node_modules/.bin/turnkeeper')
-    const call = promisify(execFile)(bin, args, { env: box.env, cwd: box.home })
-    call.child.stdin.end()
-    onTestFinished(async () => void (call.child.kill() && (await call.catch(() => {}))))
-    return call.then(({ stdout }) => stdout)
-  }
+  const user = commandsWith({ env: box.env, cwd: box.home })
+  const turnkeeper = (...args) => user.run(`${project}/node_modules/.bin/turnkeeper`, ...args)
 
   expect(await turnkeeper('setup', 'claude')).toMatch(/^Claude Code [\d.]+: installed/)
   const job = turnkeeper(
@@ -103,7 +96,8 @@ async function expectCommandToWork(project) {
     'Port the tests',
   )
   // If the test fails first, the job is ended, which is no further failure.
-  job.catch(() => {})
+  const ended = job.catch(() => {})
+  onTestFinished(async () => void (job.child.kill() && (await ended)))
   const paused = /^claude +5h \S+ 93%[^]*^(\w+) .* run +waiting .*Port the tests/m
   const [, id] = await vi.waitUntil(async () => paused.exec(await turnkeeper('status')), {
     timeout: 90_000,

@@ -1,8 +1,7 @@
-import { execFile } from 'node:child_process'
-import { promisify } from 'node:util'
 import { onTestFinished } from 'vitest'
 import { cliCompletion } from '../../../../adapters/agent-cli/completion/index.ts'
 import { recapPrompt } from '../../../../core/index.ts'
+import { commandsWith } from './commands.js'
 import { says } from './provider.js'
 import { CLIS, startSandbox } from './sandbox.js'
 
@@ -30,9 +29,5 @@ export const ask = (box, name, { items = EXCHANGE, deadlineMs, ...request } = {}
 export const REPLY = { kind: 'reply', text: 'The login bug is fixed.' }
 
 /** Runs a command of OpenCode 2.x as the sandbox's user would. */
-export async function opencode(box, ...args) {
-  const options = { env: box.env, cwd: box.home }
-  const call = promisify(execFile)('opencode', [...args, '--standalone'], options)
-  call.child.stdin.end()
-  return (await call).stdout
-}
+export const opencode = (box, ...args) =>
+  commandsWith({ env: box.env, cwd: box.home }).run('opencode', ...args, '--standalone')

@@ -5,12 +5,13 @@ import { root } from '../../../../scripts/project.js'
 
 const BIN = path.join(root, 'adapters/terminal/dist/turnkeeper.cjs')
 
-/** What a sandbox's user can run, with no input. Each resolves to its output. */
+/** What a sandbox's user can run, with no input. Each resolves to its output, and has its `child`. */
 export function commandsWith(options) {
-  const run = async (program, ...args) => {
+  const run = (program, ...args) => {
     const running = promisify(execFile)(program, args, options)
     running.child.stdin.end()
-    return (await running).stdout
+    const output = running.then(({ stdout }) => stdout)
+    return Object.assign(output, { child: running.child })
   }
   return {
     run,
