@@ -1,12 +1,15 @@
 // How the session of a headless run stands.
+import path from 'node:path'
 import * as t from 'io-ts'
 import { type Outcome, type Turn } from '../../../core/public.ts'
 import { jsonIn } from '../../../ports/host.ts'
+import { linesFromEnd } from '../../node/index.ts'
 import type { RunContext, SessionEnd } from '../headless/driver.ts'
+import { userOf } from '../settings.ts'
 import { decoded, maybe } from '../transcripts/decode.ts'
 import { failureOf, Fault } from './failure.ts'
-import { loggedWait } from './headless-log.ts'
 import { opencodeSessions, type Client } from './sessions.ts'
+import { opencodeFolder } from './settings.ts'
 
 /** The one session that has had this title since a time. */
 export const sessionTitled = async (
@@ -80,6 +83,43 @@ export const sessionEnd = async (
     turn: { items: [], outcome, endedAt: last.time.completed ?? last.time.created, zone },
     repliedAt: deed && isFrom(deed, 'assistant') ? deed.time.completed : undefined,
   }
+}
+
+/** An error that ends the run, or a first retry, has come sooner than this. */
+const SETTLING_MS = 5000
+
+const fieldIn = (line: string, name: string): string => {
+  const value = new RegExp(String.raw`(?:^| )${name}=("(?:[^"\\]|\\.)*"|\S*)`).exec(line)?.[1] ?? ''
+  return value.startsWith('"') ? String(jsonIn(value)) : value
+}
+
+const timeOf = (line: string): number => Date.parse(fieldIn(line, 'timestamp'))
+
+/** The last line about any session, a subagent's too, from the process that works on this one. */
+const lastLineFor = async (session: string, { env, startedAt }: RunContext) => {
+  const log = path.join(opencodeFolder(userOf(env)), 'log/opencode.log')
+  const latest = new Map<string, string>()
+  for await (const line of linesFromEnd(log)) {
+    if (timeOf(line) < startedAt) break
+    // A small model only makes up the title.
+    if (!fieldIn(line, 'session.id') || fieldIn(line, 'small') === 'true') continue
+    const run = fieldIn(line, 'run')
+    if (!latest.has(run)) latest.set(run, line)
+    // A log of errors alone would not show that the work went on.
+    if (fieldIn(line, 'session.id') === session && fieldIn(line, 'level') === 'INFO')
+      return latest.get(run)
+  }
+  return undefined
+}
+
+/** While 1.x sleeps before a retry, only its log shows the failure. It does not say when it will wake. */
+const loggedWait = async (session: string, context: RunContext): Promise<Turn | undefined> => {
+  const line = (await lastLineFor(session, context)) ?? ''
+  const endedAt = timeOf(line)
+  if (fieldIn(line, 'message') !== 'stream error' || Date.now() - endedAt < SETTLING_MS)
+    return undefined
+  const failure = { text: fieldIn(line, 'error.error').replace(/^AI_\w+: /, '') }
+  return { items: [], outcome: { kind: 'failed', failure }, endedAt, zone: context.zone }
 }
 
 /** The failure that a running OpenCode is waiting to retry. */

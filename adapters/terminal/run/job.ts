@@ -1,10 +1,12 @@
 // A job as one process holds it: the user's command, its fallbacks, and which of them has the work.
-import type { Route } from '../../../core/public.ts'
+import { handoverBrief, type Route, type Templates } from '../../../core/public.ts'
+import { withoutOurPrompts } from '../../../ports/host.ts'
 import type { Clock, ModelHost, Store } from '../../../ports/public.ts'
 import { cliRoute, planHeadless, type ResumableRun } from '../../agent-cli/index.ts'
 import type { RunContext } from '../../agent-cli/index.ts'
 import { findProgram } from '../../node/index.ts'
 import type { Terminal } from '../command.ts'
+import { catCommand } from '../shell.ts'
 import type { StoredCommand, StoredJob } from './jobs.ts'
 import type { GivenSettings } from './options.ts'
 
@@ -107,3 +109,29 @@ export const modelsOf = (job: Job, store: Store): ModelHost => ({
     return Promise.resolve()
   },
 })
+
+/** What a command is told of the work that another of its job has done. */
+const briefOf = async (worker: Worker, job: Job, templates: Templates): Promise<string> => {
+  const history = await worker.run.history?.(worker.session ?? '', Infinity)
+  // Only the first session holds the request.
+  if (!history && worker === job.first) throw new Error('its session could not be read')
+  const all = withoutOurPrompts(history?.items ?? [], templates)
+  // A session that exists has the request already, and a fallback's prompts are our own briefs.
+  const isRequestNew = worker === job.first && job.current.session === null
+  const summary = all.flatMap((item) => (item.kind === 'assistant' ? [item.text] : [])).at(-1)
+  return handoverBrief({
+    provider: worker.route.provider,
+    items: all.filter(({ kind }) => isRequestNew || kind !== 'user'),
+    recap: summary ? { summary, next: null } : undefined,
+    commands: history ? [catCommand(history.file)] : [],
+  })
+}
+
+/** The current command's input: a brief of each that has worked since it did, or else `prompt`. */
+export const inputFor = async (job: Job, prompt: string, templates: Templates): Promise<string> => {
+  const { session, launchedAt } = job.current
+  const since = session === null ? 0 : (launchedAt ?? 0)
+  const others = job.workers.filter((each) => each.session && (each.launchedAt ?? 0) > since)
+  const briefs = await Promise.all(others.map((each) => briefOf(each, job, templates)))
+  return briefs.join('\n\n---\n\n') || prompt
+}

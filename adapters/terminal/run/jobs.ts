@@ -2,8 +2,8 @@
 import path from 'node:path'
 import { setTimeout as sleep } from 'node:timers/promises'
 import * as t from 'io-ts'
-import { pendingWait, type Wait } from '../../../core/public.ts'
-import { createTypedStore, resumeFormat, storedFormat } from '../../../ports/host.ts'
+import type { Wait } from '../../../core/public.ts'
+import { createTypedStore, savedWait, storedFormat } from '../../../ports/host.ts'
 import type { Claim, Store } from '../../../ports/public.ts'
 import { fileClaims, fileStore, isProcessAlive, machineFolder } from '../../node/index.ts'
 import { processIdentity, pruneFiles } from '../../node/index.ts'
@@ -95,10 +95,7 @@ export const openJobs = (env: Terminal['env'], warn: (problem: string) => void):
       const job = await jobs.load(id)
       return typeof job === 'string' ? null : job
     },
-    waitOf: async (id) => {
-      const state = await createTypedStore(waits, resumeFormat, warn).peek(id)
-      return state && pendingWait(state)
-    },
+    waitOf: (id) => savedWait(waits, id),
     save,
     remove: async (id) => {
       await Promise.all([lenient(files), waits, fallbacks].map((store) => store.remove(id)))

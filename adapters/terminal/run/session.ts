@@ -1,9 +1,9 @@
 // Tells the engine what a job's sessions record, and hears from it when to go on.
 import { taskOf, type Notice, type Turn, type Usage } from '../../../core/public.ts'
 import { withoutOurPrompts } from '../../../ports/host.ts'
-import { createTurnkeeper, type TurnkeeperPorts } from '../../../ports/public.ts'
+import { createTurnkeeper, type Description, type TurnkeeperPorts } from '../../../ports/public.ts'
 import { cliUsage, type SessionEnd } from '../../agent-cli/index.ts'
-import { createNotifier, machineFolder, readWorkspace, sharedFolder } from '../../node/index.ts'
+import { machinePorts } from '../../node/index.ts'
 import type { Terminal } from '../command.ts'
 import type { RunDisplay } from './display.ts'
 import { modelsOf, type Job } from './job.ts'
@@ -82,27 +82,26 @@ export const createSession = (
     return { ...left, fallback, enabled: left.enabled && mayArm }
   }
 
+  const describe = (): Description => {
+    const session = job.current.session ?? agent()
+    const earlier = workers.flatMap((each) => each.session ?? []).filter((id) => id !== session)
+    return { host: 'run', cwd, title, session, earlier }
+  }
+
   const engine = createTurnkeeper({
+    ...machinePorts({ describe, env }),
     clock,
     settings,
     host: { look, send: (_, prompt) => Promise.resolve(release?.(prompt)) },
     store: { ...jobs.waits, keys: () => Promise.resolve([agent()]) },
     claim: jobs.claim,
-    shared: sharedFolder(machineFolder('state', env)),
     models: modelsOf(job, jobs.fallbacks),
-    workspace: () => readWorkspace(cwd, env),
     usage: async (route) => {
       const worker = workers.find((each) => each.route.account === route?.account)
       return worker
         ? cliUsage(worker.route.provider, env, worker.program, closing.signal)(route)
         : []
     },
-    describe: () => {
-      const session = job.current.session ?? agent()
-      const earlier = workers.flatMap((each) => each.session ?? []).filter((id) => id !== session)
-      return { host: 'run', cwd, title, session, earlier }
-    },
-    notify: createNotifier(env),
   })
 
   const unsubscribe = engine.subscribe((event) => {
@@ -120,17 +119,12 @@ export const createSession = (
       title = taskOf({ ...history, items: withoutOurPrompts(history.items, settings().templates) })
   }
 
-  const learn = async (usage: Usage | undefined, at: number): Promise<void> => {
-    if (usage?.windows[0])
-      await engine.quota.learn([{ kind: 'usage', route: job.current.route, at, ...usage }])
-  }
-
   /** Passes on the usage figures. Resolves to whether the model has replied since the last time. */
   const takeIn = async ({ turn, usage, repliedAt = 0 }: SessionEnd): Promise<boolean> => {
     const isNewReply = repliedAt > heard.replyAt
     const figures = JSON.stringify(usage)
     if (isNewReply || turn.outcome.kind === 'failed' || figures !== heard.usage)
-      await learn(usage, turn.endedAt)
+      await engine.sawUsage(job.current.route, usage, turn.endedAt)
     heard.replyAt = Math.max(heard.replyAt, repliedAt)
     heard.usage = figures
     await readTitle()
@@ -159,7 +153,7 @@ export const createSession = (
     replied: async (usage) => {
       heard.replyAt = clock.now()
       await engine.replied(agent(), job.current.route)
-      await learn(usage, clock.now())
+      await engine.sawUsage(job.current.route, usage)
     },
     betweenTools: () => engine.betweenTools(agent(), `pause ${clock.now()}`, job.current.route),
     stopped: async (end) => {
