@@ -1,6 +1,6 @@
 // `/autoresume` and `/recap`, which are the same in every host that has commands.
 import * as core from '../../core/index.ts'
-import type { ResumeSettings, Route, Turn } from '../../core/index.ts'
+import type { Recap, ResumeSettings, Route, Turn } from '../../core/index.ts'
 import type { Clock } from '../driven/clock.ts'
 import type { Turnkeeper } from './turnkeeper-api.ts'
 
@@ -124,7 +124,7 @@ export const autoresumeReply = async (typed: string, host: CommandHost): Promise
 export interface RecapCommandHost extends Pick<CommandHost, 'agent' | 'clock'> {
   readonly engine: Pick<Turnkeeper, 'recaps'>
   /** Replaces `recapLine`. */
-  readonly recapLine?: (recap: core.Recap) => string
+  readonly recapLine?: (recap: Recap) => string
   /** Replaces the plain writing, as for a host that shows recaps from events. Gives the reply. */
   readonly writeRecap?: (options: { readonly local: boolean }) => Promise<string>
 }

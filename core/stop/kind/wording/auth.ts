@@ -25,7 +25,7 @@ export const BAD_CREDENTIALS = wording(
 /** It knows, and says no. */
 export const FORBIDDEN = wording(
   /permission (denied|error)|(insufficient|missing) (permission|scope)|scope requirement/,
-  /access denied|forbidden|not authori[sz]ed/,
+  /access (\w+ ){0,2}(denied|revoked|blocked)|(denied|refused) access|forbidden|not authori[sz]ed/,
   /无权|禁止访问|封禁/,
   /(not|n't) have (access|permission)|(has|been|is) disabled|disabled (account|org)/,
   /(account|organization|access) (\w+ ){0,3}(disabled|deactivated|suspended|banned|terminated)/,

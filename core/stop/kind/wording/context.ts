@@ -11,7 +11,7 @@ const OVERRUN = /exceed|(longer|larger|greater) than|out of room|reached|\bfull\
 export const TOO_LARGE = wording(
   pattern`too (long|large|big)(?<=\b${INPUT}( (?!t(ook|ak))\w+){0,2} too \w+)`,
   near(WINDOW, OVERRUN),
-  /context (size|length|window) (is|of) (only )?\d|context overflow|range of input length/,
+  /context (size|length|window) (is|of) (only )?\d|context (\w+ )?overflow|range of input length/,
   /(prompt|input|total|message) (tokens?|size)( count| length)?[^.]{0,20}exceeds?\b/,
   /(prompt|input|request) exceeds (the )?(model's )?max(?!imum usage)/,
   /model('s)? (max\w* )?token limit|max(imum)? tokens of \d+ exceeded/,

@@ -23,6 +23,7 @@ export const RENEWS = wording(
 export const PERIODIC_ALLOWANCE = wording(
   near(pattern`${PERIOD} ([\w'$]+ ){0,3}${ALLOWANCE}`, SPENT),
   /(for (today|the (day|week|month))|this (week|month|billing (period|cycle)))\b/,
+  /exceeded budget .{0,200}>= \d+(m|h|d|mo)\b/, // LiteLLM ends on the budget's period.
   /(limit|quota) (\w+ )?(for|in|over) the (past|last) \d+ ?(h|day)/,
   /(每日|今日|当日|每周|本周|每月|本月|小时).{0,12}(上限|用完|用尽|耗尽|限额)/,
 )
@@ -40,7 +41,7 @@ export const PLAN_ALLOWANCE = wording(
 /** Too much, too fast. */
 export const THROTTLE = wording(
   /rate ?limit|throttl|too many (\w+ )?(requests|calls|messages|connections|concurrent)|slow down/,
-  /resource (has been )?exhausted|request rate|too (quickly|frequent|fast)|cool(ing)? ?down/,
+  /resource (has been )?exhausted|request rate|frequency (limit|cap)|(request|call) frequency|too (quickly|frequent|fast)|cool(ing)? ?down/,
   /(requests?|tokens|queries|calls|messages) ?(per|a|\/) ?(\d+ )?(sec|min|hour|day|week|month)/,
   /per (minute|second|hour|day)\b|([rt]p[mdhs]|qp[sm])\b|too many tokens, please wait/,
   /(concurren(t|cy)|parallel) (\w+ ){0,2}(limit|exceeded)/,

@@ -26,7 +26,7 @@ export const BAD_REQUEST = wording(
   /content (filter|policy|management)|usage polic|safety (system|filter)|moderation|inappropriate/,
   /(was|been|safeguards) flagged|(unsafe|sensitive|prohibited) content/,
   /(invalid|unsupported|unknown|unrecognized) (param|argument|model|schema|tool|value|request arg)/,
-  /invalid (json|prompt)|requires (a newer|more system)/,
+  /invalid (json|prompt)|extra (forbidden|inputs are not)|requires (a newer|more system)/,
   /self signed cert|certificate(?<!unknown \w+) (has |is )?(expired|been revoked|not yet|hostname|verif)/,
   /unable to (get local issuer|verify the first)|sandbox error|waiting for child process/,
   /turn aborted|interrupted \(ctrl|unavailable in your (region|country)/,

@@ -14,9 +14,13 @@ export const NOT_YOUR_LIMIT = anyOf(
   /socket connection limit/,
 )
 
+const DEGRADED =
+  /(degraded|unhealthy) (function|service|model|backend|deployment)|is (degraded|unhealthy)/
+
 /** It blames itself, under a status that blames the request. */
 export const OWN_FAULT = wording(
   /(encountered an?|internal) server error|upstream (\w+ )?timed? ?out/,
+  DEGRADED,
 )
 
 /** The provider is short of capacity, whatever status it sends. */
@@ -43,11 +47,12 @@ export const FAULT = wording(
   /disconnect|hang up|other side closed|premature|broken pipe|eof\b|error sending request/,
   /(unable|cannot|can't|could ?n[o']t|trouble) (to )?(connect|reach)|no such host/,
   /e(conn\w+|\w*timedout|notfound|pipe|(net|host)(unreach|down|reset)|ai again)\b/,
-  /(empty|malformed|incomplete|no|mid|partial|decoding) response|mid stream|took too long/,
+  /(empty|malformed|incomplete( \w+)?|no|mid|partial|decoding) response|mid stream|took too long/,
   pattern`(response|stream|reply) ([\w']+ ){0,4}(${CUT})|(ended the|get a|receive a) response`,
   /before (a|the) response|end of (stream|response)|went to sleep|request to \w* ?failed/,
   /(retrying|forward) upstream|stopped responding|(not|n't) respond(ing)?\b(?! to this)/,
   /(read|write|protocol) error|handshake|no available (account|channel|provider|upstream)/,
+  DEGRADED,
   /und err|ended without|incomplete chunked|terminated due to (an )?error/,
   /超时|(网络|连接|内部|系统|服务器?)(错误|异常|失败)|不可用/,
 )
