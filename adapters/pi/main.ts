@@ -9,13 +9,13 @@ import { createHold, createPause } from './hold.ts'
 import { createAgentHost, createClaims, describe } from './host.ts'
 import { createModelHost, routeTo } from './models.ts'
 import { ENTRY } from './names.ts'
-import type { Command, CommandContext, Handler } from './pi.ts'
+import type { Command, CommandContext, Context, Handler } from './pi.ts'
 import { createRecapHost } from './recaps.ts'
 import { endsOnTool, lastTurn, type Settled } from './session/branch.ts'
 import { openJournal, type Session } from './session/journal.ts'
 import { say } from './session/lines.ts'
 import { isPiModelReply, PiMessage } from '../agent-cli/index.ts'
-import { watchRequests } from './session/requests.ts'
+import { overhear, watchRequests } from './session/requests.ts'
 import { giveWay, markRunning, markSettled, runsElsewhere } from './session/rivals.ts'
 import { readSettings } from './settings.ts'
 
@@ -52,6 +52,8 @@ export const createExtension = (given: Omit<Session, 'agent' | 'journal'>): Exte
   let repliedBy: Route | undefined
   /** The run is ending at a pause, which the engine already has as the end of its turn. */
   let pausedAt: { readonly id: string; readonly isAborted: boolean } | undefined
+  let retriesAfterCompaction = false
+  let stopOverhearing: (() => void) | undefined
   let cancelling: NodeJS.Timeout | undefined
 
   const report = problems.map((problem) => `turnkeeper · ${problem}`).join('\n')
@@ -108,8 +110,19 @@ export const createExtension = (given: Omit<Session, 'agent' | 'journal'>): Exte
     return ['transient', 'context', 'cut-off'].includes(causeOf(endingOf(turn)))
   }
 
+  /** Waits inside the run, if a guard holds the request that follows the last message. */
+  const pauseIfHeld = async (running: Context): Promise<void> => {
+    const route = repliedBy
+    if (!route || !(await isHeldBack())) return
+    const { id } = lastTurn(ctx)
+    const outcome = await pause.keep(() => engine.betweenTools(agent, id, route), running)
+    if (outcome !== 'going-on') pausedAt = { id, isAborted: outcome === 'aborted' }
+  }
+
   pi.on('turn_start', async (_, running) => {
     await hold.wait(running)
+    if (retriesAfterCompaction) await pauseIfHeld(running)
+    retriesAfterCompaction = false
     if (!running.signal?.aborted) await engine.requesting(agent)
   })
 
@@ -121,18 +134,14 @@ export const createExtension = (given: Omit<Session, 'agent' | 'journal'>): Exte
     const { provider = '', model = '', stopReason } = message
     const route = await routeTo(ctx, provider, model)
     repliedBy = route
-    const { usage } = lastRequest()
-    if (usage) void engine.quota.learn([{ kind: 'usage', route, at: clock.now(), ...usage }])
+    void engine.sawUsage(route, lastRequest().usage)
     if (stopReason === 'toolUse' || (stopReason === 'stop' && isPiModelReply(message)))
       await engine.replied(agent, route)
   })
 
-  pi.on('turn_end', async ({ messageEntryId, toolResultEntryIds }, running) => {
-    const [id, route] = [toolResultEntryIds.at(-1) ?? messageEntryId, repliedBy]
-    const goesOn = lastRequest().isFollowed || ((await isHeldBack()) && mayAskAgain())
-    if (!route || !goesOn) return
-    const outcome = await pause.keep(() => engine.betweenTools(agent, id, route), running)
-    if (outcome !== 'going-on') pausedAt = { id, isAborted: outcome === 'aborted' }
+  pi.on('turn_end', async (_, running) => {
+    if (lastRequest().isFollowed || ((await isHeldBack()) && mayAskAgain()))
+      await pauseIfHeld(running)
   })
 
   // Each refresh reads the whole conversation, on an allowance that is spent or held back.
@@ -140,10 +149,22 @@ export const createExtension = (given: Omit<Session, 'agent' | 'journal'>): Exte
     (await engine.view(agent)).wait || (await isHeldBack()) ? { action: 'stop' } : undefined,
   )
 
-  // pi compacts before its next prompt instead. Before a run, or a queued message, that is now.
   pi.on('session_before_compact', async ({ reason }) => {
-    const canWait = reason !== 'manual' && isRunning && !ctx.hasPendingMessages()
-    return canWait && (await isHeldBack()) ? { cancel: true } : undefined
+    if (reason === 'manual' || !isRunning || !repliedBy) return undefined
+    // pi compacts before its next prompt instead. Before a queued message, that is now.
+    if (!ctx.hasPendingMessages() && (await isHeldBack())) return { cancel: true }
+    const [route, provider] = [repliedBy, ctx.modelRegistry.getProvider(repliedBy.provider)]
+    if (provider && (await engine.view(agent)).state.unattended)
+      stopOverhearing = overhear(provider, (usage) => engine.sawUsage(route, usage))
+    return undefined
+  })
+  pi.on('session_compact_failed', () => stopOverhearing?.())
+
+  // Its reply may have been the first paid one. Between two runs, pi would not hear Escape.
+  pi.on('session_compact', async ({ willRetry }, running) => {
+    stopOverhearing?.()
+    retriesAfterCompaction = willRetry
+    if (running.signal) await pauseIfHeld(running)
   })
 
   const asking = (isAsking: boolean) => (): void => {
@@ -159,7 +180,7 @@ export const createExtension = (given: Omit<Session, 'agent' | 'journal'>): Exte
   })
 
   pi.on('agent_settled', async ({ aborted }) => {
-    isRunning = false
+    isRunning = retriesAfterCompaction = false
     markSettled(sessionManager)
     const paused = pausedAt
     pausedAt = undefined

@@ -21,13 +21,18 @@ export interface Reply {
   readonly usage: unknown
 }
 
+export interface Provider {
+  readonly auth: { oauth?: { isSubscription?: boolean } }
+  streamSimple(model: Model, context: unknown, options?: object): unknown
+}
+
 export interface ModelRegistry {
   /** The models that have credentials, which may or may not work. */
   getAvailable(): readonly Model[]
   find(provider: string, id: string): Model | undefined
   hasConfiguredAuth(model: Model): boolean
   isUsingOAuth(model: Model): boolean
-  getProvider(id: string): { auth: { oauth?: { isSubscription?: boolean } } } | undefined
+  getProvider(id: string): Provider | undefined
   getProviderAuthStatus(provider: string): { readonly source?: string }
   getProviderAuth(provider: string): Promise<{ auth: { apiKey?: string } } | undefined>
   streamSimple(
@@ -113,6 +118,7 @@ export interface Events {
   readonly session_before_tree: unknown
   readonly session_tree: unknown
   readonly session_before_compact: { readonly reason: 'manual' | 'threshold' | 'overflow' }
+  readonly session_compact: { readonly willRetry: boolean }
   readonly session_compact_failed: { readonly reason: string; readonly errorMessage?: string }
   readonly input: { readonly source: 'interactive' | 'rpc' | 'extension' }
   readonly ui_prompt_start: unknown
@@ -121,10 +127,7 @@ export interface Events {
   readonly agent_start: unknown
   readonly turn_start: unknown
   readonly tool_execution_end: { readonly result: unknown }
-  readonly turn_end: {
-    readonly messageEntryId: string
-    readonly toolResultEntryIds: readonly string[]
-  }
+  readonly turn_end: unknown
   readonly cache_warming_decision: unknown
   readonly after_provider_response: {
     readonly status: number

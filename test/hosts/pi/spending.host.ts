@@ -163,6 +163,30 @@ test.for([
   expect(box.requests.slice(2).filter((request) => !isCompaction(request))).toHaveLength(1)
 })
 
+test.for([
+  ['a full context', calls('bash', { command: 'true' })],
+  ['a reply that was cut short', says('half', 'length')],
+])(
+  'pi pauses after the compaction of %s, if that is the first paid reply',
+  async (row, { sandbox }) => {
+    const full = () => ({ ...paidAndFull(row[1])(), headers: {} })
+    const summary = () => ({ ...says('So far…'), headers: paidStep()().headers })
+    const box = await sandbox(
+      unattended(full, (asked) => (isCompaction(asked) ? summary() : says('done'))),
+      COMPACTING,
+    )
+    const pi = await box.rpc()
+    await pi.prompt('work')
+    await pi.noticed(PAUSED)
+    await outlast(box.requests.at(-1), 0)
+    const steps = () => box.requests.slice(2).filter((request) => !isCompaction(request))
+    expect(steps()).toEqual([])
+    await pi.command('/autoresume now')
+    await pi.settled(2)
+    expect(steps()).toHaveLength(1)
+  },
+)
+
 test('no new wait is armed a day after the last message', async ({ sandbox }) => {
   const box = await sandbox([usageLimit(90_000), step(10), usageLimit(1), says('done')])
   const pi = await box.rpc()
