@@ -1,21 +1,22 @@
 // Joins one pi session to the engine.
-import { endingOf, turnEndOf, type Route } from '../../core/public.ts'
-import { causeOf, plainLine } from '../../ports/host.ts'
+import { turnEndOf } from '../../core/public.ts'
+import { plainLine } from '../../ports/host.ts'
 import { createTurnkeeper, type AgentView, type Turnkeeper } from '../../ports/public.ts'
 import { createNotifier, readWorkspace, sharedFolder, systemClock as clock } from '../node/index.ts'
 import { autoresume, recap, type Controls } from './command.ts'
 import { createDisplay } from './display.ts'
+import { watchSpending } from './guards.ts'
 import { createHold, createPause } from './hold.ts'
 import { createAgentHost, createClaims, describe } from './host.ts'
 import { createModelHost, routeTo } from './models.ts'
 import { ENTRY } from './names.ts'
-import type { Command, CommandContext, Context, Handler } from './pi.ts'
+import type { Command, CommandContext, Handler } from './pi.ts'
 import { createRecapHost } from './recaps.ts'
 import { endsOnTool, lastTurn, type Settled } from './session/branch.ts'
 import { openJournal, type Session } from './session/journal.ts'
 import { say } from './session/lines.ts'
 import { isPiModelReply, PiMessage } from '../agent-cli/index.ts'
-import { overhear, watchRequests } from './session/requests.ts'
+import { watchRequests } from './session/requests.ts'
 import { giveWay, markRunning, markSettled, runsElsewhere } from './session/rivals.ts'
 import { readSettings } from './settings.ts'
 
@@ -48,12 +49,6 @@ export const createExtension = (given: Omit<Session, 'agent' | 'journal'>): Exte
   const lastRequest = watchRequests(pi)
   let abortedAt = 0
   let typed = false
-  let isRunning = false
-  let repliedBy: Route | undefined
-  /** The run is ending at a pause, which the engine already has as the end of its turn. */
-  let pausedAt: { readonly id: string; readonly isAborted: boolean } | undefined
-  let retriesAfterCompaction = false
-  let stopOverhearing: (() => void) | undefined
   let cancelling: NodeJS.Timeout | undefined
 
   const report = problems.map((problem) => `turnkeeper · ${problem}`).join('\n')
@@ -81,6 +76,7 @@ export const createExtension = (given: Omit<Session, 'agent' | 'journal'>): Exte
     return opened
   }
   let engine = openEngine()
+  const guards = watchSpending(session, () => engine, pause, lastRequest)
 
   /** The branch's last turn, as the engine takes it. */
   const ended = async (settled?: Settled) => {
@@ -101,28 +97,9 @@ export const createExtension = (given: Omit<Session, 'agent' | 'journal'>): Exte
     ...{ ctx, engine, display, find, isPaused: pause.isActive, settings: settings.resume },
   })
 
-  const isHeldBack = async (): Promise<boolean> =>
-    repliedBy !== undefined && engine.isHeldBack(agent, repliedBy)
-
-  /** Whether pi may ask again by itself after the last reply: to retry it, or to compact first. */
-  const mayAskAgain = (): boolean => {
-    const { turn } = lastTurn(ctx, { ...lastRequest(), aborted: false })
-    return ['transient', 'context', 'cut-off'].includes(causeOf(endingOf(turn)))
-  }
-
-  /** Waits inside the run, if a guard holds the request that follows the last message. */
-  const pauseIfHeld = async (running: Context): Promise<void> => {
-    const route = repliedBy
-    if (!route || !(await isHeldBack())) return
-    const { id } = lastTurn(ctx)
-    const outcome = await pause.keep(() => engine.betweenTools(agent, id, route), running)
-    if (outcome !== 'going-on') pausedAt = { id, isAborted: outcome === 'aborted' }
-  }
-
   pi.on('turn_start', async (_, running) => {
     await hold.wait(running)
-    if (retriesAfterCompaction) await pauseIfHeld(running)
-    retriesAfterCompaction = false
+    await guards.turnStarting(running)
     if (!running.signal?.aborted) await engine.requesting(agent)
   })
 
@@ -133,38 +110,10 @@ export const createExtension = (given: Omit<Session, 'agent' | 'journal'>): Exte
     if (message.role !== 'assistant') return
     const { provider = '', model = '', stopReason } = message
     const route = await routeTo(ctx, provider, model)
-    repliedBy = route
+    guards.replied(route)
     void engine.sawUsage(route, lastRequest().usage)
     if (stopReason === 'toolUse' || (stopReason === 'stop' && isPiModelReply(message)))
       await engine.replied(agent, route)
-  })
-
-  pi.on('turn_end', async (_, running) => {
-    if (lastRequest().isFollowed || ((await isHeldBack()) && mayAskAgain()))
-      await pauseIfHeld(running)
-  })
-
-  // Each refresh reads the whole conversation, on an allowance that is spent or held back.
-  pi.on('cache_warming_decision', async () =>
-    (await engine.view(agent)).wait || (await isHeldBack()) ? { action: 'stop' } : undefined,
-  )
-
-  pi.on('session_before_compact', async ({ reason }) => {
-    if (reason === 'manual' || !isRunning || !repliedBy) return undefined
-    // pi compacts before its next prompt instead. Before a queued message, that is now.
-    if (!ctx.hasPendingMessages() && (await isHeldBack())) return { cancel: true }
-    const [route, provider] = [repliedBy, ctx.modelRegistry.getProvider(repliedBy.provider)]
-    if (provider && (await engine.view(agent)).state.unattended)
-      stopOverhearing = overhear(provider, (usage) => engine.sawUsage(route, usage))
-    return undefined
-  })
-  pi.on('session_compact_failed', () => stopOverhearing?.())
-
-  // Its reply may have been the first paid one. Between two runs, pi would not hear Escape.
-  pi.on('session_compact', async ({ willRetry }, running) => {
-    stopOverhearing?.()
-    retriesAfterCompaction = willRetry
-    if (running.signal) await pauseIfHeld(running)
   })
 
   const asking = (isAsking: boolean) => (): void => {
@@ -174,16 +123,15 @@ export const createExtension = (given: Omit<Session, 'agent' | 'journal'>): Exte
   pi.on('ui_prompt_end', asking(false))
 
   pi.on('agent_before_settle', async (boundary) => {
-    if (ctx.hasUI || pausedAt || boundary.continue || ctx.hasPendingMessages()) return undefined
+    if (ctx.hasUI || guards.endsAtPause() || boundary.continue || ctx.hasPendingMessages())
+      return undefined
     const [id, route, turn] = await ended({ ...lastRequest(), aborted: false })
     return hold.begin(engine.holdTurn(agent, id, route, turn), boundary, id)
   })
 
   pi.on('agent_settled', async ({ aborted }) => {
-    isRunning = retriesAfterCompaction = false
     markSettled(sessionManager)
-    const paused = pausedAt
-    pausedAt = undefined
+    const paused = guards.runSettled()
     if (!paused) await engine.turnEnded(agent, ...(await ended({ ...lastRequest(), aborted })))
     if (!aborted && endsOnTool(sessionManager)) await journal.append(ENTRY.handedBack, null)
     await journal.flushed()
@@ -222,7 +170,7 @@ export const createExtension = (given: Omit<Session, 'agent' | 'journal'>): Exte
       await journal.mend()
     },
     runStarted: () => {
-      isRunning = true
+      guards.runStarted()
       markRunning(sessionManager)
       void engine.turnStarted(agent, 'other')
     },
