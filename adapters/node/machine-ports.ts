@@ -15,6 +15,8 @@ import { readWorkspace } from './workspace.ts'
 export interface HostSettings {
   readonly resume: ResumeSettings & FallbackSettings
   readonly recap: RecapSettings
+  /** The user's bound on the waits of a script. */
+  readonly maxHold: number | null
   /** What is wrong with the file, in words for the user. */
   readonly problems: readonly string[]
 }
@@ -33,6 +35,7 @@ export const readHostSettings = (
   return {
     resume: { ...resume.settings, maxHold: null, ...overrides },
     recap: recap.settings,
+    maxHold: resume.settings.maxHold,
     problems: [file, resume, recap].flatMap(({ problems }) => problems),
   }
 }
@@ -43,6 +46,8 @@ export interface MachineHost {
   readonly describe: (agent: string) => Description | Promise<Description>
   /** As for `readHostSettings`. */
   readonly overrides?: Partial<ResumeSettings>
+  /** Whether a script is waiting for this agent, so that `maxHold` bounds its waits. */
+  readonly isScripted?: ((agent: string) => boolean) | undefined
   /** Gets the settings' problems, one to a line, each time that they change. */
   readonly warn?: (problems: string) => void
   readonly env?: Env
@@ -52,12 +57,12 @@ export interface MachineHost {
 export interface MachinePorts extends Required<
   Pick<TurnkeeperPorts, 'clock' | 'shared' | 'notify' | 'describe' | 'workspace'>
 > {
-  readonly settings: () => HostSettings['resume']
+  readonly settings: (agent?: string) => HostSettings['resume']
 }
 
 /** Joins an engine to the machine's clock, settings, shared folder and notifier, and to git. */
 export const machinePorts = (host: MachineHost): MachinePorts => {
-  const { describe, overrides, warn, env = process.env } = host
+  const { describe, overrides, isScripted, warn, env = process.env } = host
   let reported = ''
   return {
     clock: systemClock,
@@ -65,12 +70,12 @@ export const machinePorts = (host: MachineHost): MachinePorts => {
     notify: createNotifier(env),
     describe,
     workspace: async (agent) => readWorkspace((await describe(agent)).cwd, env),
-    settings: () => {
-      const { resume, problems } = readHostSettings(overrides, env)
+    settings: (agent) => {
+      const { resume, maxHold, problems } = readHostSettings(overrides, env)
       const [before, report] = [reported, problems.join('\n')]
       reported = report
       if (report !== '' && report !== before) warn?.(report)
-      return resume
+      return agent !== undefined && isScripted?.(agent) ? { ...resume, maxHold } : resume
     },
   }
 }

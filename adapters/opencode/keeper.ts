@@ -13,6 +13,7 @@ interface Version {
   readonly session: (id: string) => Promise<{ title?: string; model?: Model }>
   readonly messages: (id: string) => Promise<readonly unknown[]>
   readonly isBusy: (id: string) => boolean
+  readonly isScripted?: (id: string) => boolean
   readonly send: (id: string, text: string, model?: Model) => Promise<unknown>
   readonly models: (id?: string) => Promise<readonly Listed[]>
   readonly switchModel?: (id: string, model: Model & { variant?: string }) => unknown
@@ -41,6 +42,7 @@ export const openKeeper = async (cwd: string, version: Version): Promise<Keeper>
   const machine = machinePorts({
     describe: async (id) => ({ host: 'opencode', cwd, title: (await version.session(id)).title }),
     overrides: { names: { continue: '/autoresume now' } },
+    isScripted: version.isScripted,
   })
   const ports = { ...machine, store, claim }
   const say = (id: string, text: string | null) => text && version.toast(id, text).catch(() => null)

@@ -20,14 +20,14 @@ export const server = async ({ client, directory }: PluginInput): Promise<Hooks>
   const { session, config, tui } = client
   const get = async (id: string): Promise<Session & { agent?: string }> =>
     (await session.get(at(id))).data
-  const busy = new Set<string>()
+  const statuses = new Map<string, SessionStatus['type']>()
   /** Sessions whose sleep we ended. What that leaves is no end of a turn. */
   const aborted = new Set<string>()
 
   const { engine, models, ...keeper } = await openKeeper(directory, {
     session: get,
     messages: async (id) => (await session.messages(at(id))).data,
-    isBusy: (id) => busy.has(id),
+    isBusy: (id) => (statuses.get(id) ?? 'idle') !== 'idle',
     send: async (id, text, to) => {
       const { agent } = await get(id)
       const model = to && { model: { providerID: to.providerID, modelID: to.id } }
@@ -48,11 +48,10 @@ export const server = async ({ client, directory }: PluginInput): Promise<Hooks>
     toast: (_, message) => tui.showToast({ body: { message, variant: 'info', duration: 10_000 } }),
   })
   // OpenCode answers no call until its plugins have loaded.
-  void engine.start()
+  void engine.start().then(() => engine.findCutOff(keeper.lastTurn))
 
   const onStatus = async (agent: string, status: SessionStatus) => {
-    if (status.type === 'idle') busy.delete(agent)
-    else busy.add(agent)
+    statuses.set(agent, status.type)
     if (!models.has(agent) || aborted.has(agent)) return
     if (status.type === 'retry') {
       const failure = { text: status.message, resetAt: status.next }

@@ -2,7 +2,7 @@
 import type { OpenCodeEvent } from '@opencode/client'
 import type { Plugin } from '@opencode/plugin'
 import type { Outcome } from 'turnkeeper'
-import { isUnderRun, opencodeFailure } from 'turnkeeper/agent-cli'
+import { opencodeFailure, opencodePrompter, type OpencodePrompter } from 'turnkeeper/agent-cli'
 import { COMMANDS } from 'turnkeeper/host'
 import { systemClock } from 'turnkeeper/node'
 import { createRetryHook, type RetryHook } from 'turnkeeper/ports'
@@ -18,13 +18,14 @@ export const setup = async (ctx: Plugin.Context | { id?: never }): Promise<Plugi
   if (!('session' in ctx)) return () => undefined // 1.x calls this too.
   const { session, location } = ctx
   const { events } = await ctx.rpc.register({ id: 'turnkeeper', methods: {}, events: EVENTS }, {})
-  /** Sessions that `turnkeeper run` prompted last, and so resumes itself. */
-  const underRun = new Set<string>()
+  /** Who prompted each session last. A job is `turnkeeper run`, which resumes the session itself. */
+  const prompter = new Map<string, OpencodePrompter>()
 
   const { engine, models, routeOf, ...keeper } = await openKeeper(location.directory, {
     session: (sessionID) => session.get({ sessionID }),
     messages: (sessionID) => session.context({ sessionID }),
     isBusy: (id) => hook.isRunning(id),
+    isScripted: (id) => prompter.get(id) === 'script',
     send: (sessionID, text) => session.prompt({ sessionID, text }),
     models: async (id = '') =>
       hook.isHeldForSubagent(id) ? [] : (await ctx.model.list()).data.filter((m) => m.enabled),
@@ -37,25 +38,23 @@ export const setup = async (ctx: Plugin.Context | { id?: never }): Promise<Plugi
   })
   const agentOf = async (sessionID: string): Promise<string | null> => {
     const { parentID } = await session.get({ sessionID })
-    return parentID ? agentOf(parentID) : underRun.has(sessionID) ? null : sessionID
+    return parentID ? agentOf(parentID) : prompter.get(sessionID) === 'job' ? null : sessionID
   }
   const hook: RetryHook = createRetryHook(engine, systemClock, agentOf)
 
   await session.hook('prompt', async ({ sessionID: id, prompt }) => {
     const { parentID, title } = await session.get({ sessionID: id })
     if (parentID) return
-    if (await isUnderRun([id, title, location.directory])) underRun.add(id)
-    else underRun.delete(id)
-    await (underRun.has(id) ? engine.act(id, 'cancel') : keeper.prompted(id, prompt.text))
+    prompter.set(id, await opencodePrompter([id, title, location.directory], prompt))
+    await (prompter.get(id) === 'job' ? engine.act(id, 'cancel') : keeper.prompted(id, prompt.text))
   })
   await session.hook('model.request', async ({ sessionID, kind, model }) => {
     if (kind !== 'primary') return
     models.set(sessionID, model)
     if (!(await hook.requesting(sessionID, routeOf(model)))) await session.interrupt({ sessionID })
   })
-  await session.hook('http.response', ({ sessionID, kind, model, response }) => {
-    const headers = Object.fromEntries(response.headers)
-    if (kind === 'primary') hook.responded(sessionID, routeOf(model), headers)
+  await session.hook('http.response', ({ sessionID: id, kind, model, response }) => {
+    if (kind === 'primary') hook.responded(id, routeOf(model), Object.fromEntries(response.headers))
   })
   await session.hook('retry', async (retry) => {
     const { sessionID: id, decision, attempt, model, error } = retry

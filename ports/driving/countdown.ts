@@ -47,11 +47,14 @@ export const pollCountdown = (
   read: () => Promise<Wait | null>,
   draw: (text: string | undefined) => void,
 ): (() => void) => {
-  const show = createCountdown(clock, settings, draw)
+  // The settings may be a file, so they are read once for each wait.
+  let kept: ResumeSettings | undefined
+  const show = createCountdown(clock, () => (kept ??= settings()), draw)
   let cancel: (() => void) | null = () => undefined
   const poll = async (): Promise<void> => {
     const wait = await read().catch(() => null)
     if (!cancel) return
+    if (!wait) kept = undefined
     orElse(() => show(wait), undefined)
     cancel = clock.after(SECOND, () => void poll())
   }

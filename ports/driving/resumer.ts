@@ -23,7 +23,7 @@ export interface ResumerPorts {
   readonly host: AgentHost
   readonly display: Display
   /** Read at every step, so changes apply at once. */
-  readonly settings: () => ResumeSettings
+  readonly settings: (agent?: string) => ResumeSettings
   /** By default, one that knows only what this resumer learns. */
   readonly quota?: Quota | undefined
 }
@@ -61,10 +61,10 @@ export const createResumer = (ports: ResumerPorts): Resumer => {
   const wonLate = new Set<string>()
   let settings = core.defaultResumeSettings
 
-  const situation = (): core.Situation => ({
+  const situation = (agent?: string): core.Situation => ({
     now: clock.now(),
     settings: (settings = orElse(
-      () => ({ ...core.defaultResumeSettings, ...ports.settings() }),
+      () => ({ ...core.defaultResumeSettings, ...ports.settings(agent) }),
       settings,
     )),
     // Asking for the zone is slow, and only one guard needs it.
@@ -72,7 +72,7 @@ export const createResumer = (ports: ResumerPorts): Resumer => {
     ledger: quota.ledger(),
     deduplicates: orElse(() => host.deduplicates?.() === true, false),
   })
-  const wording = (): core.Wording => ({ now: clock.now(), zone: clock.zone(), settings })
+  const wording = (agent: string): core.Wording => ({ ...situation(agent), zone: clock.zone() })
 
   const claim = async (id: string): Promise<E.Either<string, boolean>> => {
     const taking = attempt(() => ports.claim(id))()
@@ -103,7 +103,7 @@ export const createResumer = (ports: ResumerPorts): Resumer => {
       case 'send': {
         const { end, wait, hasNewCommits } = request
         const send = call(
-          () => host.send(agent, core.promptText(end, wait, wording(), hasNewCommits), id),
+          () => host.send(agent, core.promptText(end, wait, wording(agent), hasNewCommits), id),
           SEND_MS,
         )
         const via = wait?.via
@@ -127,7 +127,7 @@ export const createResumer = (ports: ResumerPorts): Resumer => {
       store,
       initial: (agent, saved) => saved ?? core.initialState(agent),
       toSave: (state) => state,
-      step: (state, event) => core.step(state, event, situation()),
+      step: (state, event) => core.step(state, event, situation(state.agent)),
       dueAt: core.dueAt,
       // Another agent, or the account's figures, may know more of a limit than its message says.
       prepare: (event) =>
@@ -141,7 +141,7 @@ export const createResumer = (ports: ResumerPorts): Resumer => {
         if (effect.kind !== 'notify')
           return TE.toUnion(answerTo(agent, effect))().then((answer) => runner.tell(agent, answer))
         const { notice } = effect
-        announce(() => display.notify(agent, core.noticeText(notice, wording()), notice))
+        announce(() => display.notify(agent, core.noticeText(notice, wording(agent)), notice))
         return undefined
       },
       onStep: (_, before, state) => {

@@ -107,8 +107,11 @@ export const createRetryHook = (
       const stop = { ...turn, retryAt: undefined }
       const begin = () => engine.holdTurn(agent, String(turn.endedAt), route, stop)
       const goesOn = await hold(agent, session, begin)
-      if (!goesOn) dropped.add(agent)
-      return goesOn
+      if (goesOn) return true
+      dropped.add(agent)
+      // The host's own retries would go on waiting, past `maxHold`.
+      const { phase } = (await engine.view(agent)).state
+      return phase.kind === 'offered' && phase.reason === 'too-long' ? false : goesOn
     },
     asking: async (session, isAsking) => {
       const agent = await agentOf(session)

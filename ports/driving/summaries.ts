@@ -7,7 +7,7 @@ import type { Clock } from '../driven/clock.ts'
 import type { SharedFolder } from '../driven/store.ts'
 import { announce, type Call } from './calls.ts'
 import { createKeyQueue } from './key-queue.ts'
-import { REQUEST_MS, summaryKey } from './status.ts'
+import { listAgents, REQUEST_MS, summaryKey } from './status.ts'
 import { createTypedStore } from './typed-store.ts'
 
 /** What has changed about an agent. */
@@ -26,6 +26,8 @@ export interface Summaries {
   readonly update: (agent: string, news?: News) => void
   /** The agent's summary, once every update so far is in it. */
   readonly of: (agent: string) => Promise<AgentSummary | null>
+  /** The agents of this host and folder that were running when their process ended. */
+  readonly cutOff: () => Promise<readonly string[]>
   readonly forget: (agent: string) => Promise<unknown>
   readonly close: () => Promise<unknown>
 }
@@ -127,7 +129,19 @@ export const createSummaries = (parts: Parts): Summaries => {
       await store?.save(summaryKey(summary), summary)
   }
 
+  const isOursAndCutOff = async ({ id, host, cwd, ...summary }: AgentSummary) => {
+    if (summary.owner !== null || summary.detail !== core.causeWords('cut-off').title) return false
+    if (core.lastEndOf(await parts.stateOf(id))) return false
+    const described = await call(() => describe?.(id))()
+    return E.isRight(described) && described.right?.host === host && described.right.cwd === cwd
+  }
+
   return {
+    cutOff: async () => {
+      const all = shared ? await listAgents(shared) : []
+      const found = await Promise.all(all.map(isOursAndCutOff))
+      return all.filter((_, nth) => found[nth]).map(({ id }) => id)
+    },
     update: (agent, news = {}) =>
       describe && void inOrder(`agent ${agent}`, () => update(agent, news)),
     of: (agent) =>

@@ -27,6 +27,7 @@ import type { AgentHost, Describe, ModelHost, Notifier, UsageSource } from '../d
 import type { Clock } from '../driven/clock.ts'
 import type { Completion, RecapHost } from '../driven/recap-host.ts'
 import type { Claim, SharedFolder, Store } from '../driven/store.ts'
+import type { LastTurn } from './command.ts'
 import type { Handover } from './handovers.ts'
 import type { Quota } from './quota.ts'
 import type { Recapper } from './recapper.ts'
@@ -36,8 +37,8 @@ export interface TurnkeeperPorts {
   readonly clock: Clock
   /** A host that continues only by `holdTurn` needs no `send`. */
   readonly host: Pick<AgentHost, 'look' | 'deduplicates'> & Partial<Pick<AgentHost, 'send'>>
-  /** Read at every step, so changes apply at once. */
-  readonly settings: () => ResumeSettings & Partial<FallbackSettings>
+  /** Read at every step, so changes apply at once. A step of one agent's wait names that agent. */
+  readonly settings: (agent?: string) => ResumeSettings & Partial<FallbackSettings>
   /** Where waits are kept, and the claims on their sends. Give both, or neither for memory. */
   readonly store?: Store | undefined
   readonly claim?: Claim | undefined
@@ -159,6 +160,8 @@ export interface TurnReports {
   readonly isHeldBack: (agent: string, route: Route) => Promise<boolean>
   /** A conversation was opened or moved, and `turnEndOf` says how it ends. It is only offered. */
   readonly turnFound: (agent: string, end: TurnEnd, anyStop?: boolean) => Promise<AgentView>
+  /** The same for each agent of this host and folder whose process died in mid-turn. */
+  readonly findCutOff: (lastTurn: (agent: string) => Promise<LastTurn>) => Promise<void>
   /** The user is quitting the host, so that a wait must not fire by surprise at the next start. */
   readonly quitting: (agent: string) => Promise<void>
   /** The agent is gone for good, and so are its wait and recaps. */

@@ -34,8 +34,8 @@ export const createTurnkeeper = (ports: TurnkeeperPorts): Turnkeeper => {
   const call = createCall(clock, createTimers(clock))
   let known = DEFAULTS
 
-  const settings = (): typeof known =>
-    (known = orElse(() => ({ ...DEFAULTS, ...ports.settings() }), known))
+  const settings = (agent?: string): typeof known =>
+    (known = orElse(() => ({ ...DEFAULTS, ...ports.settings(agent) }), known))
   const situation = () => ({
     now: clock.now(),
     zone: clock.zone(),

@@ -166,6 +166,14 @@ export const createTurns = (parts: Parts): Turns => {
     },
     turnFound: (agent, end, anyStop = false) =>
       report(agent, () => ({ kind: 'found', end, anyStop })),
+    findCutOff: async (lastTurn) => {
+      for (const agent of await summaries.cutOff()) {
+        const last = await call(() => lastTurn(agent))()
+        if (E.isLeft(last) || turns.has(agent)) continue
+        const { id, route, turn } = last.right
+        await reports.turnFound(agent, core.turnEndOf(id, route, turn))
+      }
+    },
     quitting: async (agent) => {
       await report(agent, () => ({ kind: 'quit' }))
     },

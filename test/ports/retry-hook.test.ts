@@ -1,4 +1,4 @@
-import { expect, test } from 'vitest'
+import { expect, test, vi } from 'vitest'
 import { fakeClock, memoryClaims, memoryStore, settle } from '../../adapters/node/testing.ts'
 import { defaultRecapSettings, defaultResumeSettings } from '../../core/index.ts'
 import { pollCountdown, recapReply, savedWait } from '../../ports/host.ts'
@@ -6,11 +6,15 @@ import { createRetryHook, createTurnkeeper } from '../../ports/public.ts'
 
 const HOUR = 3_600_000
 const route = { account: 'me', provider: 'anthropic', model: 'opus' }
-const AGENTS = { a: 'a', child: 'a', sibling: 'a', theirs: null }
+const AGENTS = { a: 'a', child: 'a', sibling: 'a', script: 'script', theirs: null }
 
 function world() {
   const [clock, store] = [fakeClock(), memoryStore()]
-  const settings = () => ({ ...defaultResumeSettings, automatic: true })
+  const settings = vi.fn((agent) => ({
+    ...defaultResumeSettings,
+    automatic: true,
+    maxHold: agent === 'script' ? HOUR : null,
+  }))
   const look = async (id) => ({ status: hook.isRunning(id) ? 'running' : 'idle', since: 'nothing' })
   const recaps = {
     settings: () => defaultRecapSettings,
@@ -43,6 +47,17 @@ test('a short wait, and a session that is not ours, are left to the host', async
   expect(await hook.failed('a', route, limit(30_000, 2000))).toBeNull()
   expect(await hook.failed('theirs', route, limit(HOUR))).toBeNull()
   expect(await engine.list()).toEqual([])
+})
+
+test('a script’s turn fails at its own `maxHold`, though the host would go on waiting', async () => {
+  const { hook, limit, engine } = world()
+  const said = []
+  engine.subscribe(({ text }) => text && said.push(text))
+  expect(await hook.failed('script', route, limit(2 * HOUR, HOUR / 4))).toBe(false)
+  expect(said).toEqual([expect.stringContaining('would take over 1h')])
+  void hook.failed('a', route, limit(2 * HOUR))
+  await settle()
+  expect((await engine.view('a')).wait).not.toBeNull()
 })
 
 test('subagents share one wait, for a reset that only the headers state', async () => {
@@ -153,6 +168,9 @@ test('a screen in another process follows the saved wait, until it closes', asyn
   await clock.advance(1000)
   await engine.close('quit')
   expect(await savedWait(store, 'a')).toMatchObject({ quit: true })
+  settings.mockClear()
+  for (let second = 0; second < 5; second++) await clock.advance(1000)
+  expect(settings).not.toHaveBeenCalled()
   close()
   await clock.advance(5000)
   expect(drawn).toEqual([expect.stringMatching(/^⏳ resume 13:00/), undefined])

@@ -241,3 +241,26 @@ describe('notifications', () => {
     expect(problems).toEqual([`a notification failed: ${why}`])
   })
 })
+
+test('a turn that its process died in is offered once, by the next engine for that folder', async () => {
+  const { launch, list, shared, clock } = machine()
+  const dead = { shared: { ...shared, process: 'dead' } }
+  await launch('ours', dead).engine.turnStarted('ours', 'user')
+  await launch('done', dead).end({ kind: 'completed' }, 'All done.')
+  const describe = () => ({ host: 'pi', cwd: '/elsewhere' })
+  await launch('theirs', { ...dead, describe }).engine.turnStarted('theirs', 'user')
+  await launch('alive').engine.turnStarted('alive', 'user')
+  await list()
+
+  const { engine } = launch('next', { shared: { ...shared, isAlive: (name) => name !== 'dead' } })
+  const turn = { items: [], outcome: { kind: 'open' }, endedAt: clock.now(), zone: 'UTC' }
+  const asked = []
+  const lastTurn = async (agent) => (asked.push(agent), { id: 'turn', route, turn })
+  await engine.findCutOff(lastTurn)
+  await engine.findCutOff(lastTurn)
+  expect(asked).toEqual(['ours'])
+  expect(await engine.view('ours')).toMatchObject({
+    wait: null,
+    standing: { actions: ['continue'] },
+  })
+})

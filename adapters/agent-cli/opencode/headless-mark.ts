@@ -1,7 +1,7 @@
-// 2.x works in a shared service, where our plugin cannot tell a run from a terminal. Both would wait
-// for a limit, so `turnkeeper run` marks its session for as long as it has the CLI running.
+// 2.x works in a shared service, which does not tell our plugin what client sent a prompt. Both it and
+// `turnkeeper run` would wait for a limit, so that marks its session while it has the CLI running.
 import path from 'node:path'
-import { accountId, fileStore, isProcessAlive } from '../../node/index.ts'
+import { accountId, fileStore, isProcessAlive, listProcesses } from '../../node/index.ts'
 import { machineFolder, processIdentity, pruneFiles } from '../../node/index.ts'
 import type { StepGate } from '../headless/driver.ts'
 import type { Env } from '../settings.ts'
@@ -35,4 +35,22 @@ export const isUnderRun = async (
   const read = (name = '') => marksIn(env).read(accountId(name))
   const owners = await Promise.all(names.map(read)).catch(() => [])
   return owners.some((owner) => owner !== null && isProcessAlive(owner))
+}
+
+/** A job is `turnkeeper run`, and a script is a plain `opencode run`. */
+export type OpencodePrompter = 'job' | 'script' | 'user'
+
+const RUN = /\bopencode(?:\.exe)?"? (?:\S+ ){0,4}run\b/
+
+/** Who has just sent this prompt, to the session that has this id, title and folder. */
+export const opencodePrompter = async (
+  names: readonly (string | undefined)[],
+  prompt: { readonly files?: unknown; readonly agents?: unknown },
+): Promise<OpencodePrompter> => {
+  if (await isUnderRun(names)) return 'job'
+  // A run lists its files and no agents. The terminal lists both.
+  if (!prompt.files || prompt.agents) return 'user'
+  // An editor's prompt looks like a run's.
+  const running = await listProcesses().catch(() => null)
+  return running?.every(({ words }) => !RUN.test(words.join(' '))) ? 'user' : 'script'
 }

@@ -72,6 +72,18 @@ test.for([
   expect(requests).toHaveLength(2 + first.length)
 })
 
+test('a turn that 1.x is killed in, while it retries by itself, can be resumed', async () => {
+  const { requests, script, serve, status, kill, turnkeeper } = await userOf('opencode1')
+  script(throttled(50), says('Done.'))
+  const session = await (await serve()).start('Fix the tests')
+  await eventually(() => requests).toHaveLength(1)
+  await eventually(status).toMatch('"running"')
+  await kill().then(serve)
+  await eventually(() => turnkeeper('resume', session).then(Boolean, String)).toBe(true)
+  await eventually(status).toMatch('"finished"')
+  expect(requests).toHaveLength(2)
+})
+
 test('`opencode run` of 1.x is left to its own sleep', async () => {
   const { requests, script, run } = await userOf('opencode1')
   script(throttled(3600))
@@ -80,8 +92,9 @@ test('`opencode run` of 1.x is left to its own sleep', async () => {
   expect(await Promise.race([ended, sleep(5000).then(() => 'asleep')])).toBe('asleep')
 })
 
-test('under `turnkeeper run`, the plugin of 2.x leaves the waiting to it', async () => {
-  const { script, status, turnkeeper } = await userOf('opencode2')
+test('the plugin of 2.x leaves the waiting to `turnkeeper run`, and bounds a plain run’s', async () => {
+  const autoresume = { maxHold: '1m' }
+  const { run, script, status, turnkeeper } = await userOf('opencode2', { autoresume })
   const job = (...args) => turnkeeper('run', '--max-wait=10m', '--', 'opencode', 'run', ...args)
   const limit = limitFor('opencode2', 12_000)
   script(limit)
@@ -92,4 +105,11 @@ test('under `turnkeeper run`, the plugin of 2.x leaves the waiting to it', async
   script(planSpent('opencode2', Date.now() + 3_600_000))
   await expect(job('-c', '--format=json', 'Go on')).rejects.toMatchObject({ code: 75 })
   expect(JSON.parse(await status())).toMatchObject([{ host: 'run', state: 'stopped' }])
+
+  script(limitFor('opencode2', 3000))
+  expect(await run('opencode', 'run', 'Add a page')).toMatch('Done.')
+  // OpenCode alone would sleep for this one.
+  script(throttled(3600))
+  await expect(run('opencode', 'run', 'Tidy up')).rejects.toMatchObject({ code: 1 })
+  expect(await status()).not.toMatch('"waiting"')
 })

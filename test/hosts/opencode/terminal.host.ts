@@ -6,7 +6,8 @@ const HOUR = 3_600_000
 const SLOW = { timeout: 300_000 }
 
 test.for(['opencode1', 'opencode2'])('in the terminal of %s', SLOW, async (name) => {
-  const autoresume = { backoff: ['3s'] }
+  // `maxHold` is for scripts alone.
+  const autoresume = { backoff: ['3s'], maxHold: '1s' }
   const { requests, script, status, terminal, kill, write } = await userOf(name, { autoresume })
   const { screen, shows, press, enter } = await terminal()
   const meetLimit = async (text, refusal) => {
