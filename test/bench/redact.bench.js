@@ -20,7 +20,7 @@ const AWKWARD = [
     'Passwort für ',
   ],
   ...['password:', 'password" send ', 'sudo -S ', 'su <<', '= "a|', 'password.', 'Enter password '],
-  ...['ACredential(', `.${'aB3dE6gH9'.repeat(3)}`],
+  ...['pin:,', 'ACredential(', `.${'aB3dE6gH9'.repeat(3)}`],
   `-----BEGIN PRIVATE ${'KEY'}-----`,
 ]
 

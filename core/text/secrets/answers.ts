@@ -30,7 +30,6 @@ const PROMPT = String.raw`${ASKED}(?:[^\n"']{0,60}["']|[:*/}]| prompt)|${READS_P
 const SENDS = [
   String.raw`(?:exp_)?send(?:ln|-keys(?: -t \S{1,40})?)?(?: -[sh-]){0,2} `,
   String.raw`send_?line\(|communicate\(|input=`,
-  String.raw`, ?(?<=send(?:line)?after\([^\n]{1,100})`,
 ].join('|')
 
 /** Most programs print with these too, so they count only after a wait, and with an Enter. */
@@ -77,6 +76,7 @@ export const BY_ANSWER: readonly Rule[] = [
     `(?:${PROMPT})${BETWEEN}${WRITES}${TYPED}`,
     (value, before, lead) => isAnswer(value) && WAITS.test(before + lead),
   ),
+  answer(String.raw`send(?:line)?after\([^\n,]{0,60}${ASKED}[^\n,]{0,60}, ?${TYPED}`, isAnswer),
   answer(String.raw`ass(?:word|wd|phrase)(?:${FILLS})${TYPED}`, isAnswer),
   answer(String.raw`${SHOWN}(\S{1,200})(?= ?\r?$)`, (value) => isAnswer(value) && !isState(value)),
 ]
