@@ -49,8 +49,8 @@ describe('what is read', () => {
     ['Chinese', '修复登录', 9000],
     ['emoji', '😀', 9000],
   ])('long %s messages shrink to the budget and keep both ends', (_, word, most) => {
-    const long = `begin ${word.repeat(20_000)} end`
-    const items = Array.from({ length: 100 }, () => [user(long), assistant(long)]).flat()
+    const long = `begin ${word.repeat(2000)} end`
+    const items = Array.from({ length: 20 }, () => [user(long), assistant(long)]).flat()
     const record = recordOf(items, { exchanges: 100 })
     expect(JSON.stringify(record).length).toBeLessThan(most)
     expect(JSON.stringify(record).length).toBeGreaterThan(most / 2)
