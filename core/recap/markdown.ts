@@ -16,20 +16,20 @@ const LINES_AT_EACH_END = 60
 const LINE_LENGTH = 2000
 
 const FENCE = /^\s*(`{3,}(?!.*`)|~{3,})/
-const NO_PROSE = /^\s*(?:[|│├└┌╭╰]|\$ |at \S+ \(|[{}[\]],?\s*$)/
+const NO_PROSE = /^\s*(?:[|│├└┌╭╰]|\$ |at \S+ \(|$)/
 const FAILED_ROW = /^\s*\|.*\|[^\w|]*fail(?:s|ed|ing)?\b/i
-const BULLET = /^(\s*)(?:[-*+•]|\d{1,3}[.)])\s+(?:\[[ xX]\]\s+)?/
+const BULLET = /^(\s*)(?:[-*+•]|\d{1,3}[.)])\s+(?:\[[ xX]\]\s)?/
 const HEADING = /^\s*(?:#{1,6}\s|\*\*[^*]*[^*.!?？。]\*\*:?\s*$)/
 const SENTENCE_END =
-  /(?<=[.!?؟।]["'”’)]?)(?<!\b(?:e\.g|i\.e|vs|etc|cf)\.|\.\.|^\d+\.) +|(?<=[。！？])(?![」』）])/u
+  /(?<=[.!?؟।]["'”’)]?)(?<!\b(?:e\.g|i\.e|vs|etc|cf)\.|\.\.|^\d+\.) |(?<=[。！？])(?![」』）])/u
 
 /** What hosts and editors wrap around a user's words, such as `<ide_selection>`. */
-const WRAPPED = /^<([a-z]+[-_][\w-]+)(?: [^<>]{0,200})?>[^]*?<\/\1>\s*/
+const WRAPPED = /^(?:<([a-z]+[-_][\w-]+)(?: [^<>]{0,200})?>[^]*?<\/\1>\s*)+/
 
 const MARKUP: readonly (readonly [RegExp, string])[] = [
-  [/^\s*(?:#{1,6}\s+|(?:>\s?)+)/, ''],
+  [/^\s*(?:#{1,6}\s|(?:>\s?)+)/, ''],
   [/!?\[([^[\]]*)\]\([^()\s]*\)/g, '$1'],
-  [/\[(?:Image|Pasted text) #\d+[^[\]]*\]|<\/?(?:br|b|i|p|details|summary|kbd) ?\/?>/g, ' '],
+  [/\[(?:Image|Pasted text) #\d[^[\]]*\]|<\/?(?:br|b|i|p|details|summary|kbd) ?\/?>/g, ' '],
   // Only in pairs, as a glob has stars too.
   [/(?<![/*])\*\*(?!\s|\/\*)(.{0,400}?\S)\*\*/g, '$1'],
   [/~~/g, ''],
@@ -48,10 +48,7 @@ const plain = (line: string): string => {
     line.replace(CODE_SPAN, '\0'),
   )
   return bare
-    .replace(/\0/g, () => {
-      const code = spans.next().value ?? ''
-      return clip(code, LONGEST_CODE)
-    })
+    .replace(/\0/g, () => clip(spans.next().value ?? '', LONGEST_CODE))
     .replaceAll('`', '')
     .replace(/(?<![\w:/.])@?(?:~?\/)?(?:[\w.-]+\/){3,}(?=[\w.-]+\.\w)/g, '')
     .replace(/\s+/g, ' ')
@@ -68,9 +65,6 @@ const outsideFences = (lines: readonly string[]): readonly string[] => {
   })
 }
 
-const unwrapped = (text: string, layers = 8): string =>
-  layers > 0 && WRAPPED.test(text) ? unwrapped(text.replace(WRAPPED, ''), layers - 1) : text
-
 const sentencesOn = (source: string, line: number): readonly Sentence[] => {
   const bullet = BULLET.exec(source)
   const text = plain(source.slice(bullet?.[0].length))
@@ -85,11 +79,13 @@ const sentencesOn = (source: string, line: number): readonly Sentence[] => {
 
 /** The sentences of a message, free of secrets. */
 export const sentencesOf = (message: string): readonly Sentence[] => {
-  const all = unwrapped(clean(message)).split(/\r\n?|\n/)
+  const all = clean(message)
+    .replace(WRAPPED, '')
+    .split(/\r\n?|\n/)
   const lines = outsideFences(all.map((line) => mended(line.slice(0, LINE_LENGTH))))
   return lines
-    .map((line) => (FAILED_ROW.test(line) ? line.replaceAll('|', ' ').trim() : line))
-    .filter((line) => line.trim() !== '' && !NO_PROSE.test(line))
+    .map((line) => (FAILED_ROW.test(line) ? line.replaceAll('|', ' ') : line))
+    .filter((line) => !NO_PROSE.test(line))
     .filter((_, at, { length }) => at < LINES_AT_EACH_END || at >= length - LINES_AT_EACH_END)
     .flatMap(sentencesOn)
     .filter(({ text }) => /[\p{L}\p{N}]/u.test(text))

@@ -1,10 +1,10 @@
 // The outcome: the sentences of the agent's report that say most, in its own words.
 import type { Sentence } from './markdown.ts'
 import { troublesIn, troubleWithin } from './trouble.ts'
-import { closed, cutTo, wordCount } from './words.ts'
+import { closed, cutTo, leadsIn, wordCount } from './words.ts'
 
 const CHEER =
-  /^(?:(?:all )?done|perfect|excellent|great|good(?: (?:catch|point|question|idea|call))?|ok(?:ay)?|sure|got it|i see|you['’]re (?:absolutely )?right)(?:[.!,:]+| [-–—])(?: +|$)/i
+  /^(?:(?:all )?done|perfect|excellent|great|good(?: (?:catch|point|question|idea|call))?|ok(?:ay)?|sure|got it|i see|you['’]re (?:absolutely )?right)(?:[.!,:]+| [-–—])(?: |$)/i
 
 /** Announces a report, and is no part of it. */
 const SIGNPOST =
@@ -31,7 +31,7 @@ const ENOUGH_WORDS = 22
 
 /** A file's name, or a word or two, above the lines that tell of it. */
 const isLabel = ({ text, role }: Sentence): boolean =>
-  role === 'heading' ? wordCount(text) < 4 : wordCount(text) < 2 && /[:：]$/.test(text)
+  role === 'heading' ? wordCount(text) < 4 : wordCount(text) < 2 && leadsIn(text)
 
 const ENTRIES_NAMED = 3
 const ENTRY_WORDS = 12
@@ -73,7 +73,7 @@ const asLead = (sentence: Sentence, next: Sentence | undefined): Sentence => {
 
 const leads = (each: Sentence | undefined): boolean =>
   each?.role === 'item' ||
-  (!!each && /[:：]$/.test(each.text) && (!isLabel(each) || CONCLUSION.test(`${each.text} `)))
+  (!!each && leadsIn(each.text) && (!isLabel(each) || CONCLUSION.test(`${each.text} `)))
 
 /** Makes one statement of each sentence, and one of each list with the line that leads into it. */
 const statementsOf = (sentences: readonly Sentence[]): readonly Statement[] => {
@@ -121,26 +121,28 @@ const byWeight = (
   )
 }
 
+/** A sentence loses its full stop when it joins a list or a longer sentence. */
+const holds = (text: string, sentence: string): boolean => text.includes(sentence.slice(0, -1))
+
 /** The first statements that fit `room` words, and a later verdict such as "All tests pass". */
 const newsIn = (statements: readonly string[], room: number): string => {
   const whole = statements.find((text) => VERDICT.test(text)) ?? ''
   const part = whole.split('; ').find((text) => VERDICT.test(text)) ?? ''
   const verdict = wordCount(whole) <= VERDICT_WORDS ? whole : closed(part)
-  const isReserved = verdict && wordCount(verdict) <= Math.min(VERDICT_WORDS, room / 2)
   const kept: string[] = []
-  let owed = isReserved ? [verdict] : []
+  let owed = wordCount(verdict) <= Math.min(VERDICT_WORDS, room / 2) ? verdict : ''
   for (const text of statements) {
     const said = wordCount(kept.join(' '))
     if (said >= ENOUGH_WORDS) break
-    if (owed.some((due) => cutTo(text, room - said).includes(due.slice(0, -1)))) owed = []
-    const left = room - wordCount([...kept, ...owed].join(' '))
+    if (holds(cutTo(text, room - said), owed)) owed = ''
+    const left = room - said - wordCount(owed)
     const fits = wordCount(text) <= left
     // Half a sentence is worth having only while little has been said.
     const isWanted = said === 0 || (left >= FEWEST_WORDS && said < ENOUGH_WORDS * 0.75)
     if (fits || isWanted) kept.push(cutTo(text, left))
     if (!fits) break
   }
-  return [...kept, ...owed].join(' ')
+  return [...kept, owed].join(' ').trim()
 }
 
 /**
@@ -155,11 +157,12 @@ export const outcomeIn = (
   const statements = byWeight(statementsOf(report), room, request)
   const news = newsIn(statements, room) || cutTo(closed(report[0]?.text ?? ''), room)
   const troubles = troublesIn(message).filter((_, at, { length }) => at === 0 || at === length - 1)
-  const holds = (text: string, trouble: string): boolean => text.includes(trouble.slice(0, -1))
   if (troubles.every((trouble) => holds(news, trouble))) return news
 
-  const share = wordCount(troubles.join(' ')) <= room ? room : Math.floor(room / troubles.length)
-  const warning = troubles.map((trouble) => troubleWithin(trouble, share)).join(' ')
+  // Each of two troubles is sure of half the room, and may use what the other leaves.
+  const shareOf = (trouble: string): number =>
+    Math.max(room >> 1, room - wordCount(troubles.join(' ')) + wordCount(trouble))
+  const warning = troubles.map((trouble) => troubleWithin(trouble, shareOf(trouble))).join(' ')
   const others = statements.filter((text) => !troubles.some((trouble) => holds(text, trouble)))
   const left = room - wordCount(warning)
   const isWorthIt = left >= Math.min(FEWEST_WORDS, wordCount(others[0] ?? ''))

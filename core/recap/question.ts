@@ -52,7 +52,7 @@ const questionAt = (sentences: readonly Sentence[], end: number): readonly [numb
 
   const before = sentences[end - 1]
   if (!before || !asks(before) || (before.line !== line && before.role !== role)) return [end, text]
-  const [start, earlier] = questionAt(sentences.slice(0, end), end - 1)
+  const [start, earlier] = questionAt(sentences, end - 1)
   const both = `${earlier} ${text}`
   const isTooLong = wordCount(both) > QUESTION_WORDS && !/^or\b/i.test(text)
   return [start, isTooLong ? text : both]

@@ -1,7 +1,7 @@
 // How much a request says, for someone who has not seen what came before it.
 import { wordsIn } from './words.ts'
 
-const setOf = (words: string): ReadonlySet<string> => new Set(words.trim().split(/\s+/))
+const setOf = (words: string): ReadonlySet<string> => new Set(wordsIn(words))
 
 /** Words that agree, thank, urge on or hold a sentence together, and name no work. */
 const EMPTY = setOf(`
@@ -56,7 +56,7 @@ const wordsOf = (text: string): readonly string[] => {
     .replaceAll('’', "'")
     .replace(EXCUSE, ' ')
     .replace(EMPTY_UNSPACED, ' ')
-  return wordsIn(bare.replace(/[^\p{L}\p{M}\p{N}'_/-]+/gu, ' ')).filter(
+  return wordsIn(bare.replace(/[^\p{L}\p{M}\p{N}'_/-]/gu, ' ')).filter(
     (word) => /\p{L}./u.test(word) && !EMPTY.has(word),
   )
 }

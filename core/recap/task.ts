@@ -4,7 +4,7 @@ import { ownWords, type Conversation } from './conversation.ts'
 import { sentencesOf, type Sentence } from './markdown.ts'
 import { line } from './prose.ts'
 import { COMMAND, shareSubject, substanceOf, type Substance } from './substance.ts'
-import { capitalised, closed, cutTo, wordCount } from './words.ts'
+import { capitalised, closed, cutTo, leadsIn, wordCount } from './words.ts'
 
 const TASK_WORDS = 28
 
@@ -14,8 +14,9 @@ const OPENING_WORDS = 8
 /** How far back a request that stands alone is looked for. */
 const REQUESTS_READ = 30
 
+/** Praise counts only where it stands apart: "Good error messages matter" needs its first word. */
 const PREAMBLE =
-  /^(?:(?:ok(?:ay)?|alright|great|good|nice|cool|perfect|thanks|yes|yeah|yep|hi|hey|hmm+|so|and|but|now|also|please|that['’]s what i meant?|(?:this is|that['’]s) true)[,!.]* +)+/i
+  /^(?:(?:(?:great|good|nice|cool|perfect|thanks)(?: work| job)?(?=[,!.]| now | can )|ok(?:ay)?|alright|yes|yeah|yep|hi|hey|hmm+|so|and|but|now|also|please|that['’]s what i meant?|(?:this is|that['’]s) true)[,!.]* )+/i
 const POLITE = /^(?:can|could|would|will) you (?:please |also |now |just )*(.*?)\??$/i
 
 /** A sentence that asks for something, among others that describe or quote. */
@@ -38,7 +39,7 @@ const headed = ([first, second]: readonly Sentence[]): string | null => {
       ? heading.text.replace(/^(?:implementation )?plan ?[:–—-] */i, '')
       : null
   const name = named(second)
-  return first && name && /[:：]$/.test(first.text) && wordCount(first.text) < 10
+  return first && name && leadsIn(first.text) && wordCount(first.text) < 10
     ? `${first.text.replace('the following', 'the')} ${name}`
     : named(first)
 }
@@ -57,7 +58,9 @@ const gistOf = (sentences: readonly Sentence[], room: number): string => {
   }
 
   const start = texts.findIndex(
-    (text) => ASKS.test(text) || (wordCount(text) > 3 && substanceOf(text) !== 'nothing'),
+    (text) =>
+      ASKS.test(text) ||
+      ((wordCount(text) > 3 || leadsIn(text)) && substanceOf(text) !== 'nothing'),
   )
   const [first = '', ...rest] = texts.slice(Math.max(0, start))
   const opening = direct(first)
@@ -73,7 +76,7 @@ const gistOf = (sentences: readonly Sentence[], room: number): string => {
     return `${cutTo(opening, room - wordCount(asked))} ${asked}`
   }
   const [second] = rest
-  if (second && /[:：]$/.test(first)) return cutTo(direct(`${first} ${second}`), room)
+  if (second && leadsIn(first)) return cutTo(direct(`${first} ${second}`), room)
   const both = `${opening} ${direct(second ?? '')}`.trim()
   const isNeeded = substanceOf(first) === 'little'
   return cutTo(isNeeded || wordCount(both) <= room ? both : opening, room)
@@ -104,7 +107,7 @@ export const latestRequests = (items: readonly Item[]): readonly Request[] => {
 
 /** The earlier request that the latest leans on: one with the same subject, or else the nearest. */
 const leanedOn = ([latest, ...before]: readonly Request[]): Request | undefined => {
-  if (!latest || latest.substance === 'enough') return undefined
+  if (!latest) return undefined
   const named = before.filter(({ substance }) => substance !== 'little')
   const subject = textOf(latest.sentences)
   return named.find(({ sentences }) => shareSubject(subject, textOf(sentences))) ?? named[0]

@@ -1,6 +1,6 @@
 // What a report says went wrong or needs care. A recap must not leave this out for good news.
 import type { Sentence } from './markdown.ts'
-import { closed, cutTo, wordCount } from './words.ts'
+import { closed, cutTo } from './words.ts'
 
 const anyOf = (patterns: readonly string[], flags = 'i'): RegExp =>
   new RegExp(patterns.join('|'), flags)
@@ -56,8 +56,9 @@ export const troublesIn = (sentences: readonly Sentence[]): readonly string[] =>
 
 /** A trouble in `room` words. Where it must be cut, the clause that fails is what stays. */
 export const troubleWithin = (text: string, room: number): string => {
-  if (wordCount(text) <= room || fails(cutTo(text, room))) return cutTo(text, room)
+  const cut = cutTo(text, room)
+  if (cut === text || fails(cut)) return cut
   const clauses = text.split(/(?<=[,;—]) | (?=but )/)
   const at = clauses.findIndex(fails)
-  return cutTo(at > 0 ? `…${clauses.slice(at).join(' ')}` : text, room)
+  return at > 0 ? cutTo(`…${clauses.slice(at).join(' ')}`, room) : cut
 }

@@ -23,6 +23,9 @@ export const cutTo = (text: string, most: number): string => {
   return cut && `${cut.replace(/[\s.,;:(–—-]{1,8}$/, '')}…`
 }
 
+/** Whether a text introduces what follows it. */
+export const leadsIn = (text: string): boolean => /[:：]$/.test(text)
+
 /** Ends a text as a sentence. */
 export const closed = (text: string): string =>
   text === '' || /[.!?…。！？؟।]["'”’)」]?$/.test(text)

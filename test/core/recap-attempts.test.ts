@@ -67,3 +67,9 @@ test('a rest concerns one vendor of a CLI that reaches several, and keeps its re
   expect(moveFor('a/small').setback).toMatchObject({ kind: 'unsafe', detail: 'why', at: 0 })
   expect(moveFor('b/small').kind).toBe('ask')
 })
+
+test('a model whose use would be paid for is passed over as nearly spent', () => {
+  const windows = [{ minutes: 300, models: '', usedPercent: 100, resetsAt: 60 * MINUTE }]
+  const facts = [about('', { kind: 'usage', windows, paid: true })]
+  expect(attempt({ models: [HAIKU] }, { facts }).setback.kind).toBe('nearly-spent')
+})

@@ -1,11 +1,5 @@
 import { describe, expect, test } from 'vitest'
-import {
-  defaultResumeSettings,
-  localRecap,
-  questionOf,
-  recapLine,
-  taskOf,
-} from '../../core/index.ts'
+import { defaultResumeSettings, localRecap, recapLine } from '../../core/index.ts'
 
 const NOW = Date.UTC(2027, 0, 4, 12)
 const user = (text) => ({ kind: 'user', text })
@@ -18,46 +12,6 @@ const todos = (...statuses) => ({
 const ASK = user('Migrate auth to tokens')
 const OURS = user(defaultResumeSettings.templates.resuming)
 const recapOf = (items, rest) => localRecap({ provider: 'claude', items, ...rest }, NOW, 'UTC')
-
-describe('the task', () => {
-  test.for([
-    ['ok, can you update the Go version?', 'Update the Go version.'],
-    [
-      'Implement the following plan:\n\n# Plan: Chain git hooks\n\nText',
-      'Implement the plan: Chain git hooks.',
-    ],
-    ['# Chain the git hooks\n\nText', 'Chain the git hooks.'],
-    ['/review-pr 12', 'Run /review-pr 12.'],
-    ['<ide_selection>x = 1</ide_selection>\nRename the `a_b_c` helper', 'Rename the a_b_c helper.'],
-    [
-      'The cache grows for ever. It is a map. Please bound its size.',
-      'The cache grows for ever. Bound its size.',
-    ],
-    ['Explain the crash\n```\npanic: nil\n```', 'Explain the crash.'],
-    ['修复登录页面的错误。', '修复登录页面的错误。'],
-  ])('of %j', ([text, task]) => expect(taskOf({ items: [user(text)] })).toBe(task))
-
-  test.for([
-    'yes',
-    'Yes, please go ahead!',
-    '2',
-    '/compact',
-    '继续',
-    'はい、お願いします',
-    'да',
-    OURS.text,
-  ])('outlasts nine of %j', (text) =>
-    expect(taskOf({ items: [ASK, ...Array(9).fill(user(text))] })).toBe(`${ASK.text}.`),
-  )
-
-  test('names the work that a follow-up leans on, or else the title', () => {
-    const items = [user('commit and push')]
-    expect(taskOf({ items: [ASK, ...items] })).toBe(`${ASK.text}. Then: Commit and push.`)
-    expect(taskOf({ items, title: 'Login' })).toBe('Login. Then: Commit and push.')
-    expect(taskOf({ items: [ASK, user('fix the login bug')] })).toBe('Fix the login bug.')
-    expect(taskOf({ items: [] })).toBe('')
-  })
-})
 
 describe('the work that a recap names', () => {
   const summaryOf = (...texts) => recapOf([...texts.map(user), agent('Done.')]).summary
@@ -87,6 +41,30 @@ describe('the work that a recap names', () => {
   test('has its result, when only a question about it followed', () => {
     const items = [ASK, agent('Tokens are in.'), user('is that safe?'), agent('It is.')]
     expect(recapOf(items).summary).toBe(`${ASK.text}. Tokens are in. Then: Is that safe? It is.`)
+  })
+
+  test('has no result when work, a question or a stop is more pressing', () => {
+    const after = (request, reply, known) =>
+      recapOf([ASK, agent('Tokens are in.'), user(request), agent(reply)], known).summary
+    expect(after('commit it', 'Committed.')).toBe(`${ASK.text}. Then: Commit it. Committed.`)
+    expect(after('is that safe?', 'It is. Push?')).toBe(`${ASK.text}. Then: Is that safe? It is.`)
+    expect(after('is that safe?', 'Looking.', { running: true })).not.toContain('Tokens are in')
+  })
+
+  test('is not the title, when the request describes it', () => {
+    const items = [user('Migrate auth cookies to signed tokens')]
+    expect(recapOf([...items, agent('Done.')], { title: 'Login' }).summary).toBe(
+      `${items[0].text}. Done.`,
+    )
+  })
+
+  test('comes before a small step, and not before a question that stands alone', () => {
+    expect(summaryOf(ASK.text, 'fix the login bug')).toBe(
+      `${ASK.text}. Then: Fix the login bug. Done.`,
+    )
+    expect(summaryOf(ASK.text, 'Why does the login page load slowly?')).toBe(
+      'Why does the login page load slowly? Done.',
+    )
   })
 
   test('is counted when it is a list, whose points are not spliced', () => {
@@ -126,24 +104,6 @@ describe('a reply that tells of trouble', () => {
     'It retries if the build fails.',
     'The build no longer fails.',
   ])('is not one that ends with %j', (text) => expect(summaryOf(text)).not.toContain(text))
-})
-
-describe('the closing question', () => {
-  test.for([
-    ['Done.\n\n**Ready to commit?**', 'Ready to commit?'],
-    ['Shall I push? It takes a minute.', 'Shall I push?'],
-    ['Keep it? Or drop it?', 'Keep it? Or drop it?'],
-    ['Which do you prefer?\n1. A map\n2. A list', 'Which do you prefer? (A map; A list)'],
-    ['Would you like me to:\n1. Push it\n2. Wait?', 'Would you like me to: Push it; Wait?'],
-    ['已修复。需要提交吗？', '需要提交吗？'],
-    ['Why did it fail? The path was wrong.', null],
-    ['Use this:\n```\nok ? a : b?\n```', null],
-  ])('of %j', ([text, question]) => expect(questionOf([agent(text)])).toBe(question))
-
-  test('is over once the user or more work follows it', () => {
-    for (const later of [user('yes'), tool('completed')])
-      expect(questionOf([agent('Push?'), later])).toBeNull()
-  })
 })
 
 describe('the local recap', () => {
@@ -189,6 +149,19 @@ describe('the local recap', () => {
       `${'So '.repeat(24)}on. All tests pass.`,
       null,
     ],
+    ['```ts\nconst a = 1\n```', 'The reply is a block of code.', null],
+    ['```\nnpm ci && make all the things now\n```', 'The reply is a block of code.', null],
+    [
+      '## store.ts:12\n```js\na()\n```\n## After:\n```js\nb()\n```',
+      'The reply is a block of code (store.ts:12; After).',
+      null,
+    ],
+    [
+      '```text\nSorry, your session has run out.\n```',
+      'The reply shows the text: Sorry, your session has run out.',
+      null,
+    ],
+    ['Moved. Shall I fix the build that fails?', 'Moved.', 'Shall I fix the build that fails?'],
   ])('of the reply %j', ([text, outcome, next]) => {
     expect(recapOf([ASK, agent(text)])).toEqual({ summary: `${ASK.text}. ${outcome}`, next })
   })
@@ -208,10 +181,102 @@ describe('the local recap', () => {
     })
   })
 
-  test('says that the user broke off at the approval of a plan', () => {
-    const call = { kind: 'tool', name: 'ExitPlanMode', status: 'failed', asks: true }
-    const { summary } = recapOf([ASK, call], { ending: { kind: 'interrupted', at: NOW } })
-    expect(summary).toMatch(/^Interrupted at the approval of its plan\./)
+  const asking = (name, status = 'failed') => ({ kind: 'tool', name, status, asks: true })
+  test.for([
+    ['at the approval of its plan', [asking('ExitPlanMode')]],
+    ['at its question to you', [asking('AskUserQuestion'), todos('pending')]],
+    ['before it finished', [asking('AskUserQuestion', 'completed')]],
+    ['before it finished', [asking('AskUserQuestion'), agent('Going on.')]],
+    ['before it finished', []],
+  ])('says that the user interrupted %s: case %#', ([where, work]) => {
+    const { summary } = recapOf([ASK, ...work], { ending: { kind: 'interrupted', at: NOW } })
+    expect(summary.split('.')[0]).toBe(`Interrupted ${where}`)
+  })
+
+  test.for([
+    ['Waiting for your answer', [asking('AskUserQuestion', 'running'), todos('pending')]],
+    ['Cut off before it finished', [asking('AskUserQuestion', 'completed'), tool('running')]],
+    ['Stopped with no reply', [asking('AskUserQuestion', 'completed'), user('go on')]],
+    [ASK.text, [asking('AskUserQuestion', 'completed'), agent('Done.')]],
+  ])('opens with %j when the agent asked through a tool', ([opening, work]) => {
+    expect(recapOf([ASK, ...work]).summary.split('.')[0]).toBe(opening)
+  })
+
+  test.for([
+    'Let me run it.',
+    'Now let me run it.',
+    'Next let me run it.',
+    'First let me run it.',
+    'Now, let me run it.',
+  ])('of a turn that ended on %j says that it did not finish', (text) => {
+    const items = [ASK, agent(`Moved. It builds. ${text}`)]
+    expect(recapOf(items).summary).toBe(
+      `Stopped before it finished. ${ASK.text}. Last said: Moved. It builds. ${text}`,
+    )
+    expect(recapOf(items, { running: true }).summary).toMatch(/^Still working\./)
+  })
+
+  test.for(['Let me know how it goes.', 'The logs let me find it.'])(
+    'of a turn that ended on %j does not',
+    (text) => expect(recapOf([ASK, agent(text)]).summary).not.toContain('Stopped'),
+  )
+
+  test('leaves the state to the away note, unless that would call it finished', () => {
+    const away = [{ stoppedAt: 1, cause: 'limit', wentOnAt: 2 }]
+    const summaryOf = (text, kind) =>
+      recapOf([ASK, agent(text)], { away, ending: { kind, at: NOW } }).summary
+    expect(summaryOf('Moved.', 'interrupted')).toBe(`${ASK.text}. Last said: Moved.`)
+    expect(summaryOf('Let me look.', 'finished')).toMatch(/^Stopped before it finished\./)
+  })
+
+  test('of a stop names no reset that has come, and no question', () => {
+    const ending = { kind: 'stopped', stop: { ...stop, reset: { at: NOW } }, at: NOW }
+    expect(recapOf([ASK, agent('Push?')], { ending })).toEqual({
+      summary: `Stopped on the weekly limit. ${ASK.text}. Last said: Push?`,
+      next: null,
+    })
+  })
+
+  const FINISHED = { ending: { kind: 'finished', at: NOW } }
+  const EDITS = [
+    tool('completed', ['a.ts', 'b.ts']),
+    tool('completed', ['a.ts']),
+    tool('failed', ['c.ts']),
+  ]
+
+  test('counts the files that changed, and the calls only if the agent told nothing', () => {
+    expect(recapOf([ASK, ...EDITS, agent('Moved.')]).summary).toBe(
+      `${ASK.text}. Moved. 2 files changed.`,
+    )
+    expect(recapOf([ASK, ...EDITS], FINISHED).summary).toBe(
+      `${ASK.text}. 3 tool calls, 1 failed, 2 files changed.`,
+    )
+  })
+
+  test('drops the counts when the report needs their room', () => {
+    const summaryOf = (words) => recapOf([ASK, ...EDITS, agent('word '.repeat(words))]).summary
+    expect(summaryOf(50)).toContain('2 files changed')
+    expect(summaryOf(51)).not.toContain('changed')
+  })
+
+  test('counts the to-dos that are done', () => {
+    const items = [ASK, todos('completed', 'in-progress', 'pending'), agent('Paused.')]
+    expect(recapOf(items)).toEqual({
+      summary: `${ASK.text}. Paused. 1 of 3 to-dos done.`,
+      next: 'Step 2',
+    })
+  })
+
+  test('looks for prose in the last three messages', () => {
+    const summaryOf = (blocks) =>
+      recapOf([ASK, agent('Moved.'), ...Array(blocks).fill(agent('```\nls\n```'))]).summary
+    expect(summaryOf(2)).toBe(`${ASK.text}. Moved.`)
+    expect(summaryOf(3)).toBe(`${ASK.text}. The reply is a block of code.`)
+  })
+
+  test('of a reply whose request is gone still tells it', () => {
+    expect(recapOf([agent('Moved.')])).toEqual({ summary: 'Moved.', next: null })
+    expect(recapOf([agent('Push?')])).toEqual({ summary: 'Waiting for you.', next: 'Push?' })
   })
 
   test('takes a limit that was printed as a reply for the state', () => {

@@ -128,3 +128,44 @@ test('absences are kept, up to 50, until the user writes', () => {
   expect(play([...absences, { kind: 'turn-started', byUser: true }]).kinds).toEqual(['forget'])
   expect(play([{ kind: 'turn-started', byUser: true }]).kinds).toEqual([])
 })
+
+test('once a conversation is read, the models are listed', () => {
+  expect(play([asked, read(1)]).effects).toEqual([{ kind: 'list', run: 1 }])
+})
+
+const reading = (run, rest) => ({
+  ...read(run),
+  conversation: { provider: 'acme', items, ...rest },
+})
+
+test('a turn that has started is still working, unless the conversation says how it ended', () => {
+  const summaryOf = (rest) =>
+    play([{ kind: 'turn-started', byUser: true }, local, reading(1, rest)]).state.recaps[0].summary
+  expect(summaryOf({})).toMatch(/^Still working\./)
+  expect(summaryOf({ ending: { kind: 'finished', at: NOW } })).toBe('Fix the tests. They pass.')
+})
+
+test('a recap with no absence stores none', () => {
+  expect(play([local, read(1)]).state.recaps[0]).not.toHaveProperty('absences')
+})
+
+test('a second recap within the hour of an agent that nobody watches is local, and says why', () => {
+  const first = [...automatic, read(1), listed(1), counted(1), replied(1)]
+  const second = [ended('2'), 60_000, { kind: 'tick' }, reading(2, { unwatched: true }), listed(2)]
+  expect(play([...first, ...second]).state.recaps[0]).toMatchObject({
+    summary: 'Fix the tests. They pass.',
+    writer: null,
+    unasked: 'unwatched',
+  })
+})
+
+test('a recap that waits for subagents says so through each look, until the user asks', () => {
+  const held = [...automatic, reading(1, { subagentsRunning: true }), 15_000, { kind: 'tick' }]
+  const statusAfter = (events) => play(events, { waitForSubagents: true }).state.status
+  expect(statusAfter(held)).toMatchObject({ kind: 'waiting', reason: 'subagents' })
+  expect(statusAfter([...held, asked])).toEqual({ kind: 'queued' })
+})
+
+test('nothing is written while the count of turns stays the same', () => {
+  expect(play([local, read(1), { kind: 'tick' }], { everyTurns: 2 }).kinds).toEqual([])
+})

@@ -56,3 +56,11 @@ test('a cut falls at the end of a sentence, never inside a version number', () =
 test('a reply with no spaces is cut at 700 characters', () => {
   expect(readRecapReply(`${'修'.repeat(700)}。好`).summary).toBe(`${'修'.repeat(699)}…`)
 })
+
+test('a fence in the middle of a line takes no words with it', () => {
+  expect(readRecapReply('Fixed how ``` is parsed.').summary).toBe('Fixed how is parsed.')
+})
+
+test('a runaway reply is not read to its end', () => {
+  expect(readRecapReply(`${'Fixed it. '.repeat(500)}\nNext: merge`).next).toBeNull()
+})

@@ -2,6 +2,7 @@
 import { expect, test } from 'vitest'
 import { defaultRecapSettings, readRecapSettings } from '../../core/index.ts'
 import { recapModels, recapPrompt } from '../../core/index.ts'
+import { recapRoute } from '../../core/recap/models.ts'
 
 const item = (kind) => (text) => ({ kind, text })
 const [user, assistant, error] = ['user', 'assistant', 'error'].map(item)
@@ -10,6 +11,7 @@ const promptOf = (items) => recapPrompt({ provider: 'claude', items }, [], 8)
 const recordOf = (items) => JSON.parse(promptOf(items).prompt.split('\n')[1])
 
 test.for([
+  ['who reads it', /coming back to a coding agent/],
   ['how much to write', /about 40 words/],
   ['to use the user’s language', /language of the user/],
   ['to claim nothing that is not shown', /only what the record shows/],
@@ -88,4 +90,27 @@ test('a wrong model setting lists the right ones', () => {
 
 test('by default nothing is spent unasked, and nothing goes to another provider', () => {
   expect(readRecapSettings({}).settings).toMatchObject({ automatic: false, fallback: false })
+})
+
+test('the first request is sent apart only once it has left the latest exchanges', () => {
+  const opening = [assistant('Welcome to the shop'), user('hi'), user('Migrate auth to tokens')]
+  const followedBy = (count) => recordOf([...opening, ...Array(count).fill(user('commit'))])
+  expect(followedBy(7).firstRequest).toBeUndefined()
+  expect(followedBy(8).firstRequest).toBe('Migrate auth to tokens')
+})
+
+test('a to-do is sent only if it is newer than the request', () => {
+  const list = { kind: 'todos', todos: [{ text: 'Ship', status: 'pending' }] }
+  const ask = user('Migrate auth to tokens')
+  expect(recordOf([ask, list]).currentTodo).toBe('Ship')
+  expect(recordOf([list, assistant('Paused.')]).currentTodo).toBe('Ship')
+  expect(recordOf([user('Plan the release'), list, ask]).currentTodo).toBeUndefined()
+})
+
+test('the local setting sends nothing to a provider that is called local', () => {
+  expect(planFor({ model: 'local' }, { models: at('local', 'phi-mini') }, null).models).toEqual([])
+})
+
+test.for(['codex', 'constructor'])('%s has no account when the host names none', (provider) => {
+  expect(recapRoute({ provider, model: 'mini' }, { accounts: { claude: 'me' } }).account).toBe('')
 })

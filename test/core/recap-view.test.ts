@@ -104,3 +104,9 @@ test.for([
     awayNote([{ stoppedAt: 0, cause, wentOnAt: 60_000 }], undefined, (at) => `00:0${at / 60_000}`),
   ).toBe(`While you were away: stopped at 00:00 on ${words}; resumed at 00:01.`)
 })
+
+test('a recap that is local because nobody watches says how to get another', () => {
+  expect(viewOf({ unasked: 'unwatched' }).notes).toEqual([
+    expect.stringMatching(/no app is connected.*Ask for one/),
+  ])
+})
