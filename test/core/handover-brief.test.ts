@@ -120,3 +120,49 @@ describe('a brief that is found in a conversation', () => {
     expect(unfolded(user(text))).toEqual([user(text)])
   })
 })
+
+describe('a brief that is read back', () => {
+  const TASK = user('Migrate auth to tokens')
+  const readBack = (items, rest) => unfolded(user(briefOf([TASK, ...items], rest)))
+
+  test('gives only the request, when it had no files or to-dos', () => {
+    expect(readBack([], { recap: { summary: 'Half done.' }, commands: ['cat a - b'] })).toEqual([
+      TASK,
+    ])
+  })
+
+  test('gives nothing, when it had no task', () => {
+    expect(unfolded(user(briefOf([])))).toEqual([])
+  })
+
+  test('does not take the count of files left out for a file', () => {
+    const files = Array.from({ length: 500 }, (_, at) => `${at}.ts`)
+    const items = [{ kind: 'tool', name: 'edit', status: 'completed', files }]
+    expect(briefOf(items)).toMatch(/^- and \d+ more$/m)
+    expect(readBack(items)[0].files.filter((file) => !files.includes(file))).toEqual([])
+  })
+
+  test('keeps a note that the user added, whole', () => {
+    const text = `${briefOf([TASK], { commands: ['cat log'] })}\n\nMind the cache - it is shared.\n`
+    expect(unfolded(user(text))).toEqual([TASK, user('Mind the cache - it is shared.')])
+  })
+
+  test('is the same with Windows line ends', () => {
+    expect(unfolded(user(briefOf([TASK]).replaceAll('\n', '\r\n')))).toEqual([TASK])
+  })
+
+  test('is not a message that merely opens like one', () => {
+    const message = user('You are taking over the release.\n\n## Open to-dos\n- Tag it\n')
+    expect(unfolded(message)).toEqual([message])
+  })
+})
+
+test('a command that ends a sentence is made inert too', () => {
+  expect(
+    sectionsOf([user('Fix it')], { recap: { summary: 'It ran /deploy.' } })['Latest recap'],
+  ).toBe('It ran ／deploy.')
+})
+
+test('a command stays on one line', () => {
+  expect(sectionsOf([], { commands: ['cat\nlog'] })['To read the whole chat']).toBe('- cat log')
+})

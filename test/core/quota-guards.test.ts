@@ -164,3 +164,58 @@ test('a rival with the same agent takes its first turn again', () => {
     sentFact(ask('resume'), ledgerOf([sent(0, true, agent)]), SECOND).first
   expect([firstAfter('a'), firstAfter('b')]).toEqual([true, false])
 })
+
+const PAID = { ...usage(0, used(100, HOUR)), paid: true }
+
+test('a fallback does not run on paid usage', () => {
+  expect(admit(ask('fallback'), knowing([PAID], SECOND))).toEqual(
+    wait('paidOverage', HOUR + SECOND),
+  )
+})
+
+test('a recap does not run on paid usage, even with room in its windows', () => {
+  const paid = { ...usage(0, used(10, HOUR)), paid: true }
+  expect(admit(ask('recap'), knowing([paid], SECOND))).toMatchObject({ why: 'paidOverage' })
+})
+
+test('a fallback leaves the reserve alone', () => {
+  const situation = knowing([usage(0, used(95, HOUR))], SECOND, { reserve: 10 })
+  expect(admit(ask('fallback'), situation)).toEqual(wait('reserve', HOUR + SECOND))
+})
+
+test('of two guards, the one that holds longer is named', () => {
+  const situation = knowing([usage(0, used(95, HOUR)), limited(0, DAY)], SECOND, { reserve: 10 })
+  expect(admit(ask('resume'), situation)).toEqual(wait('limited', DAY + SECOND))
+})
+
+test('a send is refused on another branch, but not where the first branch is unknown', () => {
+  const [main, fix] = ['main', 'fix'].map((branch) => ({ branch, commit: 'a' }))
+  const sendFrom = (was, is) => admit({ ...ask('send'), workspace: { was, is } }, knowing([], 0))
+  expect(sendFrom(main, fix)).toEqual(refuse('workspace'))
+  expect(sendFrom(undefined, fix)).toEqual(GO)
+})
+
+test.for([
+  ['a refusal', refused(0, MINUTE)],
+  ['an outage', failure(0, 'transient', MINUTE)],
+])('a time that the user named outranks %s', ([, fact]) => {
+  const resume = { ...ask('resume'), afterFault: true }
+  expect(admit(resume, knowing([fact], SECOND)).kind).toBe('wait')
+  expect(admit({ ...resume, pinned: true }, knowing([fact], SECOND))).toEqual(GO)
+})
+
+test('a refusal still holds during a limit that is too far away to wait for', () => {
+  const situation = knowing([limited(0, 30 * DAY), refused(1, HOUR)], SECOND)
+  expect(admit(ask('resume'), situation)).toEqual(wait('refused', HOUR + SECOND))
+})
+
+test('after a try that showed nothing, the next is waited for as a first try', () => {
+  const nextAfter = (...facts) =>
+    admit(ask('resume'), knowing([...facts, sent(SECOND, false)], SECOND))
+  expect(nextAfter(left(1))).toEqual(wait('queue', 31 * SECOND))
+  expect(nextAfter(left(1), served(2))).toEqual(wait('queue', 6 * SECOND))
+})
+
+test('a rival that has the same agent takes the first try again', () => {
+  expect(sentFact(ask('resume'), ledgerOf([sent(0, true, 'a')]), SECOND).first).toBe(true)
+})

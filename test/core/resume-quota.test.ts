@@ -328,3 +328,26 @@ test('an agent that was overtaken while its look hung leaves the queue', () => {
   expect(learnt(looked('running'))).toEqual([left(DUE)])
   expect(learnt(looked('archived'))).toEqual([])
 })
+
+describe('a guard on spending that first holds a wait when it is due', () => {
+  const held = (until, why = 'reserve') => ({
+    kind: 'deferred',
+    admission: { kind: 'wait', until, why },
+  })
+  outcomes([
+    ['says so', [...QUEUED, held(2 * HOUR)], 'waiting', 'held'],
+    ['says nothing if it delays nothing', [...QUEUED, held(DUE)], 'waiting'],
+    ['says so only once', [...QUEUED, held(2 * HOUR), 2 * HOUR, 'tick', held(3 * HOUR)], 'waiting'],
+  ])
+})
+
+test('a resume gives way to an outage only if a fault stopped it', () => {
+  expect(askOf(play([mine(stop('transient'))]).state).afterFault).toBe(true)
+  expect(askOf(play(WAITING).state).afterFault).toBe(false)
+})
+
+test('an agent that is overtaken before it sends leaves the queue, dated before the next try', () => {
+  const overtaken = [...QUEUED, 'admitted', WON, known(on({ account: '' }, sent(DUE)))]
+  const { effects } = play([...overtaken, looked('running')])
+  expect(effects.flatMap(({ facts = [] }) => facts)).toMatchObject([{ kind: 'left', at: DUE - 1 }])
+})
