@@ -22,12 +22,16 @@ const SHOWN = '../tui-thread-reference-capabilities'
 /** The terminal that opens a thread has written that file within this time. */
 const OPENING_MS = 3000
 
-/** The threads that Codex has open. Null if it is too old to say. */
-export const openCodexThreads = (env: Env = process.env): readonly OpenThread[] | null => {
+/** The threads that Codex has open, or `only` that one if it is. Null if Codex is too old to say. */
+export const openCodexThreads = (
+  env: Env = process.env,
+  only?: string,
+): readonly OpenThread[] | null => {
   const folder = path.join(codexFolder(userOf(env)), 'thread-writer-locks')
   if (!existsSync(folder)) return null
+  if (only !== undefined && !existsSync(path.join(folder, `${only}.lock`))) return []
   const locks = process.platform === 'linux' ? readFileSync('/proc/locks', 'utf8') : null
-  return namesIn(folder).flatMap((name) => {
+  return (only === undefined ? namesIn(folder) : [`${only}.lock`]).flatMap((name) => {
     const id = /^([\w-]+)\.lock$/.exec(name)?.[1]
     const file = statSync(path.join(folder, name), { throwIfNoEntry: false })
     if (!id || !file) return []

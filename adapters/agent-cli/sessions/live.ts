@@ -64,10 +64,9 @@ const inClaude = (user: User, id: string): Presence | undefined => {
 }
 
 const inCodex = ({ env }: User, id: string): Presence | undefined => {
-  const threads = attempt(() => openCodexThreads(env))
-  const thread = threads?.find((each) => each.id === id)
-  if (threads && !thread) return 'gone'
-  return thread?.holder === undefined ? undefined : 'open'
+  const threads = attempt(() => openCodexThreads(env, id))
+  if (threads?.length === 0) return 'gone'
+  return threads?.[0]?.holder === undefined ? undefined : 'open'
 }
 
 const OWN_RECORDS: Partial<Record<TranscriptCli, typeof inClaude>> = {
