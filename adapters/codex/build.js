@@ -20,8 +20,7 @@ const HOLDS = {
   statusMessage: 'Waiting for turnkeeper (`turnkeeper status`)',
 }
 
-/** Node is not started before a request unless some watcher has asked for it. */
-const IF_ASKED = `exec sh -c 'set -- "$PLUGIN_DATA"/*.asks; [ ! -e "$1" ] || exec node "$PLUGIN_ROOT/hook.cjs"'`
+const AROUND_REQUEST = { command: 'exec sh "${PLUGIN_ROOT}/request.sh"' }
 
 const MANIFESTS = {
   '.agents/plugins/marketplace.json': {
@@ -32,8 +31,8 @@ const MANIFESTS = {
   'turnkeeper/hooks/hooks.json': {
     hooks: {
       UserPromptSubmit: hook(HOLDS),
-      PreModelRequest: hook({ ...HOLDS, command: IF_ASKED }),
-      PostModelRequest: hook({ command: 'exec sh "${PLUGIN_ROOT}/after-request.sh"' }),
+      PreModelRequest: hook({ ...HOLDS, ...AROUND_REQUEST }),
+      PostModelRequest: hook(AROUND_REQUEST),
       SessionEnd: hook(),
     },
   },
@@ -44,7 +43,7 @@ for (const [name, json] of Object.entries(MANIFESTS)) {
   mkdirSync(path.dirname(path.join(marketplace, name)), { recursive: true })
   writeFileSync(path.join(marketplace, name), `${JSON.stringify(json, null, 2)}\n`)
 }
-copyFileSync(`${here}after-request.sh`, `${marketplace}/turnkeeper/after-request.sh`)
+copyFileSync(`${here}request.sh`, `${marketplace}/turnkeeper/request.sh`)
 
 // Codex waits for the hook, so it shares no code with the rest.
 await bundle({

@@ -1,12 +1,13 @@
 // Tells the engine what Codex's hooks and the rollout say of one thread, and does what it asks.
+import { setTimeout as sleep } from 'node:timers/promises'
 import type { Route } from '../../core/public.ts'
-import { promptText } from '../../ports/host.ts'
+import { eventText, promptText } from '../../ports/host.ts'
 import { createTurnkeeper, type TurnkeeperPorts } from '../../ports/public.ts'
 import { cliRoute, cliUsage, findTranscript } from '../agent-cli/index.ts'
-import { readTranscript, transcriptLines } from '../agent-cli/index.ts'
 import { machinePorts, systemClock as clock } from '../node/index.ts'
 import type { Answer, HookEvent } from './events.ts'
 import type { Codex } from './processes.ts'
+import { readRollout } from './rollout.ts'
 import { daemonThread } from './threads/daemon.ts'
 import { terminalThread } from './threads/terminal.ts'
 
@@ -23,6 +24,8 @@ export interface Session {
 /** Codex's ten seconds between looks at its queue, ours between checks, and a server's start. */
 const AHEAD_MS = 13_000
 
+const SUBAGENT_CHECK_MS = 1000
+
 /** A model that nobody chose is named as `turnkeeper run` names it, so that they share a queue. */
 const routeFor = async ({ args }: Codex, { cwd, model }: HookEvent): Promise<Route> => {
   const context = { program: 'codex', env: process.env, cwd, zone: 'UTC', startedAt: 0 }
@@ -30,158 +33,171 @@ const routeFor = async ({ args }: Codex, { cwd, model }: HookEvent): Promise<Rou
   return model && route.model !== 'default' ? { ...route, model } : route
 }
 
-/** `ask` says how full a window must be for us to see each request first. Null is never. */
+/** `ask` says whether we want to see each request before it leaves. */
 export const openSession = async (
   codex: Codex,
   first: HookEvent,
-  ask: (from: number | null) => void,
+  ask: (isWanted: boolean) => void,
 ): Promise<Session> => {
   const { session_id: id, cwd } = first
-  const zone = clock.zone()
   const thread = codex.kind === 'daemon' ? daemonThread(id) : terminalThread(id, codex)
+  const { ahead } = thread
   /** Lines for the next hook to show. */
   const unshown: string[] = []
+  /** Those that have worked since we took over from the user. */
+  const subagents = new Set<string>()
   let [latest, route] = [first, await routeFor(codex, first)]
   /** What the engine was last told of: the times of a reply and of an end, and the usage. */
   const told = { reply: clock.now(), end: clock.now(), usage: '' }
-  /** The engine is not told of a turn that we have `paused`, or that we begin `early` and hold. */
-  let doing: 'running' | 'awaiting-user' | 'paused' | 'early' | 'ended' = 'ended'
-  /** The user's last message, and the last forecast with its turn. */
-  let [request, foretold] = ['', '']
-  /** When the user last wrote, and when we last continued it. */
-  let [spokeAt, resumedAt] = [0, 0]
+  /** What Codex is doing, as far as the engine is to know. Hooks run only during a turn. */
+  let doing: 'running' | 'awaiting-user' | 'ended' = 'running'
+  /** A turn that we have `paused`, or that we begin `early` and hold, is hidden from the engine. */
+  let held: 'paused' | 'early' | null = null
+  /** Who last sent a message, and when. */
+  let message = { isOurs: false, at: 0 }
+  /** The last forecast, with its turn. */
+  let foretold = ''
   let sending: Promise<unknown> = Promise.resolve()
 
-  const isHeld = (): boolean => doing === 'paused' || doing === 'early'
+  const isResumed = (): boolean => message.isOurs && message.at > told.end
   const show = (line: string): void => {
     unshown.push(line)
-    ask(0)
+    ask(true)
   }
-  /** A reply that is paid for has a full window, so below the reserve no reply can set off a guard. */
-  const askAgain = async (): Promise<void> => {
-    const isWanted = (await engine.isHeldBack(id, route)) || unshown.length > 0
-    ask(isWanted ? 0 : resumedAt > spokeAt ? 100 - ports.settings().reserve : null)
+  const news = (...more: string[]): string => {
+    ask(message.isOurs)
+    return [...unshown.splice(0), ...more].join('\n')
   }
-  const news = async (...more: string[]): Promise<string> => {
-    const lines = [...unshown.splice(0), ...more]
-    await askAgain()
-    return lines.join('\n')
-  }
-  const read = (file: string) => readTranscript(transcriptLines(file), { zone, writtenAt: 0 })
 
   const hasMoved = async (): Promise<boolean> => {
     // A thread that was rewound goes on in a new file, and no hook says so.
     const file = doing === 'running' ? null : await findTranscript('codex', id)
-    return !file || (await read(file))?.turn.endedAt !== told.end
+    return !file || (await readRollout(file))?.turn.endedAt !== told.end
   }
 
-  const look: TurnkeeperPorts['host']['look'] = async (_, end) => {
-    const moved = resumedAt > end.at ? 'resume' : 'other'
-    const since = (await (isHeld() ? thread.ahead?.hasMessage() : hasMoved())) ? moved : 'nothing'
-    if (await thread.isClosed()) return { status: 'archived', since }
-    const status = (await thread.mayBeLeft(told.end)) ? 'unsure' : await thread.status()
-    return { status: status === 'unsure' ? 'running' : status, since }
+  const host: TurnkeeperPorts['host'] = {
+    look: async () => {
+      const moved = isResumed() ? 'resume' : 'other'
+      const since = (await (held ? ahead?.hasMessage() : hasMoved())) ? moved : 'nothing'
+      if (await thread.isClosed()) return { status: 'archived', since }
+      const status = (await thread.mayBeLeft(told.end)) ? 'unsure' : await thread.status()
+      return { status: status === 'unsure' ? 'running' : status, since }
+    },
+    send: (_, text) => {
+      message = { isOurs: true, at: clock.now() }
+      if (held === 'paused') held = null
+      ask(true)
+      const sent = thread.resume(text)
+      sending = sent.catch(() => undefined)
+      return sent
+    },
   }
-
-  const send = (text: string): Promise<void> => {
-    resumedAt = clock.now()
-    if (doing === 'paused') doing = 'running'
-    ask(0)
-    const sent = thread.resume(text)
-    sending = sent.catch(() => {
-      if (doing === 'early') doing = 'ended'
-    })
-    return sent
-  }
-
   const ports = machinePorts({
-    describe: () => ({ host: 'codex', cwd, session: id, items: [{ kind: 'user', text: request }] }),
+    describe: () => ({ host: 'codex', cwd, session: id }),
     overrides: { names: { continue: `turnkeeper resume ${id}` } },
     warn: show,
   })
-  const host = { look, send: (_: string, text: string) => send(text) }
   const engine = createTurnkeeper({ ...ports, host, usage: cliUsage('codex') })
   engine.subscribe((event) => {
-    // The forecast has said the rest.
-    const isNews =
-      event.kind !== 'notice' || doing === 'paused' || event.notice.kind === 'cancelled'
-    if ('text' in event && event.text && isNews) show(event.text)
+    // `turnkeeper cancel` has given its own answer, and the forecast has told of a stop's wait.
+    const notice = event.kind === 'notice' ? event.notice : null
+    const isSaid =
+      notice?.kind === 'cancelled' ? notice.why === 'asked' : notice && held !== 'paused'
+    if (!isSaid && eventText(event)) show(eventText(event))
   })
+
+  const isStopped = async (): Promise<boolean> => (await engine.view(id)).standing !== null
 
   /** `/compact` runs as a turn with no prompt. If it fails, no work has been left undone. */
   const isUnasked = async (): Promise<boolean> =>
-    Math.max(spokeAt, resumedAt, told.reply) <= told.end && !(await engine.view(id)).standing
+    Math.max(message.at, told.reply) <= told.end && !(await isStopped())
+
+  const takeBack = async (): Promise<void> => {
+    if (held === 'early' && (await ahead?.withdraw())) held = null
+  }
 
   const follow = async (): Promise<void> => {
-    const transcript = await read(latest.transcript_path)
+    const transcript = await readRollout(latest.transcript_path, held === 'early')
     if (!transcript || transcript.turn.endedAt <= told.end) return
     const { turn, usage: windows, paid, repliedAt = 0 } = transcript
     const { outcome, endedAt } = turn
     const progressed = repliedAt > told.reply
     told.reply = Math.max(told.reply, repliedAt)
     const usage = JSON.stringify([windows, paid, repliedAt])
-    if (windows.length > 0 && usage !== told.usage)
-      await engine.quota.learn([{ kind: 'usage', route, at: endedAt, windows, paid }])
+    if (usage !== told.usage) await engine.sawUsage(route, { windows, paid }, endedAt)
     told.usage = usage
+    // One of Codex's own retries has got through.
+    if (progressed) await takeBack()
 
     if (outcome.kind === 'open' || outcome.kind === 'unknown') {
       // A goal starts turns with no prompt.
       if (doing === 'ended') await engine.turnStarted(id, 'other')
       if (doing === 'ended') doing = 'running'
-      return progressed && !isHeld() ? engine.replied(id, route) : undefined
+      return progressed ? engine.replied(id, route) : undefined
     }
     // We end a turn by interrupting it in the daemon, and by refusing its prompt in a terminal.
-    const isOurEnd = isHeld() && outcome.kind === (thread.ahead ? 'completed' : 'cancelled')
+    const isHeldTurn = held === 'paused' || (held === 'early' && doing === 'ended')
+    const isOurEnd = isHeldTurn && (outcome.kind === 'cancelled' ? !ahead : held === 'early')
     const isCompaction = outcome.kind === 'failed' && /compact task/.test(outcome.failure.text)
     const ended =
       isCompaction && (await isUnasked()) ? { outcome: { kind: 'cancelled' } as const } : {}
     told.end = endedAt
     doing = 'ended'
+    if (isHeldTurn) held = null
     if (!isOurEnd)
       await engine.turnEnded(id, String(endedAt), route, { ...turn, ...ended, progressed })
   }
 
+  const isNear = async (until: number, stoppedAt: number): Promise<boolean> =>
+    until < clock.now() + AHEAD_MS && !(await thread.mayBeLeft(stoppedAt))
+
   /** Hands a slow Codex the prompt shortly before it is due, and takes it back if it no longer is. */
   const prepare = async (): Promise<void> => {
     const { standing, wait } = await engine.view(id)
-    if (!thread.ahead || standing?.status === 'sending' || resumedAt > told.end) return
-    const isDue =
-      standing && wait && wait.until < clock.now() + AHEAD_MS && !(await thread.mayBeLeft(told.end))
-    if (isDue && doing === 'ended' && !(await hasMoved())) {
-      doing = 'early'
-      const wording = { now: clock.now(), zone, settings: ports.settings() }
-      thread.ahead.offer(promptText(standing.end, wait, wording))
-    } else if (!isDue && doing === 'early' && (await thread.ahead.withdraw())) doing = 'ended'
+    if (!ahead || doing !== 'ended' || standing?.status === 'sending') return
+    if (!standing || !wait || !(await isNear(wait.until, told.end))) return takeBack()
+    if (held || (await hasMoved())) return
+    held = 'early'
+    const wording = { now: clock.now(), zone: clock.zone(), settings: ports.settings() }
+    void ahead.offer(promptText(standing.end, wait, wording))
   }
 
   /** What Codex is told of a prompt that we handed over, once the engine has `sent` or not. */
   const verdictOn = async (prompt: string, sent: string | null): Promise<object> => {
-    doing = sent === null ? 'early' : 'running'
-    if (sent === null) return { continue: false, stopReason: (await news()) || 'not resumed yet' }
+    if (sent === null) {
+      const why = (await engine.view(id)).wait ? 'still waiting' : 'wait cancelled'
+      return { continue: false, stopReason: news() || why }
+    }
+    held = null
+    doing = 'running'
     const fuller = { hookEventName: 'UserPromptSubmit', additionalContext: sent }
     return sent === prompt ? {} : { hookSpecificOutput: fuller }
   }
 
-  /** The user has written behind a turn that we hold. That ends the wait, and then the hold. */
-  const giveWay = async (): Promise<void> => {
-    spokeAt = clock.now()
+  /** That ends the wait, and then any hold. */
+  const userWrote = async (text?: string): Promise<void> => {
+    message = { isOurs: false, at: clock.now() }
+    held = null
     doing = 'running'
-    await engine.turnStarted(id, 'user')
+    subagents.clear()
+    route = await routeFor(codex, latest)
+    await (text === undefined ? engine.turnStarted(id, 'user') : engine.userWrote(id, text))
     await thread.heard('prompt')
   }
 
   const prompted = async (text: string): Promise<Answer> => {
-    const verdict = thread.ahead?.taken(text)
-    if (verdict) return { held: verdict.then((sent) => verdictOn(text, sent)).then(JSON.stringify) }
-    doing = 'running'
-    if (resumedAt <= told.end || !engine.isOurPrompt(text)) {
-      request = text
-      spokeAt = clock.now()
-      route = await routeFor(codex, latest)
-      await Promise.all([engine.turnStarted(id, 'user'), thread.heard('prompt')])
+    const sent = ahead?.taken(text)
+    if (sent) {
+      held = 'early'
+      await follow()
+      doing = 'ended'
+      await prepare()
+      return async () => JSON.stringify(await verdictOn(text, await sent))
     }
+    if (isResumed() && engine.isOurPrompt(text)) doing = 'running'
+    else await userWrote(text)
     // Plain output at a prompt would reach the model.
-    const systemMessage = await news()
+    const systemMessage = news()
     return systemMessage && JSON.stringify({ systemMessage })
   }
 
@@ -189,15 +205,26 @@ export const openSession = async (
   const requesting = async (): Promise<Answer> => {
     await follow()
     const isTypedCompact = latest.kind?.includes('compact') && told.reply <= told.end
-    if (doing !== 'paused' && resumedAt > spokeAt && told.reply > resumedAt && !isTypedCompact) {
-      doing = 'paused'
-      const held = await engine.betweenTools(id, `step ${told.reply}`, route)
-      if (!held) doing = 'running'
-      held?.resumed
-        .then((text) => (text === null ? undefined : send(text)))
-        .catch(() => show('■ not resumed after the pause · Codex did not take the message'))
+    if (!held && !isTypedCompact) {
+      held = 'paused'
+      if (!(await engine.mustPause(id, `step ${clock.now()}`, route))) held = null
     }
-    return doing === 'paused' ? { held: thread.pause().then(() => '') } : news()
+    return held === 'paused' ? () => thread.pause().then(() => '') : news()
+  }
+
+  /** A subagent that a guard holds waits in its hook, and goes on no sooner than its parent. */
+  const subagentRequesting = async (subagent: string, rollout: string): Promise<Answer> => {
+    if (!message.isOurs) return ''
+    subagents.add(subagent)
+    const { usage: windows = [], paid = false, repliedAt } = (await readRollout(rollout)) ?? {}
+    if (repliedAt) await engine.sawUsage(route, { windows, paid }, repliedAt)
+    if (!(await engine.isHeldBack(id, route))) return ''
+    return async (isWaiting) => {
+      const isHeld = async () => (await engine.isHeldBack(id, route)) || isStopped()
+      while (isWaiting() && subagents.has(subagent) && (await isHeld()))
+        await sleep(SUBAGENT_CHECK_MS)
+      return ''
+    }
   }
 
   const failed = async (error: string): Promise<Answer> => {
@@ -209,7 +236,14 @@ export const openSession = async (
     // Each of Codex's own retries fails by itself.
     const before = foretold
     foretold = `${latest.turn_id ?? ''} ${line}`
-    return news(foretold === before ? '' : line)
+    const lines = news(foretold === before ? '' : line)
+
+    // Codex looks at its queue as soon as a turn ends, so a short wait's prompt must be there first.
+    const resume = plan?.resume
+    if (!ahead || held || !resume || !(await isNear(resume.at, clock.now()))) return lines
+    held = 'early'
+    const added = ahead.offer(resume.prompt)
+    return () => added.then(() => lines)
   }
 
   return {
@@ -217,6 +251,7 @@ export const openSession = async (
     follow,
     hear: (event) => {
       const name = event.hook_event_name
+      if (event.agent_id) return subagentRequesting(event.agent_id, event.transcript_path)
       if (name === 'SessionEnd') return thread.heard('end').then(() => '')
       latest = event
       if (name === 'UserPromptSubmit') return prompted(event.prompt ?? '')
@@ -224,21 +259,23 @@ export const openSession = async (
     },
     check: async () => {
       // A turn runs on after the user quits, and is followed to its end.
-      const status =
-        doing === 'running' || doing === 'awaiting-user' ? await thread.status() : 'idle'
+      const status = doing === 'ended' || held ? 'idle' : await thread.status()
       if (status === 'running' || status === 'awaiting-user') {
         if (doing !== status) engine.asking(id, status === 'awaiting-user')
         doing = status
-      } else if (await thread.isClosed()) return 'closed'
-      if (isHeld() && (await thread.ahead?.hasMessage())) await giveWay()
-      // The settings can change, and other agents' replies can set off a guard.
-      if (doing === 'running') await askAgain()
+      } else if (await thread.isClosed()) {
+        // Nothing would guard its subagents once we had gone.
+        if (subagents.size === 0 || (await thread.endSubagents([...subagents]))) return 'closed'
+        await engine.act(id, 'cancel')
+      }
+      if (held && (await ahead?.hasMessage())) await userWrote()
       await prepare()
-      return doing === 'ended' && !(await engine.view(id)).standing ? 'idle' : 'busy'
+      return doing === 'ended' && subagents.size === 0 && !(await isStopped()) ? 'idle' : 'busy'
     },
     close: async () => {
       await thread.heard('end')
       await sending
+      subagents.clear()
       await engine.act(id, 'cancel')
       await engine.close()
     },

@@ -2,11 +2,11 @@
 // Its wait is only in memory, so nothing is left to fire once it has gone.
 import { randomUUID } from 'node:crypto'
 import { existsSync, rmSync, unwatchFile, watchFile, writeFileSync } from 'node:fs'
-import { createServer, type Socket } from 'node:net'
+import { createServer, type IncomingMessage, type ServerResponse } from 'node:http'
 import path from 'node:path'
-import { createInterface } from 'node:readline'
+import { json } from 'node:stream/consumers'
 import { setTimeout as sleep } from 'node:timers/promises'
-import { createKeyQueue, jsonIn } from '../../ports/host.ts'
+import { createKeyQueue } from '../../ports/host.ts'
 import { isProcessAlive, isWindows } from '../node/index.ts'
 import { HookEvent, type Answer } from './events.ts'
 import { codexAbove, type Codex } from './processes.ts'
@@ -22,8 +22,8 @@ const IDLE_MS = 5 * 60_000
 const INSTALLED = path.dirname(__dirname)
 
 /** On Windows, a file that names a pipe. */
-const SOCKET = `${process.argv[2] ?? ''}.sock`
-/** Exists while we want to see requests before they leave, and says from what percentage used. */
+const SOCKET = `${process.argv[2] ?? ''}.socket`
+/** Exists while we want to see requests before they leave. */
 const ASKS = `${process.argv[2] ?? ''}.asks`
 
 const inOrder = createKeyQueue()
@@ -36,23 +36,24 @@ let rollout = ''
 
 const follow = (): void => void inOrder('', async () => session?.follow()).catch(ignore)
 
-const ask = (from: number | null): void =>
-  from === null ? rmSync(ASKS, { force: true }) : writeFileSync(ASKS, String(from))
+const ask = (isWanted: boolean): void =>
+  isWanted ? writeFileSync(ASKS, '') : rmSync(ASKS, { force: true })
 
 /** A thread can be reopened in another Codex. A daemon that restarted is the same one to us. */
-const findCodex = async (event: HookEvent): Promise<void> => {
-  codex = await codexAbove(event.parent)
+const findCodex = async (event: HookEvent, parent: number): Promise<void> => {
+  codex = await codexAbove(parent)
   const isRestart = codex?.kind === 'daemon' && session?.kind === 'daemon'
   if (isRestart && (await session?.check()) !== 'closed') return
   await session?.close()
   session = codex && (await openSession(codex, event, ask))
 }
 
-const answer = async (message: string): Promise<Answer> => {
-  const event = jsonIn(message)
+/** `parent` is the id of the process that ran the hook. */
+const answer = async (event: unknown, parent: number): Promise<Answer> => {
   if (!HookEvent.is(event)) return ''
+  if (event.agent_id) return session?.hear(event) ?? ''
   if (event.hook_event_name === 'SessionEnd') codex = null
-  else if (!codex || !isProcessAlive(codex.identity)) await findCodex(event)
+  else if (!codex || !isProcessAlive(codex.identity)) await findCodex(event, parent)
   if (event.transcript_path !== rollout) {
     if (rollout) unwatchFile(rollout)
     watchFile((rollout = event.transcript_path), { interval: FOLLOW_MS }, follow)
@@ -60,15 +61,13 @@ const answer = async (message: string): Promise<Answer> => {
   return session?.hear(event) ?? ''
 }
 
-const serve = (socket: Socket): void => {
-  const reply = async (message: string): Promise<void> => {
-    const said = await inOrder('', () => answer(message)).catch(() => '')
-    socket.write('\n')
-    socket.end(typeof said === 'string' ? said : await said.held.catch(() => ''))
-  }
-  createInterface(socket.on('error', ignore))
-    .on('error', ignore)
-    .once('line', (message) => void reply(message))
+const serve = async (request: IncomingMessage, response: ServerResponse): Promise<string> => {
+  const event = await json(request)
+  const said = await inOrder('', () => answer(event, Number(request.headers.parent)))
+  if (typeof said === 'string') return said
+  const canWait = request.url !== '/at-once'
+  response.writeHead(canWait ? 200 : 503).flushHeaders()
+  return canWait ? said(() => !response.destroyed) : ''
 }
 
 const watch = async (): Promise<void> => {
@@ -76,7 +75,12 @@ const watch = async (): Promise<void> => {
   rmSync(SOCKET, { force: true })
   process.umask(0o077)
   const address = isWindows ? `\\\\.\\pipe\\turnkeeper-${randomUUID()}` : SOCKET
-  const server = createServer(serve).listen(address)
+  const server = createServer((request, response) => {
+    void serve(request, response).then(
+      (said) => response.end(said),
+      () => response.end(),
+    )
+  }).listen(address)
   if (isWindows) writeFileSync(SOCKET, address)
   for (let busyAt = Date.now(); Date.now() < busyAt + IDLE_MS && existsSync(INSTALLED);) {
     await sleep(CHECK_MS)

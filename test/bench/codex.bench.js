@@ -2,38 +2,42 @@
 import { DAEMON, startStandIn } from '../hosts/codex/stand-in.js'
 import { medians, report } from './measure.js'
 
-const PROMPT = { hook_event_name: 'UserPromptSubmit', prompt: 'work' }
 const REQUEST = [
   { hook_event_name: 'PreModelRequest' },
   { hook_event_name: 'PostModelRequest', status: 'completed' },
 ]
 
-async function compare(label, events, prepare = () => {}, rounds = 101) {
-  const codex = startStandIn(DAEMON)
+const resetsAt = Math.ceil(Date.now() / 1000 + 3600) * 1000
+
+/** Each request follows a reply with this `window`, which the watcher has not read yet. */
+async function compare(label, begin, { window = { percent: 50 }, autoresume, isSubagent } = {}) {
+  const codex = startStandIn(DAEMON, { autoresume })
+  const sender = isSubagent ? codex.subagent : {}
+  await begin(codex)
   const jobs = {
     ours: async () => {
-      await prepare(codex)
+      codex.replied({ ...window, resetsAt }, sender.transcript_path)
       let ms = 0
-      for (const event of events) ms += (await codex.hook(event)).ms
+      for (const event of REQUEST) ms += (await codex.hook({ ...event, ...sender })).ms
       return ms
     },
     bare: async () => (await codex.bareNode()).ms,
   }
-  const { ours, bare } = await medians(jobs, rounds)
+  const { ours, bare } = await medians(jobs, 101)
   report(`${label} / bare Node`, ours, bare)
   await codex.close()
 }
 
-// The stand-in has no socket, so its watcher leaves after some seconds.
-const watched = (codex) => codex.isWatched() || codex.hook(PROMPT)
+const unattended = (codex) => codex.resumed()
+const paid = { window: { percent: 100, paid: true }, autoresume: { paidOverage: true } }
 
-await compare('both hooks of a successful request', REQUEST, watched)
-await compare('the same in a headless run, with no watcher', REQUEST)
-const unattended = (percent) => async (codex) => {
-  await watched(codex)
-  codex.replied([percent, 20], 'output '.repeat(1000))
-  codex.askForRequests(90)
-}
-await compare('the same in unattended work', REQUEST, unattended(89))
-await compare('the same past the reserve, where the guards are asked', REQUEST, unattended(90))
-await compare('hook on the prompt that starts a watcher (one run)', [PROMPT], undefined, 1)
+await compare('both hooks of a successful request', (codex) => codex.prompt('work'))
+await compare('the same in a headless run, with no watcher', () => {})
+await compare('the same in unattended work, where the guards are asked', unattended)
+await compare('the same at a full window, with `paidOverage`', unattended, paid)
+await compare("the same for a subagent's request", unattended, { isSubagent: true })
+
+const codex = startStandIn(DAEMON)
+const [{ ms: ours }, { ms: bare }] = [await codex.prompt('work'), await codex.bareNode()]
+report('hook on the prompt that starts a watcher (one run) / bare Node', ours, bare)
+await codex.close()

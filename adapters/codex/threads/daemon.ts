@@ -31,6 +31,11 @@ const isListening = async (port: number): Promise<boolean> => {
   return isOpen
 }
 
+const interrupt = async (threadId: string): Promise<unknown> => {
+  const turns = await rpc('thread/turns/list', { threadId, limit: 1 })
+  return rpc('turn/interrupt', { threadId, turnId: Turns.is(turns) ? turns.data[0]?.id : null })
+}
+
 export const daemonThread = (threadId: string): Thread => {
   /** That of its terminal. One that joined the thread while it was loaded has none that we can learn. */
   let port = 0
@@ -60,7 +65,7 @@ export const daemonThread = (threadId: string): Thread => {
     },
     isClosed: async () => {
       await noticeQuitting()
-      const type = openCodexThreads()?.some(({ id }) => id === threadId) || (await read())?.type
+      const type = openCodexThreads(process.env, threadId)?.length || (await read())?.type
       // A terminal that is open waits for the daemon to come back.
       if (type ? type !== 'notLoaded' : port || terminals.length > 0) loadedAt = Date.now()
       return hasQuit || Date.now() > loadedAt + REOPENED_MS
@@ -95,10 +100,9 @@ export const daemonThread = (threadId: string): Thread => {
     },
     // A turn that we held open would keep the thread loaded after the user had left it.
     pause: async () => {
-      const turns = await rpc('thread/turns/list', { threadId, limit: 1 })
-      const turnId = Turns.is(turns) ? turns.data[0]?.id : undefined
       isGoalPaused = await moveGoal(rpc, threadId, 'active', 'paused')
-      await rpc('turn/interrupt', { threadId, turnId })
+      await interrupt(threadId)
     },
+    endSubagents: (ids) => Promise.allSettled(ids.map(interrupt)).then(() => true),
   }
 }

@@ -27,12 +27,12 @@ const rpc: Rpc = async (method, params) => {
   return codexResult((await captureProcess('codex', ['app-server'], options)).stdout)
 }
 
-/** Our message in the queue. `verdict` is what the engine sent, or null if it is not to go. */
+/** Our message in Codex's queue. One that is `unwanted` could not be deleted in time, or not yet. */
 interface Offer {
   readonly text: string
-  readonly added: Promise<unknown>
-  verdict?: string | null
-  isTaken?: boolean
+  /** Its id in the queue, or null if it could not be added. */
+  readonly added: Promise<string | null>
+  stage: 'queued' | 'unwanted' | 'taken' | 'deleted'
 }
 
 export const terminalThread = (threadId: string, codex: Codex): Thread => {
@@ -49,22 +49,31 @@ export const terminalThread = (threadId: string, codex: Codex): Thread => {
     return new Promise((resolve) => (release = resolve))
   }
 
-  const offer = (text: string): Offer => {
+  const endHold = (sent: string | null): void => {
+    release?.(sent)
+    release = undefined
+  }
+
+  const offer = (text: string): Promise<string | null> => {
     const message = { threadId, input: [{ type: 'text', text }], clientUserMessageId: randomUUID() }
-    return (offered = { text, added: rpc('thread/queue/add', message).catch(() => null) })
+    const added = rpc('thread/queue/add', message).then(
+      (answer) => (Queued.is(answer) ? answer.queuedSubmission.id : null),
+      () => null,
+    )
+    offered = { text, added, stage: 'queued' }
+    return added
   }
 
   /** A message that is left in the queue would fire after the user's turn, or at the next opening. */
   const withdraw = async (): Promise<boolean> => {
+    endHold(null)
     const ours = offered
-    if (!ours || ours.verdict === null || (ours.isTaken && ours.verdict)) return false
-    ours.verdict = null
-    if (ours.isTaken) release?.(null)
-    const added = await ours.added
-    if (ours.isTaken) return false
-    const params = { threadId, queuedSubmissionId: Queued.is(added) && added.queuedSubmission.id }
-    const isGone = !added || Deleted.is(await rpc('thread/queue/delete', params).catch(() => null))
-    if (isGone && offered === ours) offered = undefined
+    if (ours?.stage !== 'queued') return ours?.stage === 'deleted'
+    ours.stage = 'unwanted'
+    const id = await ours.added
+    const params = { threadId, queuedSubmissionId: id }
+    const isGone = !id || Deleted.is(await rpc('thread/queue/delete', params).catch(() => null))
+    if (isGone) ours.stage = 'deleted'
     return isGone
   }
 
@@ -78,27 +87,27 @@ export const terminalThread = (threadId: string, codex: Codex): Thread => {
     heard: async (event) => {
       hasEnded = event === 'end'
       if (event === 'prompt' || promptedAt === 0) promptedAt = Date.now()
-      await withdraw()
-      if (event === 'prompt') release?.(null)
-      release = undefined
+      // A paused turn must not be let go when its thread is closed. After a failure, no hook waits.
+      if (event === 'failure' || (hasEnded && !offered)) release = undefined
+      if (event !== 'failure') await withdraw()
     },
     resume: async (text) => {
-      release?.(text)
-      const wasPaused = release && !offered
-      release = undefined
-      if (wasPaused) return
-      const ours = offered && offered.verdict === undefined ? offered : offer(text)
-      ours.verdict = text
-      const deadline = (await ours.added) ? Date.now() + TAKEN_MS : 0
-      while (isOpen() && Date.now() < deadline && ours.verdict && !ours.isTaken) await sleep(100)
-      if (!ours.isTaken) await withdraw()
-      if (!ours.isTaken || !ours.verdict) throw new Error('Codex did not take the message')
+      const isQueued = () => offered?.stage === 'queued'
+      const added = release ? null : await (isQueued() ? offered?.added : offer(text))
+      const deadline = added ? Date.now() + TAKEN_MS : 0
+      while (isQueued() && isOpen() && Date.now() < deadline) await sleep(50)
+      if (!release) {
+        await withdraw()
+        throw new Error('Codex did not take the message')
+      }
+      endHold(text)
       await moveGoal(rpc, threadId, 'usageLimited', 'active')
     },
     pause: () => {
       offered = undefined
       return hold()
     },
+    endSubagents: () => Promise.resolve(!isProcessAlive(codex.identity)),
     ahead: {
       offer,
       withdraw,
@@ -107,9 +116,9 @@ export const terminalThread = (threadId: string, codex: Codex): Thread => {
         return (await added?.catch(() => ''))?.includes(`"session_id":"${threadId}"`) ?? false
       },
       taken: (prompt) => {
-        if (prompt !== offered?.text || offered.isTaken) return null
-        offered.isTaken = true
-        return offered.verdict === undefined ? hold() : Promise.resolve(offered.verdict)
+        if (prompt !== offered?.text || !['queued', 'unwanted'].includes(offered.stage)) return null
+        offered.stage = 'taken'
+        return hold()
       },
     },
   }

@@ -16,9 +16,12 @@ export interface Thread {
   readonly resume: (text: string) => Promise<void>
   /** Keeps the request that is about to leave from leaving. Resolves when its hook may end. */
   readonly pause: () => Promise<unknown>
+  /** Subagents outlive a closed thread. Resolves to false if they cannot be ended yet. */
+  readonly endSubagents: (ids: readonly string[]) => Promise<boolean>
   /** Present where Codex is slow to take a message, so that one is handed over before its time. */
   readonly ahead?: {
-    readonly offer: (text: string) => void
+    /** Resolves once the message is in Codex's queue, or could not be put there. */
+    readonly offer: (text: string) => Promise<unknown>
     /** Resolves to true if Codex had not begun a turn with it. */
     readonly withdraw: () => Promise<boolean>
     /** Whether the user has sent a message that waits behind a turn that we hold. */

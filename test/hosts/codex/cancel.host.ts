@@ -106,6 +106,8 @@ test('a wait is notified of, listed, cancelled and continued from outside, and r
   await eventually(status).toMatchObject([{ ...listed, state: 'stopped' }])
   await user.turnkeeper('resume', codex.id)
   await codex.shows('All done.')
+  // `turnkeeper cancel` has said so already.
+  expect(await codex.screen()).not.toContain('wait cancelled')
 
   expect(await user.turnkeeper('setup', 'codex', '--check')).toContain('up to date')
   await user.turnkeeper('setup', 'codex', '--remove')

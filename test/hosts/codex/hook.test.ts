@@ -53,25 +53,41 @@ test.concurrent.for([
   expect(codex.isWatched()).toBe(false)
 })
 
-const ROOMY = JSON.stringify({ payload: { type: 'token_count', used_percent: 1 } })
+const REQUEST = { hook_event_name: 'PreModelRequest' }
+const paidFor = (seconds) => {
+  const resetsAt = Math.ceil(Date.now() / 1000 + seconds) * 1000
+  return { percent: 100, paid: true, resetsAt }
+}
 
 test.concurrent.for([
-  ['has room in each window', false, 90, [[[89.5, 20]]]],
-  ['has no windows', false, 100, [[[]]]],
-  ['follows a reset', false, 100, [[[100]], [[2]]]],
-  ['reaches the reserve in its second window', true, 90, [[[5]], [[5, 90]]]],
-  ['may have been paid for', true, 100, [[[100]], [[]]]],
-  ['is followed by output that looks like room', true, 100, [[[100], ROOMY]]],
-  ['is buried under long output', true, 100, [[[100], 'x'.repeat(200_000)]]],
-  ['has room, though the watcher wants every request', true, 0, [[[0]]]],
+  ['with curl', () => {}],
+  ['without curl', (codex) => codex.uninstall('curl')],
 ])(
-  'after a reply that %s, the watcher is asked: %s',
-  async ([, isAsked, from, replies], context) => {
+  "%s, a subagent's paid reply holds its next request until the reset",
+  async ([, prepare], context) => {
     const codex = standIn(context)
-    for (const reply of replies) codex.replied(...reply)
-    codex.askForRequests(from)
-    expect(await codex.hook({ hook_event_name: 'PreModelRequest' })).toMatchObject(SILENT)
-    // A hook that asks, and finds no watcher, removes its request.
-    expect(codex.isAsking()).toBe(!isAsked)
+    prepare(codex)
+    await codex.resumed()
+    const window = paidFor(3)
+    codex.replied(window, codex.subagent.transcript_path)
+    expect(await codex.hook({ ...REQUEST, ...codex.subagent })).toMatchObject(SILENT)
+    expect(Date.now()).toBeGreaterThanOrEqual(window.resetsAt)
   },
 )
+
+test.concurrent("a subagent is not held in the user's own turn", async (context) => {
+  const codex = standIn(context)
+  await codex.resumed()
+  await codex.prompt('go on')
+  codex.replied(paidFor(3600), codex.subagent.transcript_path)
+  expect(await codex.hook({ ...REQUEST, ...codex.subagent })).toMatchObject(SILENT)
+})
+
+test.concurrent('a warning is shown once, before the next request', async (context) => {
+  const codex = standIn(context)
+  await codex.resumed()
+  codex.replied({ ...paidFor(3600), percent: 85, paid: false })
+  const shown = async () => (await codex.hook(REQUEST)).err
+  await context.expect.poll(shown, { timeout: 20_000 }).toMatch('85%')
+  expect(await codex.hook(REQUEST)).toMatchObject(SILENT)
+})

@@ -1,17 +1,17 @@
 import { expect, test } from 'vitest'
 import { subscribe, using } from '../cli/support/plan.js'
 import { inTurn, runs, says } from '../cli/support/provider.js'
-import { limitOf, RESUMING, stopped } from './stories.js'
+import { isSubagent, limitOf, RESUMING, spawnsSubagent, stopped } from './stories.js'
 import { eventually, promptsIn, userOfCodex } from './terminal.js'
 
 const withSettings = (settings) => (box) =>
   box.write({ '.config/turnkeeper/settings.json': JSON.stringify(settings) })
 
-/** Each request of a turn runs a tool and reports this window, until that resets. */
-function spending(window) {
+/** Each request calls this tool and reports this window, until that resets. */
+function spending(window, tool) {
   const reply = (...call) => {
     reply.at ??= Math.ceil(Date.now() / 1000 + 12) * 1000
-    const step = using({ ...window, resetsAt: reply.at }, runs('true'))
+    const step = using({ ...window, resetsAt: reply.at }, tool)
     ;(Date.now() < reply.at ? step : says('All done.'))(...call)
   }
   return reply
@@ -23,19 +23,35 @@ test.each([
   ['past the reserve', [], { reserve: 10 }, { percent: 96 }, /the last 10% of the allowance/],
   ['paid', ['--no-daemon'], {}, PAID, /paidOverage/],
 ])(
-  'no request follows a reply that is %s, until the reset %j',
+  'no request, even a subagent’s, follows a reply that is %s, until the reset %j',
   async (_, args, autoresume, window, why) => {
-    const reply = spending(window)
+    const reply = spending(window, spawnsSubagent)
     const user = await userOfCodex([limitOf(3), reply], withSettings({ autoresume }))
     const codex = await stopped(user, args)
     await codex.shows('All done.')
 
-    expect(user.requests).toHaveLength(3)
+    await eventually(() => user.requests.filter(isSubagent)).toHaveLength(1)
+    expect(user.requests).toHaveLength(4)
     expect(user.requests[2].at).toBeGreaterThanOrEqual(reply.at)
     await codex.enter('thanks')
     await codex.shows(why)
   },
 )
+
+test("a subagent's own paid reply holds it, and quitting then ends it", async () => {
+  const paid = using({ ...PAID, resetsAt: Date.now() + 3_600_000 }, runs('true'))
+  const parent = inTurn(limitOf(3), spawnsSubagent, says('Left it digging.'))
+  const reply = (response, request) => (isSubagent(request) ? paid : parent)(response, request)
+  const user = await userOfCodex([reply])
+  const codex = await stopped(user)
+  const hooks = () => user.pidsOf(/hook\.cjs/)
+  await eventually(() => user.requests.filter(isSubagent)).toHaveLength(1)
+  await eventually(hooks).not.toEqual([])
+  await codex.quit()
+  await eventually(user.watchers).toEqual([])
+  await eventually(hooks).toEqual([])
+  expect(user.requests.filter(isSubagent)).toHaveLength(1)
+})
 
 test('without its daemon, a message ends a pause', async () => {
   const paid = using({ ...PAID, resetsAt: Date.now() + 3_600_000 }, runs('true'))

@@ -1,11 +1,14 @@
 // A process that looks like Codex to `ps`, and runs the built hook as Codex does.
 import { spawn } from 'node:child_process'
+import { randomUUID } from 'node:crypto'
 import { once } from 'node:events'
 import * as fs from 'node:fs'
+import { createServer } from 'node:http'
 import { tmpdir } from 'node:os'
 import path from 'node:path'
 import { createInterface } from 'node:readline'
 import { fileURLToPath } from 'node:url'
+import { WebSocketServer } from 'ws'
 
 const PLUGIN = new URL('../../../adapters/codex/dist/marketplace/turnkeeper', import.meta.url)
 
@@ -20,11 +23,41 @@ require('readline').createInterface(process.stdin).on('line', (line) => {
 export const DAEMON = ['app-server', '--listen', 'unix://']
 export const THREAD = '01a2e12d-90c7-7fd1-8846-7ec0ba9df2ab'
 
+/** The daemon's socket, with one idle thread in an open terminal. It emits each method asked for. */
+function serveDaemon(home) {
+  const terminal = createServer().listen(0, '127.0.0.1')
+  const results = {
+    initialize: () => ({}),
+    'turn/start': () => ({}),
+    'thread/read': () => ({ thread: { status: { type: 'idle' } } }),
+    'mcpServerStatus/list': () => ({
+      data: [{ httpOrigin: `http://127.0.0.1:${terminal.address().port}` }],
+    }),
+  }
+  fs.mkdirSync(`${home}/.codex/app-server-control`, { recursive: true })
+  const server = createServer().listen(`${home}/.codex/app-server-control/app-server-control.sock`)
+  new WebSocketServer({ server }).on('connection', (socket) =>
+    socket.on('message', (line) => {
+      const { id, method, params } = JSON.parse(line)
+      const result = results[method]?.()
+      if (id)
+        socket.send(JSON.stringify(result ? { id, result } : { id, error: { message: 'no' } }))
+      server.emit(method, params)
+    }),
+  )
+  return server.on('close', () => terminal.close())
+}
+
 export function startStandIn(args, settings = {}) {
-  const home = fs.mkdtempSync(path.join(tmpdir(), 'turnkeeper-codex-'))
-  const [plugin, data, rollout] = ['plugin', 'data', 'rollout.jsonl'].map((n) => `${home}/${n}`)
+  // A socket's path may be only a hundred bytes long.
+  const home = fs.mkdtempSync(path.join(tmpdir(), 'tk-'))
+  const daemon = serveDaemon(home)
+  const [plugin, data] = [`${home}/plugin`, `${home}/data`]
+  const rollout = `${home}/.codex/sessions/rollout-${THREAD}.jsonl`
+  fs.mkdirSync(path.dirname(rollout))
+  fs.writeFileSync(rollout, '')
   fs.cpSync(fileURLToPath(PLUGIN), `${plugin}/1`, { recursive: true })
-  const files = { codex: PROGRAM, 'empty.cjs': '', 'rollout.jsonl': '' }
+  const files = { codex: PROGRAM, 'empty.cjs': '' }
   for (const [name, text] of Object.entries({
     ...files,
     'settings.json': JSON.stringify(settings),
@@ -39,7 +72,7 @@ export function startStandIn(args, settings = {}) {
     TZ: 'UTC',
   }
   const options = {
-    env: { ...env, PATH: `${path.dirname(process.execPath)}:/usr/bin:/bin` },
+    env: { ...env, PATH: `${home}/bin:${path.dirname(process.execPath)}:/usr/bin:/bin` },
     detached: true,
   }
   const codex = spawn(process.execPath, [`${home}/codex`, ...args], options)
@@ -50,41 +83,61 @@ export function startStandIn(args, settings = {}) {
   }
   const { hooks } = JSON.parse(fs.readFileSync(`${plugin}/1/hooks/hooks.json`, 'utf8'))
   const common = { session_id: THREAD, transcript_path: rollout, cwd: home }
-  const asks = `${data}/${THREAD}.asks`
-  const isWatched = () => fs.existsSync(`${data}/${THREAD}.sock`)
+  const isWatched = () => fs.existsSync(`${data}/${THREAD}.socket`)
+
+  /** Takes an event's own fields, or the whole input as text. */
+  const hook = (event) =>
+    runs(
+      hooks[event.hook_event_name ?? 'PostModelRequest'][0].hooks[0].command,
+      typeof event === 'string' ? event : JSON.stringify({ ...common, ...event }),
+    )
+  const record = (type, payload, file = rollout) =>
+    fs.appendFileSync(file, `${JSON.stringify({ timestamp: new Date(), type, payload })}\n`)
+  const prompt = async (message) => {
+    const ran = await hook({ hook_event_name: 'UserPromptSubmit', prompt: message })
+    record('event_msg', { type: 'user_message', message })
+    return ran
+  }
 
   return {
     isWatched,
+    hook,
+    prompt,
+    subagent: { agent_id: 'helper', transcript_path: `${home}/subagent.jsonl` },
     bareNode: () => runs('exec node "$HOME/empty.cjs"', '{}'),
-    /** As a watcher does during unattended work, for windows that are this full. */
-    askForRequests: (percent) => {
-      fs.mkdirSync(data, { recursive: true })
-      fs.writeFileSync(asks, String(percent))
+    /** Makes a command fail as one that is not installed does. */
+    uninstall: (name) => {
+      fs.mkdirSync(`${home}/bin`)
+      fs.writeFileSync(`${home}/bin/${name}`, '#!/bin/sh\nexit 127', { mode: 0o755 })
     },
-    isAsking: () => fs.existsSync(asks),
-    /** Records a reply's windows, by the percentage used of each, and then a tool's output. */
-    replied: (percents, output = '') => {
-      const [primary = null, secondary = null] = percents.map((used_percent) => ({ used_percent }))
-      const records = [
-        {
-          type: 'event_msg',
-          payload: { type: 'token_count', rate_limits: { primary, secondary } },
-        },
-        { type: 'response_item', payload: { type: 'function_call_output', output } },
-      ]
-      for (const record of records) fs.appendFileSync(rollout, `${JSON.stringify(record)}\n`)
+    /** Meets a short limit and takes the resume prompt, after which the work is unattended. */
+    async resumed() {
+      await prompt('work')
+      const error = { message: 'Rate limit reached. Try again in 1s.' }
+      record('event_msg', { type: 'task_complete', error })
+      const [{ input }] = await once(daemon, 'turn/start')
+      await prompt(input[0].text)
     },
-    /** Takes an event's own fields, or the whole input as text. */
-    hook: (event) =>
-      runs(
-        hooks[event.hook_event_name ?? 'PostModelRequest'][0].hooks[0].command,
-        typeof event === 'string' ? event : JSON.stringify({ ...common, ...event }),
-      ),
+    /** Records a reply that ran a tool, with its five-hour window. `paid` says that there are credits. */
+    replied: ({ percent, resetsAt, paid = false }, file = rollout) => {
+      const call_id = randomUUID()
+      const output = 'output '.repeat(1000)
+      record(
+        'response_item',
+        { type: 'function_call', call_id, name: 'exec_command', arguments: '{}' },
+        file,
+      )
+      record('response_item', { type: 'function_call_output', call_id, output }, file)
+      const primary = { used_percent: percent, window_minutes: 300, resets_at: resetsAt / 1000 }
+      const rate_limits = { primary, credits: { has_credits: paid, unlimited: false } }
+      record('event_msg', { type: 'token_count', rate_limits }, file)
+    },
     /** A watcher leaves once its plugin is removed. */
     async close() {
       codex.stdin.end()
       fs.rmSync(plugin, { recursive: true })
       while (isWatched()) await new Promise((resolve) => setTimeout(resolve, 50))
+      daemon.close()
       await fs.promises.rm(home, { recursive: true, maxRetries: 5 })
     },
   }

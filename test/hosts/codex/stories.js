@@ -1,4 +1,5 @@
 // What the stories of Codex's interface share.
+import { randomUUID } from 'node:crypto'
 import { setTimeout as sleep } from 'node:timers/promises'
 import { limited } from '../cli/support/provider.js'
 
@@ -12,6 +13,22 @@ export function limitOf(seconds) {
   limit.passed = (by = 0) => sleep(Math.max(0, limit.at + by - Date.now()))
   return limit
 }
+
+/** Calls one of Codex's tools for subagents. */
+const collaborates = (name, input) => (response) => {
+  const call = { namespace: 'collaboration', name, arguments: JSON.stringify(input) }
+  const item = { type: 'function_call', call_id: randomUUID(), ...call }
+  const usage = { input_tokens: 1, output_tokens: 1, total_tokens: 2 }
+  const events = [
+    { type: 'response.output_item.done', item },
+    { type: 'response.completed', response: { id: 'resp_1', usage } },
+  ]
+  response.writeHead(200, { 'content-type': 'text/event-stream' })
+  response.end(events.map((event) => `data: ${JSON.stringify(event)}\n\n`).join(''))
+}
+
+export const spawnsSubagent = collaborates('spawn_agent', { task_name: 'dig', message: 'Dig.' })
+export const isSubagent = ({ headers }) => 'x-openai-subagent' in headers
 
 /** Starts some work, and waits for Codex to stop on the limit. */
 export async function stopped(user, args = [], prompt = 'work') {
