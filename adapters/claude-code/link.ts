@@ -12,6 +12,8 @@ export interface Snapshot {
   readonly model: string
   /** The model that Claude Code started with. */
   readonly firstModel: string
+  /** How it is signed in, such as `claude.ai` or `api-key`. */
+  readonly login: string
   readonly status: 'busy' | 'waiting' | 'idle'
   /** How many prompts the conversation holds. A rewind takes some away. */
   readonly prompts: number

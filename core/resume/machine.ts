@@ -322,13 +322,14 @@ const onBetweenTools = (input: Input<PhaseKind, 'between-tools'>): Transition =>
   const paused = { ...withProgress(state), seen, round: 0 }
   if (isCancelled(state)) return enter(paused, { kind: 'offered', end, reason: 'cancelled' })
   // A turn that nobody typed can begin during a wait, which then carries on as this one.
-  const isWaiting = state.phase.kind === 'waiting'
-  const arming = isWaiting ? step : admit(askFor('arm', state, end), input)
-  return andThen(isWaiting ? stay(paused) : leave(paused, 'went-on'), (next) => {
-    if (step.kind === 'refuse') return refuse(next, end, step.why)
+  const promised = state.phase.kind === 'waiting' ? state.phase.wait : null
+  const mayWait = promised || policy.isAutomatic(state, settings)
+  const arming = promised ? step : admit(askFor('arm', state, end), input)
+  return andThen(promised ? stay(paused) : leave(paused, 'went-on'), (next) => {
+    if (step.kind === 'refuse' || !mayWait) return refuse(next, end, step.why)
     if (arming.kind === 'refuse') return refuse(next, end, arming.why)
     const plan = policy.planFor(end.ending, { ...settings, maxWait: Infinity }, now, next.counts)
-    return follow(next, end, plan, !policy.isAutomatic(next, settings), input)
+    return follow(next, end, plan, promised?.byUser === true, input)
   })
 }
 

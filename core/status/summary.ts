@@ -2,6 +2,7 @@
 import * as t from 'io-ts'
 import { Finite, nullable, oneOf } from '../data/codecs.ts'
 import { storedFormat, type Format } from '../data/format.ts'
+import { isSpending } from '../quota/guards.ts'
 import { line } from '../recap/prose.ts'
 import { pendingWait, type ResumeState } from '../resume/state.ts'
 import { causeWords } from '../text/causes.ts'
@@ -49,6 +50,8 @@ export type Activity =
   | { readonly kind: 'running' | 'asking' }
   | { readonly kind: 'ended'; readonly ending: Ending; readonly question: string | null }
 
+const OWN_WAIT = ", in its host's own wait"
+
 /** An agent's state, from its last turn and, where turnkeeper follows it, from its wait. */
 export const agentStateOf = (
   activity: Activity,
@@ -61,16 +64,12 @@ export const agentStateOf = (
     const { ending } = phase.end
     const guard =
       phase.kind === 'waiting'
-        ? phase.heldBy
+        ? isSpending(phase.heldBy ?? '') && phase.heldBy
         : phase.kind === 'offered' && phase.reason === 'held' && 'a guard'
     const detail = `${causeWords(ending).title}${guard ? `, held by ${guard}` : ''}`
     if (wait) return { state: 'waiting', detail, resumeAt: wait.until }
     if (ending.kind === 'stopped' && ending.retryAt !== undefined)
-      return {
-        state: 'waiting',
-        detail: `${detail}, in its host's own wait`,
-        resumeAt: ending.retryAt,
-      }
+      return { state: 'waiting', detail: `${detail}${OWN_WAIT}`, resumeAt: ending.retryAt }
     if (phase.kind === 'offered' && phase.reason === 'handed-over')
       return plain('finished', 'Handed over')
     if (phase.kind !== 'sending') return plain('stopped', detail)
@@ -88,13 +87,12 @@ export const agentStateOf = (
 
 /** What is left of a summary once no process has the agent open. */
 export const ownerless = (summary: AgentSummary): AgentSummary => {
-  if (summary.state === 'running')
-    return { ...summary, owner: null, state: 'stopped', detail: causeWords('cut-off').title }
-  return {
-    ...summary,
-    owner: null,
-    state: summary.state === 'waiting' ? 'stranded' : summary.state,
-  }
+  const { state, detail } = summary
+  const stopped = { ...summary, owner: null, state: 'stopped', resumeAt: null } as const
+  if (state === 'running') return { ...stopped, detail: causeWords('cut-off').title }
+  // A host's own wait ends with its process.
+  if (detail.endsWith(OWN_WAIT)) return { ...stopped, detail: detail.replace(OWN_WAIT, '') }
+  return { ...summary, owner: null, state: state === 'waiting' ? 'stranded' : state }
 }
 
 /** Orders a list: what needs the user first, and of those alike, the latest. */

@@ -29,7 +29,13 @@ test.each([
   expect((await read([user('Port'), reply('Done.'), prompt])).repliedAt).toBeUndefined()
 })
 
-test("nor does the user's own wording of our prompt", async () => {
+test("a plugin's prompt begins a turn, and lends it no words", async () => {
+  const prompt = user('The turnkeeper plugin sent a message:\nGo on.')
+  const { turn } = await read([user('Port'), reply('Done.'), prompt])
+  expect(turn.items.at(-1)).toEqual({ kind: 'user', text: '' })
+})
+
+test("the request is not hidden by the user's own wording of our prompt", async () => {
   const templates = { ...defaultResumeSettings.templates, resuming: 'Back on {model}' }
   const lines = [reply('Done.'), user('Back on opus'), user('Port')].map((r) => JSON.stringify(r))
   const transcript = await readTranscript(lines, { ...OPTIONS, exchanges: 1, templates })

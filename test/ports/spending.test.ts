@@ -108,6 +108,16 @@ describe.for([
     expect([host.sent.length, host.lines.at(-1)]).toEqual([1, '■ wait cancelled · as you asked'])
   })
 
+  test('only offers the work once the user has turned automatic mode off', async () => {
+    const host = await launch({ settings })
+    await host.resume()
+    await host.engine.act('x', 'off')
+    expect(await (await host.step(...figures)).resumed).toBeNull()
+    expect(host.lines.at(-1)).toContain(`■ not resumed · ${words}`)
+    await host.clock.advance(6 * HOUR)
+    expect(host.sent).toHaveLength(1)
+  })
+
   test('gives way to Continue, and never touches the user’s own turn', async () => {
     const host = await launch({ settings })
     await host.resume()

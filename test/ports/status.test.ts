@@ -56,6 +56,19 @@ function machine(notify = { command: ['x'] }, deliver) {
 }
 
 describe('the list of agents', () => {
+  test('ends a host’s own wait with its process, where ours is stranded', async () => {
+    const { launch, list, clock } = machine()
+    const turn = { items: [], outcome: LIMIT, endedAt: clock.now(), zone: 'UTC' }
+    await launch('ours').engine.turnEnded('ours', '1', route, turn)
+    const retryAt = clock.now() + HOUR
+    await launch('own').engine.turnEnded('own', '1', route, { ...turn, retryAt })
+    expect((await list()).map(({ state }) => state)).toEqual(['waiting', 'waiting'])
+    expect(await list(() => false)).toMatchObject([
+      { id: 'ours', state: 'stranded' },
+      { id: 'own', state: 'stopped', detail: 'Weekly limit reached', resumeAt: null },
+    ])
+  })
+
   test('names a running task by what the user wrote, with the work that it leans on', async () => {
     const { launch, list } = machine()
     const { engine } = launch('busy')

@@ -29,7 +29,9 @@ export const itemsOf = (entries: readonly Entry[]): readonly Item[] => {
 
   return entries.flatMap((entry): readonly Item[] => {
     switch (entry.kind) {
+      // A program's prompt begins a turn, but has none of the user's words.
       case 'user':
+        return [{ kind: 'user', text: entry.automatic ? '' : entry.text }]
       case 'assistant':
       case 'error':
         return [{ kind: entry.kind, text: entry.text }]

@@ -3,13 +3,16 @@ import path from 'node:path'
 import type { Look, ResumeSettings, TurnEnd } from '../../../core/public.ts'
 import { createCountdown, createKeyQueue } from '../../../ports/host.ts'
 import { createTurnkeeper, type Turnkeeper } from '../../../ports/public.ts'
-import { cliUsage } from '../../agent-cli/index.ts'
+import { claudeFolder, cliUsage } from '../../agent-cli/index.ts'
 import * as node from '../../node/index.ts'
 import type { Mod, Saved, Snapshot } from '../link.ts'
 import { hasMovedAway, onGrowth, setPinned } from './background.ts'
 
 const NOT_PINNED =
   '◦ Claude Code stops this session after an idle hour · to keep the wait, press Left and then Ctrl+T'
+
+/** In the plugin's own data, so that a shared folder that fails costs only the sharing. */
+const CLAIMS = 'plugins/data/turnkeeper-turnkeeper/claims'
 
 export interface Engine {
   readonly engine: Turnkeeper
@@ -49,7 +52,8 @@ export const openEngine = async (mod: Mod, conversation: Conversation): Promise<
     return hasMoved
   }
 
-  const claim = node.fileClaims(path.join(node.machineFolder('state'), 'claude-claims'))
+  const user = { env: process.env, home: node.homeFolder() }
+  const claim = node.fileClaims(path.join(claudeFolder(user), CLAIMS))
   const machine = node.machinePorts({
     overrides: { names: { continue: '/autoresume now' } },
     warn: (problems) => mod.log(problems),

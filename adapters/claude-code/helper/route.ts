@@ -1,8 +1,8 @@
 // The session's account and model, named as `turnkeeper run` names them, so that both share a queue.
-import type { Route, Usage } from '../../../core/public.ts'
+import type { QuotaWindow, Route, Usage } from '../../../core/public.ts'
 import { cliRoute, planWindows } from '../../agent-cli/index.ts'
 import { listProcesses, systemClock as clock } from '../../node/index.ts'
-import type { RateLimit, Snapshot } from '../link.ts'
+import type { EndedRequest, Snapshot } from '../link.ts'
 
 /** A mod is not shown Claude Code's options, which may choose the model or the login. */
 const parentArguments = async (): Promise<readonly string[]> => {
@@ -14,22 +14,36 @@ const parentArguments = async (): Promise<readonly string[]> => {
 export const createRouter = (): ((session: Snapshot) => Promise<Route>) => {
   const args = parentArguments()
   let firstChoice: string | undefined
-  return async ({ cwd, model, firstModel }) => {
+  return async ({ cwd, model, firstModel, login }) => {
     const { env } = process
     const context = { program: 'claude', env, cwd, zone: clock.zone(), startedAt: clock.now() }
-    const route = await cliRoute(await args, context)
+    const found = await cliRoute(await args, context)
+    // Claude Code keeps that token from its children, so nothing tells one such login from another.
+    const route = login === 'oauth-token' ? { ...found, account: '' } : found
     // `/model` in any session rewrites the setting, which then says nothing of this one.
     if (model === firstModel) return { ...route, model: (firstChoice ??= route.model) }
     return model.includes(route.model) ? route : { ...route, model }
   }
 }
 
-/** What a request showed of the account. Null after a fault, whose figures are an earlier reply's. */
-export const usageIn = (limits: readonly RateLimit[], replied: boolean): Usage | null => {
+export const hasFull = (windows: readonly QuotaWindow[]): boolean =>
+  windows.some(({ usedPercent }) => usedPercent >= 100)
+
+/**
+ * What a request showed of the account. Null after a fault, whose figures are an earlier reply's.
+ * A mod is not told of paid extra usage, so a reply with a full window counts if it `mayBePaid`.
+ */
+export const usageIn = (
+  { rateLimits, replied }: EndedRequest,
+  mayBePaid: boolean,
+): Usage | null => {
   const windows = planWindows(
-    limits.map(({ kind, percentUsed, resetsAt }) => ({ id: kind, usedPct: percentUsed, resetsAt })),
+    rateLimits.map(({ kind, percentUsed, resetsAt }) => ({
+      id: kind,
+      usedPct: percentUsed,
+      resetsAt,
+    })),
   )
-  const isFull = windows.some(({ usedPercent }) => usedPercent >= 100)
-  // A mod is not told of paid extra usage, but only that gets a reply past a full window.
-  return windows.length > 0 && (replied || isFull) ? { windows, paid: replied && isFull } : null
+  const isFull = hasFull(windows)
+  return replied || isFull ? { windows, paid: replied && isFull && mayBePaid } : null
 }

@@ -24,6 +24,7 @@ export interface Claude {
   }
   readonly session: Readonly<Record<'id' | 'root' | 'model', () => Promise<string>>> & {
     readonly turns: () => Promise<number>
+    readonly identity: () => Promise<{ kind: string }>
     readonly usage: () => Promise<{ rateLimits: readonly RateLimit[] }>
     readonly info: () => Promise<{ transcriptPath: string; state?: Pick<Snapshot, 'status'> }>
   }
@@ -48,7 +49,7 @@ interface Events {
     readonly message: { readonly content: readonly { readonly text?: string }[] }
   }
   'prompt.submit': { readonly text: string; readonly origin: { readonly kind: string } }
-  'turn.start': InTurn
+  'turn.start': InTurn & { readonly text: string }
   'turn.complete': InTurn & { readonly reason: string }
   'command.run': { readonly args: string }
   'classic.Notification': { readonly notification_type: string }

@@ -55,8 +55,9 @@ function modFor($: Claude): Mod {
         $.session.turns(),
       ])
       const [firstModel, job] = await first
+      const { kind: login } = await $.session.identity()
       const status = state?.status ?? 'busy'
-      return { id, job, transcript, cwd, model, firstModel, prompts, status }
+      return { id, job, transcript, cwd, model, firstModel, login, prompts, status }
     },
     submit: async (text) => {
       const { drop } = await $.prompt.submit({ text })

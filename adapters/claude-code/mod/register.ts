@@ -8,6 +8,9 @@ const OWN_WAIT_FAILED = ['quota_auto_resume_stale', 'quota_auto_resume_disabled'
 /** Claude Code sends other prompts of the same origin, as after a plan is approved. */
 const OWN_CONTINUATION = /\b(usage|limit)\b/i
 
+/** A command that the user typed after `!` begins a turn with this, and is no prompt. */
+const SHELL_OUTPUT = '<bash-stdout>'
+
 /** Starting the helper takes a core for a moment, so the session's first request goes ahead of it. */
 const HEAD_START_MS = 1000
 
@@ -25,7 +28,7 @@ export function register(on: On): void {
   let link: Connection | undefined
   let headStart: { cancel: () => void } | undefined
   /** The next request is the user's own, so it need not wait for the guards. */
-  let isTyped = true
+  let isTyped = false
 
   // The first request waits for this hook, so it waits for nothing.
   on('session.start', ($, e, next) => {
@@ -59,6 +62,10 @@ export function register(on: On): void {
 
   on('turn.start', ($, e, next) => {
     if (!link || e.agentId) return next(e)
+    if (e.text.startsWith(SHELL_OUTPUT)) {
+      isTyped = true
+      link.tell((helper) => helper.userWrote('', Date.now()))
+    }
     link.tell((helper) => helper.turnStarted(Date.now()))
     headStart?.cancel()
     headStart = $.clock.after(HEAD_START_MS, () => link?.start())

@@ -403,6 +403,40 @@ test.for([
   expect(resets).toHaveLength(1)
 })
 
+test('with no shared folder it resumes, and a `!` command is the user’s own turn', async ({
+  user,
+}) => {
+  const me = await user({ hasPlan: true, settings: { autoresume: { backoff: ['1s'] } } })
+  me.box.write({ '.local/state/turnkeeper': 'not a folder' })
+  const spent = { percent: 100, resetsAt: Date.now() + 3_600_000, paid: true }
+  me.script(overloaded(), using(spent, says('Parser fixed.')), using(spent, says('Seen.')))
+  const claude = await me.open(['fix the parser'])
+  await claude.shows(/Parser fixed/)
+  claude.type('!')
+  await claude.shows(/^!/m)
+  claude.type('echo hi')
+  await claude.shows(/^!\secho hi/m)
+  await claude.pressUntil('Enter', /Seen\./)
+})
+
+test('the reply that fills a window is no consent to pay', async ({ user }) => {
+  const me = await user({ hasPlan: true, settings: { autoresume: { backoff: ['1s'] } } })
+  const full = { percent: 100, resetsAt: Date.now() + 3_600_000 }
+  me.script(using(full, runs('echo ran-it')), overloaded(), says('Paid for.'))
+  await me.open(['--permission-mode', 'default', 'fix the parser'])
+  await until(async () => (await listAgents(folderOf(me)))[0]?.resumeAt >= full.resetsAt)
+  expect(me.work).toHaveLength(2)
+})
+
+test('a login by token takes no other login’s reset', async ({ user }) => {
+  const me = await user({ hasPlan: true })
+  me.script(planLimit('seven_day', DAYS_3), keyLimit(3), says('Done.'))
+  await (await me.open(['one'], { CLAUDE_CODE_OAUTH_TOKEN: 'dummy-1' })).shows(/limit hit/)
+  await (await me.open(['two'], { CLAUDE_CODE_OAUTH_TOKEN: 'dummy-2' })).shows(/Done\./)
+  await untilListed(me, ['waiting', 'finished'])
+  expect(me.work).toHaveLength(3)
+})
+
 test('without Node the mod says so, and Claude Code works on', async ({ user }) => {
   const me = await user()
   me.box.write({ 'old/node': '#!/bin/sh\necho "SyntaxError: too old" >&2\nexit 1\n' })
