@@ -12,8 +12,8 @@ export interface Snapshot {
   readonly model: string
   /** The model that Claude Code started with. */
   readonly firstModel: string
-  /** How it is signed in, such as `claude.ai` or `api-key`. */
-  readonly login: string
+  /** `CLAUDE_CODE_OAUTH_TOKEN`, which the helper does not inherit. Only its hash is used. */
+  readonly token: string | undefined
   readonly status: 'busy' | 'waiting' | 'idle'
   /** How many prompts the conversation holds. A rewind takes some away. */
   readonly prompts: number

@@ -14,12 +14,10 @@ const parentArguments = async (): Promise<readonly string[]> => {
 export const createRouter = (): ((session: Snapshot) => Promise<Route>) => {
   const args = parentArguments()
   let firstChoice: string | undefined
-  return async ({ cwd, model, firstModel, login }) => {
-    const { env } = process
+  return async ({ cwd, model, firstModel, token }) => {
+    const env = { ...process.env, CLAUDE_CODE_OAUTH_TOKEN: token }
     const context = { program: 'claude', env, cwd, zone: clock.zone(), startedAt: clock.now() }
-    const found = await cliRoute(await args, context)
-    // Claude Code keeps that token from its children, so nothing tells one such login from another.
-    const route = login === 'oauth-token' ? { ...found, account: '' } : found
+    const route = await cliRoute(await args, context)
     // `/model` in any session rewrites the setting, which then says nothing of this one.
     if (model === firstModel) return { ...route, model: (firstChoice ??= route.model) }
     return model.includes(route.model) ? route : { ...route, model }

@@ -24,7 +24,6 @@ export interface Claude {
   }
   readonly session: Readonly<Record<'id' | 'root' | 'model', () => Promise<string>>> & {
     readonly turns: () => Promise<number>
-    readonly identity: () => Promise<{ kind: string }>
     readonly usage: () => Promise<{ rateLimits: readonly RateLimit[] }>
     readonly info: () => Promise<{ transcriptPath: string; state?: Pick<Snapshot, 'status'> }>
   }

@@ -44,7 +44,7 @@ async function jobOf($: Claude): Promise<string> {
 }
 
 function modFor($: Claude): Mod {
-  const first = Promise.all([$.session.model(), jobOf($)])
+  const first = Promise.all([$.session.model(), jobOf($), $.env.get('CLAUDE_CODE_OAUTH_TOKEN')])
   return {
     snapshot: async () => {
       const [id, { transcriptPath: transcript, state }, cwd, model, prompts] = await Promise.all([
@@ -54,10 +54,9 @@ function modFor($: Claude): Mod {
         $.session.model(),
         $.session.turns(),
       ])
-      const [firstModel, job] = await first
-      const { kind: login } = await $.session.identity()
+      const [firstModel, job, token] = await first
       const status = state?.status ?? 'busy'
-      return { id, job, transcript, cwd, model, firstModel, login, prompts, status }
+      return { id, job, transcript, cwd, model, firstModel, token, prompts, status }
     },
     submit: async (text) => {
       const { drop } = await $.prompt.submit({ text })

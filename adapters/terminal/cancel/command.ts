@@ -19,6 +19,11 @@ export const run: Run = async (args, terminal) => {
   const name = nameOf(agent)
   if (state === 'waiting' && owner !== null) return ask(agent, 'cancel', terminal)
   if (state === 'waiting') throw new Error(`${name} is waiting by itself; press Escape there`)
+  // Its host may have been unable to write to the shared folder.
+  if (state === 'stopped' && owner === null && agent.isOpen?.())
+    throw new Error(
+      `${name} has no wait that is listed here; if its window shows one, cancel it there`,
+    )
   if (state !== 'stranded') throw new Error(`${name} has no wait to cancel`)
   if (await cancelJob(id, terminal)) {
     terminal.print(`${name}: wait cancelled`)

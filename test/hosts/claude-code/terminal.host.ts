@@ -3,6 +3,7 @@ import { setTimeout as sleep } from 'node:timers/promises'
 import { expect, test as base, vi } from 'vitest'
 import { sharedFolder, systemClock as clock } from '../../../adapters/node/index.ts'
 import { askOwner, listAgents } from '../../../ports/public.ts'
+import { commandsWith } from '../cli/support/commands.js'
 import { using } from '../cli/support/plan.js'
 import { calls, delegates, runs, says } from '../cli/support/provider.js'
 import { keyLimit, overloaded, planLimit } from './replies.js'
@@ -428,13 +429,22 @@ test('the reply that fills a window is no consent to pay', async ({ user }) => {
   expect(me.work).toHaveLength(2)
 })
 
-test('a login by token takes no other login’s reset', async ({ user }) => {
+test('a login by token shares its account with `run`, and not with another token', async ({
+  user,
+}) => {
   const me = await user({ hasPlan: true })
   me.script(planLimit('seven_day', DAYS_3), keyLimit(3), says('Done.'))
   await (await me.open(['one'], { CLAUDE_CODE_OAUTH_TOKEN: 'dummy-1' })).shows(/limit hit/)
   await (await me.open(['two'], { CLAUDE_CODE_OAUTH_TOKEN: 'dummy-2' })).shows(/Done\./)
   await untilListed(me, ['waiting', 'finished'])
   expect(me.work).toHaveLength(3)
+
+  const { turnkeeper } = commandsWith({
+    cwd: me.cwd,
+    env: { ...me.box.env, CLAUDE_CODE_OAUTH_TOKEN: 'dummy-1' },
+  })
+  await turnkeeper('run', '--', 'claude', '-p', 'three')
+  await untilListed(me, ['finished', 'finished', 'finished'])
 })
 
 test('without Node the mod says so, and Claude Code works on', async ({ user }) => {
