@@ -164,7 +164,10 @@ export async function startProvider(socket) {
     provider.reply(response, request)
   })
   // Codex tries a WebSocket first, and takes this answer as the cue to use HTTP.
-  server.on('upgrade', (_, client) => client.end('HTTP/1.1 426 Upgrade Required\r\n\r\n'))
+  server.on('upgrade', (_, client) => {
+    // It may have left already, and the server no longer handles this socket's errors.
+    client.on('error', () => {}).end('HTTP/1.1 426 Upgrade Required\r\n\r\n')
+  })
   await once(server.listen(socket), 'listening')
 
   provider.server = server
