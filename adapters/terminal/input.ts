@@ -2,7 +2,12 @@ import { createReadStream, existsSync } from 'node:fs'
 import { stat } from 'node:fs/promises'
 import path from 'node:path'
 import { findSessions, readTranscript, sessionLines, sessionsIn } from '../agent-cli/index.ts'
-import { transcriptLines, type Lines, type StoredSession } from '../agent-cli/index.ts'
+import {
+  transcriptLines,
+  type Lines,
+  type Presence,
+  type StoredSession,
+} from '../agent-cli/index.ts'
 import { errorCode, linesFromEnd } from '../node/index.ts'
 import { messageOf, UsageError, type Terminal } from './command.ts'
 import { CLI_NAMES, say, theOnly } from './wording.ts'
@@ -16,6 +21,8 @@ export interface Input {
   readonly file?: string | null
   /** The session's id, where it is known without reading. */
   readonly id?: string | undefined
+  /** Whether a process has it open, where that is known without looking. */
+  readonly presence?: Presence | undefined
 }
 
 const MB = 2 ** 20

@@ -11,10 +11,10 @@ export type Present = Ending | { readonly kind: 'running' }
 /** Looking at processes is slow, so it is done only when the answer matters. */
 export const presenceIn = (
   { cli, cwd, turn }: Transcript,
-  { id, file }: Pick<Input, 'id' | 'file'>,
+  { id, file, presence }: Input,
   env: Terminal['env'],
 ): Presence => {
-  if (id === undefined) return 'gone'
+  if (presence || id === undefined) return presence ?? 'gone'
   const folder = cwd ?? (file ? sessionHeader(file).cwd : undefined)
   return presenceOf({ cli, id, cwd: folder, activeAt: turn.endedAt }, env)
 }

@@ -1,5 +1,5 @@
 import { createServer } from 'node:http'
-import { execFileSync } from 'node:child_process'
+import { execFileSync, spawn } from 'node:child_process'
 import { once } from 'node:events'
 import * as fs from 'node:fs'
 import path from 'node:path'
@@ -136,6 +136,22 @@ test('a turn is running while its process lives, in explain too', async () => {
   expect(await states(user)).toEqual(['aa claude needs-you'])
   register({ status: 'busy', procStart: 'of an earlier process' })
   expect(await states(user)).toEqual(['aa claude stopped'])
+})
+
+test('a pi that was killed is not taken for another pi in its folder', async () => {
+  const file = `.pi/agent/sessions/app/2027_${id('aa')}.jsonl`
+  const user = userWith({}, { [file]: '' })
+  const other = spawn('sleep', ['600'], { argv0: 'pi', cwd: user.home })
+  onTestFinished(async () => void (other.kill() && (await once(other, 'exit'))))
+  const message = { role: 'user', content: 'Port' }
+  const records = [
+    { type: 'session', id: id('aa'), cwd: user.home },
+    { type: 'message', id: '1', parentId: null, timestamp: Date.now() + 60_000, message },
+  ]
+  fs.writeFileSync(`${user.home}/${file}`, records.map((each) => JSON.stringify(each)).join('\n'))
+  expect(await states(user)).toEqual(['aa pi running'])
+  await leave(user, { id: id('aa'), host: 'pi', state: 'running', resumeAt: null })
+  expect(await states(user)).toEqual(['aa pi stopped'])
 })
 
 test('a damaged or huge file costs only its own row', async () => {

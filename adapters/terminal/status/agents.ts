@@ -5,7 +5,7 @@ import type { AgentSummary, QuotaFact, Templates } from '../../../core/public.ts
 import { jsonIn } from '../../../ports/host.ts'
 import { listAgents, type SharedFolder } from '../../../ports/public.ts'
 import { findSessions, listSessions, sessionHeader, sessionLines } from '../../agent-cli/index.ts'
-import type { Lines, StoredSession, Transcript } from '../../agent-cli/index.ts'
+import type { Lines, Presence, StoredSession, Transcript } from '../../agent-cli/index.ts'
 import { machineFolder, sharedFolder } from '../../node/index.ts'
 import { messageOf, UsageError, type Terminal } from '../command.ts'
 import { presenceIn, standingIn, type Standing } from '../present.ts'
@@ -68,16 +68,21 @@ const usageIn = ({ cli, usage, paid, turn }: Transcript): NonNullable<Agent['usa
   paid,
 })
 
+/** pi's own files allow only a guess, which takes any pi in the folder for this one. */
+const presenceBy = (summary: AgentSummary | undefined): Presence | undefined =>
+  summary?.host !== 'pi' ? undefined : summary.owner === null ? 'gone' : 'open'
+
 const fromSession = async (
   stored: StoredSession,
+  presence: Presence | undefined,
   terminal: Terminal,
   templates: Templates,
 ): Promise<Agent | null> => {
   const all = await sessionLines(stored, terminal.env, process.cwd())
-  const lines = bounded(all)
-  const standing = await standingIn({ ...stored, lines }, terminal, { ...EXTENT, templates })
+  const input = { ...stored, lines: bounded(all), presence }
+  const standing = await standingIn(input, terminal, { ...EXTENT, templates })
   if (!standing) return stored.file ? refuseDamaged(bounded(all)) : null
-  const isOpen = () => presenceIn(standing.transcript, stored, terminal.env) !== 'gone'
+  const isOpen = () => presenceIn(standing.transcript, input, terminal.env) !== 'gone'
   const { cli, cwd = '', title, provider = cli, model = '', ...transcript } = standing.transcript
   return {
     ...{ id: stored.id, host: cli, cwd, provider, model, account: '', session: null, owner: null },
@@ -114,9 +119,7 @@ const joined = (summary: AgentSummary | undefined, read: Agent | null): Agent | 
   const slack = read.state === 'stopped' ? SLACK_MS : 0
   const wentOn = read.state === 'running' || read.at > summary.at + slack
   if (summary.owner === null && wentOn) return read
-  // pi's own files allow only a guess, which takes any pi in the folder for this one.
-  const isOpen = summary.host === 'pi' ? () => summary.owner !== null : read.isOpen
-  return { ...read, ...summary, task: summary.task || read.task, isOpen }
+  return { ...read, ...summary, task: summary.task || read.task }
 }
 
 const merged = async (
@@ -132,7 +135,8 @@ const merged = async (
   const agentOf = async (session: StoredSession): Promise<Agent | null> => {
     const summary = unjoined.get(session.id)
     unjoined.delete(session.id)
-    const read = await fromSession(session, fixed, templates).catch((error: unknown) => {
+    const reading = fromSession(session, presenceBy(summary), fixed, templates)
+    const read = await reading.catch((error: unknown) => {
       say(terminal, `${session.file ?? session.id} cannot be read: ${messageOf(error)}`)
       return null
     })
