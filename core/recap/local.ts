@@ -49,11 +49,8 @@ const isNotice = (text: string): boolean =>
 
 const lastWords = (work: readonly Item[]): readonly Sentence[] => {
   const messages = work.flatMap((item) => (item.kind === 'assistant' ? [item.text] : []))
-  const said = messages.findLast(
-    (text, at) =>
-      at >= messages.length - MESSAGES_READ && !isNotice(text) && sentencesOf(text).length > 0,
-  )
-  return sentencesOf(said ?? '')
+  const hasProse = (text: string): boolean => !isNotice(text) && sentencesOf(text).length > 0
+  return sentencesOf(messages.slice(-MESSAGES_READ).findLast(hasProse) ?? '')
 }
 
 /** A reply with no prose is known by its headings, and by its opening if the block holds text. */

@@ -66,7 +66,7 @@ interface Statement {
 
 /** "Recommendations" leads into its list, where another label would be dropped. */
 const asLead = (sentence: Sentence, next: Sentence | undefined): Sentence => {
-  const text = `${sentence.text.replace(/:$/, '')}:`
+  const text = sentence.text.replace(/:?$/, ':')
   const concludes = isLabel(sentence) && next?.role === 'item' && CONCLUSION.test(`${text} `)
   return concludes ? { ...sentence, text, role: 'text' } : sentence
 }
@@ -112,13 +112,12 @@ const byWeight = (
 ): readonly string[] => {
   const hasParts = statements.filter(({ isKey }) => isKey).length > 1
   const names = (hasParts && request.match(IDENTIFIER)) || []
-  const rank = ({ text, isKey }: Statement, at: number): number => {
-    if (isKey || (at === 0 && wordCount(text) <= room / 2)) return 0
+  const rank = (statement: Statement): number => {
+    const { text, isKey } = statement
+    if (isKey || (statement === statements[0] && wordCount(text) <= room / 2)) return 0
     return names.some((name) => text.includes(name)) ? 1 : 2
   }
-  return [0, 1, 2].flatMap((wanted) =>
-    statements.filter((each, at) => rank(each, at) === wanted).map(({ text }) => text),
-  )
+  return statements.toSorted((a, b) => rank(a) - rank(b)).map(({ text }) => text)
 }
 
 /** A sentence loses its full stop when it joins a list or a longer sentence. */

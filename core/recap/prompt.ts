@@ -102,8 +102,7 @@ export const recapPrompt = (
   const work = items.slice((latestRequests(items)[0]?.at ?? -1) + 1)
   const state = { ...workStateOf(conversation, 0), since: null, until: null }
   const isFinished = state.kind === 'finished'
-  const requests = items.flatMap((item) => (item.kind === 'user' ? [item.text] : []))
-  const first = requests
+  const first = textsOf(items, 'user')
     .slice(0, -exchanges)
     .find((text) => substanceOf(text.slice(0, FIRST_REQUEST_LENGTH)) !== 'nothing')
   const context = {

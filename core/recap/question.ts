@@ -87,10 +87,10 @@ export const closingOf = (sentences: readonly Sentence[]): Closing => {
   const at = tail.findLastIndex(({ role }) => role === 'text' || role === 'heading')
   const { text = '' } = tail[at] ?? {}
   const steps = /\b(?:next steps?|(?:manual|remaining|required) (?:steps|setup))\b/i.test(text)
-  const isList = tail[at + 1]?.role === 'item'
-  if (!(steps && isList) && !SUGGESTION.test(text))
+  const first = steps && tail[at + 1]
+  if (!first && !SUGGESTION.test(text))
     return { report: sentences, question: null, suggestion: null }
-  const step = steps && isList ? (tail[at + 1]?.text ?? '') : withOptions(text, tail.slice(at + 1))
+  const step = first ? first.text : withOptions(text, tail.slice(at + 1))
   const suggestion = shortened(closed(step.replace(/^next(?: steps?)?[,:] /i, '')))
   return { report: upTo(at), question: null, suggestion }
 }

@@ -69,10 +69,8 @@ const gistOf = (sentences: readonly Sentence[], room: number): string => {
     ? undefined
     : rest.find((text) => ASKS.test(text) && !/\b(?:too|as well)\W?$/i.test(text))
   if (ask) {
-    const asked = cutTo(
-      direct(ask),
-      Math.max(room >> 1, room - Math.min(OPENING_WORDS, wordCount(opening))),
-    )
+    const reserved = Math.min(OPENING_WORDS, wordCount(opening))
+    const asked = cutTo(direct(ask), Math.max(room >> 1, room - reserved))
     return `${cutTo(opening, room - wordCount(asked))} ${asked}`
   }
   const [second] = rest
@@ -98,8 +96,8 @@ export const latestRequests = (items: readonly Item[]): readonly Request[] => {
     const substance = substanceOf(textOf(sentences))
     if (substance !== 'nothing') found.push({ at, sentences, substance })
     const isNamed = substance === 'enough' || (substance === 'some' && found.length > 1)
-    // A question along the way may be an aside, so the request before it is read too.
-    const mayBeAside = found.length > 1 && INQUIRY.test(textOf(sentences))
+    // A question may be an aside, so the request before it is read too.
+    const mayBeAside = INQUIRY.test(textOf(sentences))
     if ((isNamed && !mayBeAside) || found.length === REQUESTS_READ) break
   }
   return found

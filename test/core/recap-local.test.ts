@@ -256,7 +256,7 @@ describe('the local recap', () => {
   test('drops the counts when the report needs their room', () => {
     const summaryOf = (words) => recapOf([ASK, ...EDITS, agent('word '.repeat(words))]).summary
     expect(summaryOf(50)).toContain('2 files changed')
-    expect(summaryOf(51)).not.toContain('changed')
+    expect(summaryOf(51)).toMatch(/ word\.$/)
   })
 
   test('counts the to-dos that are done', () => {

@@ -294,6 +294,7 @@ describe('trouble', () => {
     ['I moved the store, the build fails, and I stopped.', 6, '…the build fails, and I stopped.'],
     ['I moved the store but the build fails.', 8, 'I moved the store but the build fails.'],
     ['Note: the old sessions are signed out.', 4, 'Note: the old sessions…'],
+    ['Caveat: It is slow, unfortunately.', 8, 'Caveat: It is slow, unfortunately.'],
     ['The build of the store fails.', 3, 'The build of…'],
   ])('%j in %i words keeps the clause that matters', ([text, room, kept]) => {
     expect(troubleWithin(text, room)).toBe(kept)

@@ -57,6 +57,7 @@ describe('what is left to the user', () => {
     ["You'll need to restart."],
     ['Next, push it', 'push it.'],
     ['## Next step\n1. Push it', 'Push it.'],
+    ['Next steps:\n  1. Push it\n  2. Tag it', 'Push it.'],
     ['Please do this next: push it.'],
   ])('is a suggestion in %j', ([message, suggestion = message]) => {
     expect(leftBy(message)).toEqual([1, null, suggestion])

@@ -212,5 +212,8 @@ test.for([
   ['"Sign in to see the whole price list"', 'little'],
   ['"Sign in" belongs above the price list', 'enough'],
   ['Rename the price list to "Plans"', 'enough'],
-  ['address them, but keep the login page, the cart and the checkout for guests', 'little'],
+  [
+    'address them, but keep the login page, the cart and the checkout for guests and members',
+    'little',
+  ],
 ])('%j says %s', ([text, substance]) => expect(substanceOf(text)).toBe(substance))
