@@ -15,13 +15,28 @@ const manifests = {
     owner: { name },
     plugins: [{ name, source: `./${name}` }],
   },
-  [`${name}/.claude-plugin/plugin.json`]: { name, version, description, author: { name } },
+  [`${name}/.claude-plugin/plugin.json`]: {
+    name,
+    version,
+    description,
+    author: { name },
+    types: './state.d.ts',
+  },
   [`${name}/hooks/hooks.json`]: { modules: ['./register.js'] },
 }
 for (const [file, json] of Object.entries(manifests)) {
   mkdirSync(path.dirname(path.join(marketplace, file)), { recursive: true })
   writeFileSync(path.join(marketplace, file), `${JSON.stringify(json, null, 2)}\n`)
 }
+
+// `claude plugin validate` refuses a mod that keeps state without declaring it.
+writeFileSync(
+  path.join(marketplace, name, 'state.d.ts'),
+  `declare module 'claude-code' {
+  interface PluginState { turnkeeper: { saved: object | null; carried: object | null } }
+}
+`,
+)
 
 // Claude Code finds the mod's hooks and calls by reading its source, so that is not minified.
 await bundle({

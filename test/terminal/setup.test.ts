@@ -97,7 +97,7 @@ test("pi's other copies are removed, and its other packages left", () => {
 const POLICY = { pluginConfigs: { guard: { options: { allowManagedModsOnly: true } } } }
 
 test.each([
-  [{ claude: claudeWith([], '2.1.99') }, {}, 'too old. Update it to 2.1.287'],
+  [{ claude: claudeWith([], '2.1.99') }, {}, 'too old. Update it to 2.1.354'],
   [{ codex: answers('codex-cli 0.98.0') }, {}, 'too old. Update it to 0.177.0'],
   [
     { claude: claudeWith() },

@@ -34,7 +34,7 @@ const switchedOn = async (file: string, keys: readonly string[]): Promise<readon
 export const claude: Host = {
   name: 'claude',
   title: 'Claude Code',
-  versions: { oldest: '2.1.287', tested: ['2.1.358'] },
+  versions: { oldest: '2.1.354', tested: ['2.1.358'] },
   source: 'adapters/claude-code/dist/marketplace',
   plugin: 'adapters/claude-code/dist/marketplace/turnkeeper',
   survey: async (user) => {

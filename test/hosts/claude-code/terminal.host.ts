@@ -1,5 +1,6 @@
 import { appendFileSync, chmodSync, cpSync, existsSync, readFileSync } from 'node:fs'
 import { setTimeout as sleep } from 'node:timers/promises'
+import { fileURLToPath } from 'node:url'
 import { expect, test as base, vi } from 'vitest'
 import { sharedFolder, systemClock as clock } from '../../../adapters/node/index.ts'
 import { askOwner, listAgents } from '../../../ports/public.ts'
@@ -445,6 +446,12 @@ test('a login by token shares its account with `run`, and not with another token
   })
   await turnkeeper('run', '--', 'claude', '-p', 'three')
   await untilListed(me, ['finished', 'finished', 'finished'])
+})
+
+test('Claude Code finds nothing wrong with the plugin', async ({ user }) => {
+  const { command } = await user({ installs: false })
+  const said = await command('claude', 'plugin', 'validate', fileURLToPath(PLUGIN))
+  expect(JSON.stringify(said)).toContain('Validation passed')
 })
 
 test('without Node the mod says so, and Claude Code works on', async ({ user }) => {
