@@ -1,5 +1,4 @@
 // Tells the engine what Codex's hooks and the rollout say of one thread, and does what it asks.
-import { setTimeout as sleep } from 'node:timers/promises'
 import type { Route } from '../../core/public.ts'
 import { eventText, promptText } from '../../ports/host.ts'
 import { createTurnkeeper, type TurnkeeperPorts } from '../../ports/public.ts'
@@ -8,6 +7,7 @@ import { machinePorts, systemClock as clock } from '../node/index.ts'
 import type { Answer, HookEvent } from './events.ts'
 import type { Codex } from './processes.ts'
 import { readRollout } from './rollout.ts'
+import { guardSubagent } from './subagents.ts'
 import { daemonThread } from './threads/daemon.ts'
 import { terminalThread } from './threads/terminal.ts'
 
@@ -23,8 +23,6 @@ export interface Session {
 
 /** Codex's ten seconds between looks at its queue, ours between checks, and a server's start. */
 const AHEAD_MS = 13_000
-
-const SUBAGENT_CHECK_MS = 1000
 
 /** A model that nobody chose is named as `turnkeeper run` names it, so that they share a queue. */
 const routeFor = async ({ args }: Codex, { cwd, model }: HookEvent): Promise<Route> => {
@@ -212,26 +210,19 @@ export const openSession = async (
     return held === 'paused' ? () => thread.pause().then(() => '') : news()
   }
 
-  /** A subagent that a guard holds waits in its hook, and goes on no sooner than its parent. */
-  const subagentRequesting = async (subagent: string, rollout: string): Promise<Answer> => {
+  const subagentRequesting = async (subagent: string, event: HookEvent): Promise<Answer> => {
     if (!message.isOurs) return ''
     subagents.add(subagent)
-    const { usage: windows = [], paid = false, repliedAt } = (await readRollout(rollout)) ?? {}
-    if (repliedAt) await engine.sawUsage(route, { windows, paid }, repliedAt)
-    if (!(await engine.isHeldBack(id, route))) return ''
-    return async (isWaiting) => {
-      const isHeld = async () => (await engine.isHeldBack(id, route)) || isStopped()
-      while (isWaiting() && subagents.has(subagent) && (await isHeld()))
-        await sleep(SUBAGENT_CHECK_MS)
-      return ''
-    }
+    // The reply that started it may be the one that sets off a guard.
+    await follow()
+    return guardSubagent(engine, route, event, () => subagents.has(subagent))
   }
 
   const failed = async (error: string): Promise<Answer> => {
     await Promise.all([follow(), thread.heard('failure')])
     if (latest.kind?.includes('compact') && (await isUnasked())) return ''
     const plan = await engine.forecast(id, route, error)
-    const cancel = plan?.waits ? ` · to cancel: turnkeeper cancel ${id}` : ''
+    const cancel = plan?.resume ? ` · to cancel: turnkeeper cancel ${id}` : ''
     const line = plan ? `${plan.isLimit ? '' : 'If Codex gives up: '}${plan.text}${cancel}` : ''
     // Each of Codex's own retries fails by itself.
     const before = foretold
@@ -251,7 +242,7 @@ export const openSession = async (
     follow,
     hear: (event) => {
       const name = event.hook_event_name
-      if (event.agent_id) return subagentRequesting(event.agent_id, event.transcript_path)
+      if (event.agent_id) return subagentRequesting(event.agent_id, event)
       if (name === 'SessionEnd') return thread.heard('end').then(() => '')
       latest = event
       if (name === 'UserPromptSubmit') return prompted(event.prompt ?? '')
