@@ -36,6 +36,10 @@ await compare('the same in a headless run, with no watcher', () => {})
 await compare('the same in unattended work, where the guards are asked', unattended)
 await compare('the same at a full window, with `paidOverage`', unattended, paid)
 await compare("the same for a subagent's request", unattended, { isSubagent: true })
+await compare('unattended work on a machine with no curl', (codex) => {
+  codex.uninstall('curl')
+  return codex.resumed()
+})
 
 const codex = startStandIn(DAEMON)
 const [{ ms: ours }, { ms: bare }] = [await codex.prompt('work'), await codex.bareNode()]
