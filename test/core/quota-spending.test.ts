@@ -91,13 +91,13 @@ describe('between tool calls', () => {
     ['else it waits', [...WORKING, FULL, STEP], 'waiting', 'waiting'],
     ['once', [...WORKING, FULL, STEP, STEP], 'waiting'],
     [
-      'even if the user armed the first wait',
+      'but not with automatic mode off',
       [...WORKING, { settings: { automatic: false } }, FULL, STEP],
-      'waiting',
-      'waiting',
+      'offered held',
+      'gave-up guard',
     ],
     [
-      'but not with no end in sight',
+      'nor with no end in sight',
       [...WORKING, { facts: [paid(MINUTE)] }, STEP],
       'offered held',
       'gave-up guard',
