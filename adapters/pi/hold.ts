@@ -4,7 +4,8 @@
 // the one place where pi can be held and still obey a signal.
 //
 // In every mode, a guard pauses unattended work at the end of a turn. Then every tool has finished,
-// no request is open, and pi has not yet begun to retry or compact.
+// no request is open, and pi has not yet begun to retry or compact. A turn that does not follow
+// from the last, such as another extension's, is paused at its start.
 import { once } from 'node:events'
 import { setTimeout as sleep } from 'node:timers/promises'
 import { redact } from '../../core/public.ts'
@@ -61,10 +62,17 @@ export const createHold = (session: Session): Hold => {
   }
 }
 
+/** At its start, a turn has its own message, and needs no prompt to go on. */
+export type Place = 'turn-start' | 'turn-end'
+
 export interface Pause {
   readonly isActive: () => boolean
   /** Stays in the run for as long as the engine holds it, and says what ended that. */
-  readonly keep: (ask: () => Held, running: Context) => Promise<'going-on' | 'stopped' | 'aborted'>
+  readonly keep: (
+    ask: () => Held,
+    running: Context,
+    place: Place,
+  ) => Promise<'going-on' | 'stopped' | 'aborted'>
   /** Takes note of input. What the user typed makes the work theirs, once pi has queued it. */
   readonly heard: (isTyped: boolean) => void
 }
@@ -81,14 +89,14 @@ export const createPause = (session: Session): Pause => {
     while (isActive && !hasSpoken()) await sleep(QUEUE_POLL_MS)
   }
 
-  const outlast: Pause['keep'] = async (ask, ctx) => {
+  const outlast: Pause['keep'] = async (ask, ctx, place) => {
     const interrupted = spoken()
     const held = await ask()
     if (!held) return 'going-on'
     const prompt = await endOf(ctx, held.resumed, interrupted)
     if (ctx.signal?.aborted) return 'aborted'
-    if (typeof prompt === 'string') resume(session, prompt, 'paused')
-    else if (hasSpoken()) markRunning(ctx.sessionManager)
+    if (typeof prompt === 'string' && place === 'turn-end') resume(session, prompt, 'paused')
+    else if (typeof prompt === 'string' || hasSpoken()) markRunning(ctx.sessionManager)
     else {
       ctx.abort()
       return 'stopped'
@@ -98,10 +106,10 @@ export const createPause = (session: Session): Pause => {
 
   return {
     isActive: () => isActive,
-    keep: async (ask, ctx) => {
+    keep: async (ask, ctx, place) => {
       if (ctx.signal?.aborted || hasSpoken()) return 'going-on'
       isActive = true
-      return outlast(ask, ctx).finally(() => (isActive = false))
+      return outlast(ask, ctx, place).finally(() => (isActive = false))
     },
     heard: (isTyped) => {
       typed = isTyped

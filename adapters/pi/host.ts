@@ -20,11 +20,19 @@ export const createClaims = (session: SessionManager): Claim => {
     : fileClaims(path.join(path.dirname(file), '.turnkeeper-claims'))
 }
 
-const since = (session: SessionManager, end: TurnEnd): Look['since'] => {
+/** Names a pause before a turn, whose message pi has yet to record after the entry `last`. */
+export const idBeforeTurn = (last: string): string => `${last} ${Date.now()}`
+
+export const since = (session: SessionManager, end: TurnEnd): Look['since'] => {
+  const [id, isBeforeTurn] = end.id.split(' ')
   let next: Look['since'] = 'nothing'
+  let isAborted = false
   for (const entry of backwards(session)) {
-    if (entry.id === end.id) return next
+    if (entry.id === id) return next
     const message = piMessageIn(entry)
+    if (entry.message?.role === 'assistant') isAborted = entry.message.stopReason === 'aborted'
+    // To end such a pause is to abort its turn, which leaves the message that was held.
+    if (isBeforeTurn && isAborted && message?.role === 'user') continue
     if (message) next = message.role === 'prompt' ? 'resume' : 'other'
   }
   return 'other'

@@ -7,13 +7,14 @@ import { autoresume, recap, type Controls } from './command.ts'
 import { createDisplay } from './display.ts'
 import { watchSpending } from './guards.ts'
 import { createHold, createPause } from './hold.ts'
-import { createAgentHost, createClaims, describe } from './host.ts'
+import { createAgentHost, createClaims, describe, since } from './host.ts'
 import { createModelHost, routeTo } from './models.ts'
 import { ENTRY } from './names.ts'
 import type { Command, CommandContext, Handler } from './pi.ts'
 import { createRecapHost } from './recaps.ts'
 import { endsOnTool, lastTurn, type Settled } from './session/branch.ts'
 import { openJournal, type Session } from './session/journal.ts'
+import { watchCommands } from './session/commands.ts'
 import { say } from './session/lines.ts'
 import { isPiModelReply, PiMessage } from '../agent-cli/index.ts'
 import { watchRequests } from './session/requests.ts'
@@ -47,6 +48,7 @@ export const createExtension = (given: Omit<Session, 'agent' | 'journal'>): Exte
   const hold = createHold(session)
   const pause = createPause(session)
   const lastRequest = watchRequests(pi)
+  const commands = watchCommands(ctx)
   let abortedAt = 0
   let typed = false
   let cancelling: NodeJS.Timeout | undefined
@@ -84,18 +86,22 @@ export const createExtension = (given: Omit<Session, 'agent' | 'journal'>): Exte
     return [id, await routeTo(ctx, provider, model), turn] as const
   }
 
-  const find = async (anyStop = false): Promise<AgentView> =>
-    runsElsewhere(sessionManager)
-      ? engine.view(agent)
-      : engine.turnFound(agent, turnEndOf(...(await ended())), anyStop)
+  const find = async (anyStop = false): Promise<AgentView> => {
+    const view = await engine.view(agent)
+    if (runsElsewhere(sessionManager)) return view
+    const known = view.standing?.end
+    const isLast = known && since(sessionManager, known) === 'nothing'
+    return engine.turnFound(agent, isLast ? known : turnEndOf(...(await ended())), anyStop)
+  }
 
   const cancel = (turn?: string): Promise<unknown> =>
     journal.insist(() => engine.act(agent, 'cancel', turn))
 
-  const controls = (ctx: CommandContext): Controls => ({
-    ...session,
-    ...{ ctx, engine, display, find, isPaused: pause.isActive, settings: settings.resume },
-  })
+  const controls = (ctx: CommandContext): Controls => {
+    commands.take()
+    const isPaused = pause.isActive
+    return { ...session, ctx, engine, display, find, isPaused, settings: settings.resume }
+  }
 
   pi.on('turn_start', async (_, running) => {
     await hold.wait(running)
@@ -166,16 +172,18 @@ export const createExtension = (given: Omit<Session, 'agent' | 'journal'>): Exte
     // Another extension may yet handle the input, so the user has spoken only once it is a message.
     input: async ({ source }) => {
       typed = source !== 'extension'
-      pause.heard(typed)
+      guards.heard(typed)
+      if (typed) commands.take()
       await journal.mend()
     },
     runStarted: () => {
       guards.runStarted()
       markRunning(sessionManager)
-      void engine.turnStarted(agent, 'other')
+      void engine.turnStarted(agent, commands.take() ? 'user' : 'other')
     },
     shutDown: async ({ reason }) => {
       clearTimeout(cancelling)
+      commands.close()
       const cutOff = reason === 'quit' && Date.now() - abortedAt < SHUTDOWN_MS
       if (reason === 'reload') reported = ''
       else if (reason === 'quit') await engine.quitting(agent)

@@ -93,6 +93,7 @@ export interface Context {
       ) => Dialog,
     ): Promise<string | undefined>
     setStatus(key: string, text: string | undefined): void
+    getEditorText(): string
     /** Hears raw input before the editor does. Returns how to stop. */
     onTerminalInput(listener: (data: string) => undefined): () => void
   }
@@ -118,12 +119,13 @@ export interface Events {
   readonly session_before_tree: unknown
   readonly session_tree: unknown
   readonly session_before_compact: { readonly reason: 'manual' | 'threshold' | 'overflow' }
-  readonly session_compact: { readonly willRetry: boolean }
+  readonly session_compact: unknown
   readonly session_compact_failed: { readonly reason: string; readonly errorMessage?: string }
   readonly input: { readonly source: 'interactive' | 'rpc' | 'extension' }
   readonly ui_prompt_start: unknown
   readonly ui_prompt_end: unknown
   readonly model_select: { readonly model: Model }
+  readonly before_agent_start: { readonly messageType: 'user' | 'custom' }
   readonly agent_start: unknown
   readonly turn_start: unknown
   readonly tool_execution_end: { readonly result: unknown }

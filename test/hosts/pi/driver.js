@@ -7,6 +7,7 @@ export default function driver(pi) {
     'do-tree': (id, ctx) => ctx.navigateTree(id, { summarize: false }),
     'do-turn': (content) =>
       pi.sendMessage({ customType: 'driver', content, display: true }, { triggerTurn: true }),
+    'do-prompt': (text) => pi.sendUserMessage(text),
     'do-note': (content) => pi.sendMessage({ customType: 'driver', content, display: true }),
     // The wall clock jumps and timers do not, as when a laptop wakes.
     'do-sleep': (ms) => {

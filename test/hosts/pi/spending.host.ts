@@ -89,6 +89,64 @@ test('`cancel` ends a paused run, and `now` takes it up', async ({ sandbox }) =>
   expect(box.requests).toHaveLength(3)
 })
 
+/** Unattended work that a paid reply has finished. */
+const finishedOnPay = (seconds) =>
+  unattended(() => ({ ...says('Fixed.'), headers: paidStep(seconds)().headers }), says('Seen.'))
+
+async function idleOnPay(sandbox, seconds) {
+  const box = await sandbox(finishedOnPay(seconds))
+  const pi = await box.rpc()
+  await pi.prompt('work')
+  await pi.settled(2)
+  return { box, pi }
+}
+
+test('another extension’s turn waits for the reset, and then has its message', async ({
+  sandbox,
+}) => {
+  const { box, pi } = await idleOnPay(sandbox, 8)
+  await pi.command('/do-turn the build is done')
+  await pi.settled(3)
+  expect(box.requests).toHaveLength(3)
+  expect(box.requests[2].at - box.requests[1].at).toBeGreaterThanOrEqual(8000)
+  expect(conversation(box.requests[2])).toContain('the build is done')
+})
+
+test.for(['SIGKILL', 'SIGTERM'])(
+  'other extensions’ turns end neither a wait, across %s, nor a cancel',
+  async (signal, { sandbox }) => {
+    const { box, pi: first } = await idleOnPay(sandbox)
+    await first.command('/do-prompt next round')
+    await first.noticed(PAUSED)
+    await first.stop(signal)
+
+    const pi = await box.rpc(['-c'])
+    expect(await pi.command('/autoresume')).toMatch(/waiting/)
+    await pi.command('/do-turn the build is done')
+    await pi.noticed(PAUSED)
+    await pi.command('/autoresume cancel')
+    await pi.settled(1)
+    for (const [index, command] of ['/do-turn again', '/do-prompt and again'].entries()) {
+      await pi.command(command)
+      await pi.settled(2 + index)
+    }
+    expect(await pi.command('/autoresume')).not.toMatch(/waiting/)
+    expect(box.requests).toHaveLength(2)
+    await pi.prompt('I will pay')
+    expect(box.requests).toHaveLength(3)
+  },
+)
+
+test('a turn that the user begins with another extension’s command is their own', async ({
+  sandbox,
+}) => {
+  const pi = await openTerminal(await sandbox(finishedOnPay()))
+  await pi.enter('work')
+  await pi.shows(/Fixed\./)
+  await pi.enter('/do-turn review it')
+  await pi.shows(/Seen\./)
+})
+
 test('print mode ends at a pause that is longer than it may hold', async ({ sandbox }) => {
   const box = await sandbox(unattended(paidStep(86_400), says('done')))
   const { code, stderr } = await box.run(['-p', 'work']).exited
