@@ -38,6 +38,7 @@ export type { SessionHistory, StepGate, StepListener } from './headless/driver.t
 export { planWindows, type NamedWindow } from './claude/usage.ts'
 export { failureOf as opencodeFailure } from './opencode/failure.ts'
 export { isUnderRun, opencodePrompter, type OpencodePrompter } from './opencode/headless-mark.ts'
+export { opencodeFolder } from './opencode/settings.ts'
 export { readOpencodeMessages, type OpencodeMessages } from './opencode/messages.ts'
 export { claudeFolder, claudePolicyFiles } from './claude/settings.ts'
 export { UNFINISHED as PAUSED_SUBAGENT } from './claude/headless-steps.ts'

@@ -8,7 +8,7 @@ import { systemClock } from './clock.ts'
 import { accountId, machineFolder, readMachineSettings, sharedFolder } from './machine.ts'
 import { createNotifier } from './notifier.ts'
 import type { Env } from './platform.ts'
-import { fileClaims, fileStore } from './store.ts'
+import { bestEffortStore, fileClaims, fileStore } from './store.ts'
 import { readWorkspace } from './workspace.ts'
 
 /** The machine's `settings.json`, as the engine takes it. */
@@ -83,17 +83,25 @@ export const machinePorts = (host: MachineHost): MachinePorts => {
 /**
  * Folders in the shared folder for a host's `store`, `claim`, `models.store` and `recaps.store`. An
  * engine takes up every wait in its store, so a host with one for each project names that as `scope`.
+ *
+ * Given a folder of its `own`, beside its sessions, the claims are made there too. A shared folder
+ * that fails then stops no resume, though a wait cannot outlast the process.
  */
 export const hostStores = (
   host: string,
   scope = '',
+  own?: string,
 ): Readonly<Record<'waits' | 'models' | 'recaps', Store>> & { readonly claim: Claim } => {
   const folder = path.join(machineFolder('state'), host)
-  const store = (name: string): Store => fileStore(path.join(folder, accountId(scope), name))
+  const open = own === undefined ? fileStore : bestEffortStore
+  const store = (name: string): Store => open(path.join(folder, accountId(scope), name))
+  const shared = fileClaims(path.join(folder, 'claims'))
+  const first = own === undefined ? null : fileClaims(path.join(own, 'turnkeeper-claims'))
   return {
     waits: store('waits'),
     models: store('models'),
     recaps: store('recaps'),
-    claim: fileClaims(path.join(folder, 'claims')),
+    // A rival that was given no such folder asks only in the shared one.
+    claim: first ? async (id) => (await first(id)) && shared(id).catch(() => true) : shared,
   }
 }

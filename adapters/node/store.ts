@@ -45,9 +45,9 @@ const leftoversOf = (stem: string): RegExp =>
   new RegExp(`^[\\da-f-]{36}\\.${stem}\\.(?:draft|aside)$`)
 
 const ifMissing =
-  <A>(value: A) =>
+  <A>(value: A, codes = /^ENOENT$/) =>
   (error: unknown): A => {
-    if (errorCode(error) === 'ENOENT') return value
+    if (codes.test(errorCode(error))) return value
     throw error
   }
 
@@ -94,6 +94,24 @@ export const fileStore = (folder: string): Store => {
       pruneDrafts()
       await pruneFiles(folder, ms, leftoversOf('.+'))
     },
+  }
+}
+
+/** What reading says of a folder that is no folder, or is not ours. */
+const UNUSABLE = /^E(NOTDIR|LOOP|ACCES|PERM)$/
+
+/**
+ * A `fileStore` whose folder may be unusable or full, which must not stop a live process from
+ * resuming. What cannot be written is then lost at exit, so only a claim can prevent a second send.
+ */
+export const bestEffortStore = (folder: string): Store => {
+  const store = fileStore(folder)
+  return {
+    ...store,
+    keys: () => store.keys().catch(ifMissing([], UNUSABLE)),
+    read: (key) => store.read(key).catch(ifMissing(null, UNUSABLE)),
+    write: (key, text) => store.write(key, text).catch(() => undefined),
+    remove: (key) => store.remove(key).catch(() => undefined),
   }
 }
 

@@ -1,6 +1,6 @@
 // The engine and the commands, for either version of OpenCode. An agent is a session with no parent.
 import type { Outcome, Route } from 'turnkeeper'
-import { cliRouter, readOpencodeMessages } from 'turnkeeper/agent-cli'
+import { cliRouter, opencodeFolder, readOpencodeMessages } from 'turnkeeper/agent-cli'
 import { eventText, type Command, type LastTurn } from 'turnkeeper/host'
 import { hostStores, machinePorts, readHostSettings, systemClock as clock } from 'turnkeeper/node'
 import { createTurnkeeper, type Completion, type Turnkeeper } from 'turnkeeper/ports'
@@ -38,13 +38,12 @@ export const openKeeper = async (cwd: string, version: Version): Promise<Keeper>
   const models = new Map<string, Model>()
   const router = await cliRouter('opencode', process.env, cwd)
   const routeOf = (model?: Model) => router(model?.providerID ?? 'opencode', model?.id ?? '')
-  const { waits: store, claim, ...stores } = hostStores('opencode', cwd)
+  const { waits: store, claim, ...stores } = hostStores('opencode', cwd, opencodeFolder())
   const machine = machinePorts({
     describe: async (id) => ({ host: 'opencode', cwd, title: (await version.session(id)).title }),
     overrides: { names: { continue: '/autoresume now' } },
     isScripted: version.isScripted,
   })
-  const ports = { ...machine, store, claim }
   const say = (id: string, text: string | null) => text && version.toast(id, text).catch(() => null)
 
   const read = async (id: string, exchanges = 0) => {
@@ -55,7 +54,7 @@ export const openKeeper = async (cwd: string, version: Version): Promise<Keeper>
   }
 
   const engine: Turnkeeper = createTurnkeeper({
-    ...ports,
+    ...{ ...machine, store, claim },
     host: {
       send: (id, text) => version.send(id, text, models.get(id)),
       look: async (id, end) => {

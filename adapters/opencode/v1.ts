@@ -11,6 +11,7 @@ const RECAP = 'turnkeeper recap'
 
 const at = (id: string) => ({ path: { id }, throwOnError: true as const })
 const partsOf = (text: string) => [{ type: 'text' as const, text }]
+const isTyped = (part: Part) => part.type !== 'text' || !part.synthetic
 const textOf = (parts: readonly Part[]): string =>
   parts.flatMap((part) => (part.type === 'text' && !part.synthetic ? part.text : [])).join('\n')
 
@@ -92,7 +93,7 @@ export const server = async ({ client, directory }: PluginInput): Promise<Hooks>
       aborted.delete(id)
       models.set(id, chosen)
       if (before && nameOf(before) !== nameOf(chosen)) await engine.modelChanged(id)
-      await keeper.prompted(id, textOf(parts))
+      if (parts.some(isTyped)) await keeper.prompted(id, textOf(parts))
       const { id: next, ...model } = models.get(id) ?? chosen
       message.model = { ...model, modelID: next }
     },

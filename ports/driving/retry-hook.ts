@@ -52,6 +52,8 @@ export const createRetryHook = (
   const holds = new Map<string, { by: string; goesOn: Promise<boolean | null> }>()
   /** Agents whose stop the engine will not wait for. Told of it again, it would arm afresh. */
   const dropped = new Set<string>()
+  /** Sessions that a guard has stopped. Their end is no interruption, which would lift a cancel. */
+  const stopped = new Set<string>()
   const lastHeaders = new Map<string, Record<string, string>>()
 
   const withHeaders = (session: string, turn: Turn): Turn => {
@@ -77,7 +79,7 @@ export const createRetryHook = (
       dropped.delete(session)
     },
     requesting: async (session, route) => {
-      lastHeaders.delete(session)
+      for (const kept of [stopped, lastHeaders]) kept.delete(session)
       const agent = await agentOf(session)
       if (agent === null) return true
       // A reply is reported here, as a host's event for it could come later and end a new pause.
@@ -93,6 +95,7 @@ export const createRetryHook = (
         (await hold(agent, session, step)) !== false || !(await engine.view(agent)).standing
       // A parent's last reply came before its subagent's pause, and must not lift the cancel.
       if (!goesOn) served.delete(agent)
+      if (!goesOn) stopped.add(session)
       return goesOn
     },
     responded: (session, route, headers) => {
@@ -120,7 +123,7 @@ export const createRetryHook = (
     ended: async (session, route, told) => {
       const turn = told && withHeaders(session, told)
       for (const kept of [running, served, lastHeaders]) kept.delete(session)
-      if (!turn || (await agentOf(session)) !== session) return null
+      if (stopped.delete(session) || !turn || (await agentOf(session)) !== session) return null
       // Escape ends the wait, and leaves the stop on offer.
       if (turn.outcome.kind === 'cancelled' && holds.has(session))
         return engine.act(session, 'cancel')

@@ -121,6 +121,26 @@ test.for([
   expect((await engine.view('a')).wait).toBeNull()
 })
 
+test('turns that nobody typed do not lift a cancel, however many a guard stops', async () => {
+  const { hook, limit, turn, clock, engine } = world()
+  await Promise.all([
+    hook.failed('a', route, limit(HOUR)),
+    settle().then(() => clock.advance(2 * HOUR)),
+  ])
+  const window = { minutes: 300, models: '', usedPercent: 100, resetsAt: clock.now() + HOUR }
+  await engine.sawUsage(route, { windows: [window], paid: true })
+  for (const isFirst of [true, false, false]) {
+    await clock.advance(1000)
+    hook.started('a')
+    const answer = vi.fn()
+    void hook.requesting('a', route).then(answer)
+    await settle()
+    if (isFirst) await engine.act('a', 'cancel').then(settle)
+    expect(answer).toHaveBeenCalledWith(false)
+    await hook.ended('a', route, turn({ kind: 'cancelled' }))
+  }
+})
+
 test('a recap of a held turn names its stop', async () => {
   const { hook, limit, clock, engine } = world()
   void hook.failed('a', route, limit(HOUR))

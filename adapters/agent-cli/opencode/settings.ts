@@ -3,7 +3,7 @@ import path from 'node:path'
 import * as t from 'io-ts'
 import JSON5 from 'json5'
 import { CompletionError } from '../completion/driver.ts'
-import { foldersUp, settingsIn, settingsText } from '../settings.ts'
+import { foldersUp, settingsIn, settingsText, userOf } from '../settings.ts'
 import type { AccountSources, Config, User } from '../settings.ts'
 
 /** The keys of the user's config that say where a request goes, and under which login. */
@@ -58,8 +58,8 @@ export const opencodeRoute = async (user: User): Promise<Config> => {
   return [...layers, last].reduce(merged)
 }
 
-/** Where OpenCode keeps its logins and its log. */
-export const opencodeFolder = ({ env, home }: User): string =>
+/** Where OpenCode keeps its sessions, its logins and its log. */
+export const opencodeFolder = ({ env, home }: User = userOf(process.env)): string =>
   path.resolve(env.XDG_DATA_HOME || path.join(home, '.local/share'), 'opencode')
 
 export const opencodeAccount: AccountSources = {

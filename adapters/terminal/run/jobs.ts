@@ -6,7 +6,7 @@ import type { Wait } from '../../../core/public.ts'
 import { createTypedStore, savedWait, storedFormat } from '../../../ports/host.ts'
 import type { Claim, Store } from '../../../ports/public.ts'
 import { fileClaims, fileStore, isProcessAlive, machineFolder } from '../../node/index.ts'
-import { processIdentity, pruneFiles } from '../../node/index.ts'
+import { bestEffortStore, processIdentity, pruneFiles } from '../../node/index.ts'
 import type { Terminal } from '../command.ts'
 
 const Time = t.union([t.number, t.null])
@@ -68,14 +68,8 @@ export const openJobs = (env: Terminal['env'], warn: (problem: string) => void):
   const files = fileStore(folderOf('jobs'))
   const jobs = createTypedStore(files, jobFormat, (id, problem) => warn(`job ${id}: ${problem}`))
 
-  const lenient = (store: Store): Store => ({
-    ...store,
-    read: (key) => store.read(key).catch(() => null),
-    write: (key, text) => store.write(key, text).catch(() => undefined),
-    remove: (key) => store.remove(key).catch(() => undefined),
-  })
-  const waits = lenient(fileStore(folderOf('waits')))
-  const fallbacks = lenient(fileStore(folderOf('fallbacks')))
+  const waits = bestEffortStore(folderOf('waits'))
+  const fallbacks = bestEffortStore(folderOf('fallbacks'))
 
   const save: Jobs['save'] = async (job) => {
     for (const part of ['jobs', 'waits', 'fallbacks']) void pruneFiles(folderOf(part), KEPT_MS)
@@ -98,7 +92,7 @@ export const openJobs = (env: Terminal['env'], warn: (problem: string) => void):
     waitOf: (id) => savedWait(waits, id),
     save,
     remove: async (id) => {
-      await Promise.all([lenient(files), waits, fallbacks].map((store) => store.remove(id)))
+      await Promise.allSettled([files, waits, fallbacks].map((store) => store.remove(id)))
     },
     take,
     waits,

@@ -26,6 +26,15 @@ describe.each(['opencode1', 'opencode2'])('under `serve` of %s', (name) => {
     expect(isParent).toEqual(name === 'opencode1' ? [true] : [false, true])
   })
 
+  test('with no shared folder a limit is resumed once', async () => {
+    const { script, serve, write } = await userOf(name)
+    write({ '.local/state/turnkeeper': 'not a folder' })
+    const limit = limitFor(name, 3000)
+    script(limit)
+    await (await serve()).start('Fix the tests')
+    await eventually(() => limit.answered).toHaveLength(1)
+  })
+
   test('a long throttle goes to the fallback model', async () => {
     const autoresume = { fallback: ['other/large'] }
     const { requests, script, serve, status } = await userOf(name, { autoresume })
@@ -70,6 +79,21 @@ test.for([
     Date.now() + 1_800_000,
   )
   expect(requests).toHaveLength(2 + first.length)
+})
+
+test('in 1.x, a turn that nobody typed does not lift a cancel', async () => {
+  const { requests, script, serve, status } = await userOf('opencode1')
+  script(planSpent('opencode1', Date.now() + 3_600_000))
+  const { start, escape, wake } = await serve()
+  const session = await start('Fix the tests')
+  await eventually(status).toMatch('"waiting"')
+  await escape(session)
+  await eventually(status).toMatch('"stopped"')
+  const cancelled = await status()
+  await wake(session, 'The build is done')
+  await eventually(() => requests).toHaveLength(12)
+  await eventually(status).not.toBe(cancelled)
+  await eventually(status).toMatch('"stopped"')
 })
 
 test('a turn that 1.x is killed in, while it retries by itself, can be resumed', async () => {

@@ -153,6 +153,13 @@ export async function userOf(name, { autoresume = {}, config = {}, atEnd = onTes
     return {
       create,
       prompt,
+      /** A message that nobody typed, as when a background task ends. */
+      wake: (id, text) =>
+        isOne
+          ? call(`/session/${id}/prompt_async`, {
+              parts: [{ type: 'text', text, synthetic: true }],
+            })
+          : call(`/session/${id}/synthetic`, { text, resume: true }),
       start: async (text) => {
         const { id } = await create()
         await prompt(id, text)
