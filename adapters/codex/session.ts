@@ -122,7 +122,8 @@ export const openSession = async (
     const progressed = repliedAt > told.reply
     told.reply = Math.max(told.reply, repliedAt)
     const usage = JSON.stringify([windows, paid, repliedAt])
-    if (usage !== told.usage) await engine.sawUsage(route, { windows, paid }, endedAt)
+    if (usage !== told.usage)
+      await engine.sawUsage(route, { windows, paid, inferred: true }, endedAt)
     told.usage = usage
     // One of Codex's own retries has got through.
     if (progressed) await takeBack()

@@ -15,7 +15,7 @@ export const guardSubagent = async (
   isUnattended: () => boolean,
 ): Promise<Answer> => {
   const { usage: windows = [], paid = false, repliedAt } = (await readRollout(rollout)) ?? {}
-  if (repliedAt) await engine.sawUsage(route, { windows, paid }, repliedAt)
+  if (repliedAt) await engine.sawUsage(route, { windows, paid, inferred: true }, repliedAt)
   if (!(await engine.isHeldBack(parent, route))) return ''
 
   const isHeld = async () =>

@@ -23,7 +23,10 @@ const retryAt = nullable(Finite)
 const fact = t.intersection([
   t.type({ route, at: Finite }),
   t.union([
-    t.type({ kind: t.literal('usage'), windows: t.readonlyArray(window), paid: t.boolean }),
+    t.intersection([
+      t.type({ kind: t.literal('usage'), windows: t.readonlyArray(window), paid: t.boolean }),
+      t.partial({ since: Finite }),
+    ]),
     t.type({ kind: t.literal('limited'), reset, window: nullable(t.string) }),
     t.type({ kind: t.literal('refused'), agent: t.string, since: Finite, retryAt }),
     t.type({ kind: t.literal('failed'), cause: t.string, detail: t.string, retryAt }),

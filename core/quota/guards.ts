@@ -91,7 +91,9 @@ interface Guard {
 
 /** How long the first agent after a limit has its route to itself, unless it shows more sooner. */
 export const FIRST_TRY = 30 * SECOND
-const SPACING = 5 * SECOND
+
+/** The time between the agents that follow it. */
+export const SPACING = 5 * SECOND
 const NEARLY_SPENT = 90
 
 /** These will happen to a recap again, whatever the conversation. */

@@ -28,41 +28,45 @@ export interface Usage {
   readonly windows: readonly QuotaWindow[]
   /** Requests are being paid for as extra usage, or with credits. */
   readonly paid: boolean
+  /** `paid` is only inferred from a full window, so the reply that filled it may have been free. */
+  readonly inferred?: boolean
 }
 
 /** One thing that was learnt about a route. Times are epoch milliseconds. */
-export type QuotaFact = { readonly route: Route; readonly at: number } & (
-  | ({ readonly kind: 'usage' } & Usage)
-  | { readonly kind: 'limited'; readonly reset: Reset; readonly window: string | null }
-  /** A limit with no reset, unbroken `since` then. The refused agent tries again at `retryAt`. */
-  | {
-      readonly kind: 'refused'
-      readonly agent: string
-      readonly since: number
-      readonly retryAt: number | null
-    }
-  /** Any other failure. `retryAt` is null if waiting will not mend it. */
-  | {
-      readonly kind: 'failed'
-      /** The agent that met it, if one did. */
-      readonly agent?: string
-      readonly cause: string
-      readonly detail: string
-      readonly retryAt: number | null
-    }
-  /** An agent took its turn in the queue: the `first` after a limit, or one that follows. */
-  | { readonly kind: 'sent'; readonly agent: string; readonly first: boolean }
-  /** The user was notified of the limit that ends, or else began, `about` then. */
-  | { readonly kind: 'notified'; readonly about: number }
-  /** The user was told that a window has passed `level` percent. */
-  | { readonly kind: 'warned'; readonly window: QuotaWindow; readonly level: number }
-  /**
-   * `served`: a request that began `at` got its reply. `left`: the send made `at` is over.
-   * `tried-early`: a resume before the stated time was refused. `measured`: the host's usage call was made.
-   * `recapped`: one of the day's automatic recaps was used.
-   */
-  | { readonly kind: 'served' | 'left' | 'tried-early' | 'measured' | 'recapped' }
-)
+export type QuotaFact = { readonly route: Route; readonly at: number } &
+  /** If `paid` is inferred, `since` is when it first was. Only a later reply was surely paid for. */
+  (
+    | ({ readonly kind: 'usage'; readonly since?: number } & Omit<Usage, 'inferred'>)
+    | { readonly kind: 'limited'; readonly reset: Reset; readonly window: string | null }
+    /** A limit with no reset, unbroken `since` then. The refused agent tries again at `retryAt`. */
+    | {
+        readonly kind: 'refused'
+        readonly agent: string
+        readonly since: number
+        readonly retryAt: number | null
+      }
+    /** Any other failure. `retryAt` is null if waiting will not mend it. */
+    | {
+        readonly kind: 'failed'
+        /** The agent that met it, if one did. */
+        readonly agent?: string
+        readonly cause: string
+        readonly detail: string
+        readonly retryAt: number | null
+      }
+    /** An agent took its turn in the queue: the `first` after a limit, or one that follows. */
+    | { readonly kind: 'sent'; readonly agent: string; readonly first: boolean }
+    /** The user was notified of the limit that ends, or else began, `about` then. */
+    | { readonly kind: 'notified'; readonly about: number }
+    /** The user was told that a window has passed `level` percent. */
+    | { readonly kind: 'warned'; readonly window: QuotaWindow; readonly level: number }
+    /**
+     * `served`: a request that began `at` got its reply. `left`: the send made `at` is over.
+     * `tried-early`: a resume before the stated time was refused. `measured`: the host's usage call was made.
+     * `recapped`: one of the day's automatic recaps was used.
+     */
+    | { readonly kind: 'served' | 'left' | 'tried-early' | 'measured' | 'recapped' }
+  )
 
 /** The newest facts about each account. Plain JSON; start with `{}`. */
 export type Ledger = Readonly<Record<string, Readonly<Record<string, QuotaFact>>>>
@@ -236,16 +240,16 @@ export const paidFor = (
   ledger: Ledger,
   route: Route,
   now: number,
-): { readonly at: number; readonly until: number } | null => {
+): { readonly at: number; readonly since: number; readonly until: number } | null => {
   const fact = ledger[accountKey(route)]?.paid
   if (fact?.kind !== 'usage' || !fact.paid) return null
-  const { at } = fact
+  const { at, since = 0 } = fact
   const wasFull = windowsOf(ledger, route, at).some(isFull)
   const isOwn = [route.model, ''].includes(fact.route.model) && now < at + FRESH
   const until = wasFull
     ? resetOfAll(windowsOf(ledger, route, now).filter(isFull), now)
     : isOwn && Infinity
-  return until ? { at, until } : null
+  return until ? { at, since, until } : null
 }
 
 /** Whether a route's account refused for want of credit in the last day, and has not served since. */

@@ -66,7 +66,8 @@ export const usageInCodex = (value: unknown): Usage | null => {
   const { primary, secondary, credits = outer.credits } = fields(outer.rate_limits ?? value)
   const windows = [primary, secondary].flatMap(codexWindow)
   const hasCredits = (fields(credits).has_credits ?? fields(credits).hasCredits) === true
-  return usageOf(windows, hasCredits && windows.some(({ usedPercent }) => usedPercent >= 100))
+  const paid = hasCredits && windows.some(({ usedPercent }) => usedPercent >= 100)
+  return paid ? { windows, paid, inferred: true } : usageOf(windows, false)
 }
 
 /** Reads the headers of a reply to an Anthropic or ChatGPT subscription. */

@@ -247,7 +247,8 @@ const factsOf = ({ state, phase, event: { end }, ...situation }: Input<PhaseKind
 
 /** A user whose own turn was paid for has accepted that. A message that we missed counts from now. */
 const userAfter = ({ user, unattended }: ResumeState, end: TurnEnd, { ledger, now }: Situation) => {
-  const paidAt = paidFor(ledger, routeOf(end), now)?.at ?? -Infinity
+  const report = paidFor(ledger, routeOf(end), now)
+  const paidAt = report && report.at > report.since ? report.at : -Infinity
   const paid = user.paid || (!unattended && user.spokeAt !== null && paidAt >= user.spokeAt)
   return { spokeAt: user.spokeAt ?? end.at, paid }
 }
@@ -325,7 +326,10 @@ const onBetweenTools = (input: Input<PhaseKind, 'between-tools'>): Transition =>
   const promised = state.phase.kind === 'waiting' ? state.phase.wait : null
   const mayWait = promised || policy.isAutomatic(state, settings)
   const arming = promised ? step : admit(askFor('arm', state, end), input)
-  return andThen(promised ? stay(paused) : leave(paused, 'went-on'), (next) => {
+  // The claim keeps a rival from resuming it as well, under its old name.
+  const taken = state.phase.kind === 'waiting' && claim(state, state.phase.end)
+  const left = taken ? { state: paused, effects: [taken] } : leave(paused, 'went-on')
+  return andThen(left, (next) => {
     if (step.kind === 'refuse' || !mayWait) return refuse(next, end, step.why)
     if (arming.kind === 'refuse') return refuse(next, end, arming.why)
     const plan = policy.planFor(end.ending, { ...settings, maxWait: Infinity }, now, next.counts)

@@ -9,6 +9,7 @@ import {
   outlookOn,
   routeKey,
   sentFact,
+  SPACING,
 } from '../../core/index.ts'
 import type { Ask, ResumeEvent, ResumeState, Route, Situation } from '../../core/index.ts'
 import type { Quota } from './quota.ts'
@@ -54,7 +55,9 @@ export const createQueue = (
       if (lost && situation().now < lost.until) return lost.until
       const times = lost?.times ?? 0
       if (route.account !== '' && !(await quota.claim(`${routeKey(route)} ${after} ${times}`))) {
-        line.lost = { after, times: times + 1, until: situation().now + FIRST_TRY }
+        // A full disk takes claims, which are empty, but no word of how the winner fared.
+        const patience = quota.hasFailed() ? SPACING : FIRST_TRY
+        line.lost = { after, times: times + 1, until: situation().now + patience }
         await quota.refresh()
         return null
       }

@@ -4,7 +4,7 @@
 // So a reader needs only the keys that it has not seen.
 import * as E from 'fp-ts/lib/Either.js'
 import { factsIn, HOUR, isCurrent, isNews, isTimely, NEWER, SECOND } from '../../core/index.ts'
-import { FRESH, latest, sharedFormat, withFacts } from '../../core/index.ts'
+import { FRESH, latest, paidFor, sharedFormat, withFacts } from '../../core/index.ts'
 import type { Ledger, QuotaFact, Route, SharedRecord } from '../../core/index.ts'
 import type { UsageSource } from '../driven/agent-host.ts'
 import type { Clock } from '../driven/clock.ts'
@@ -32,6 +32,8 @@ export interface Quota {
   readonly claim: (id: string) => Promise<boolean>
   /** Says that the shared folder has failed, unless that has been said. */
   readonly report: (problem: string) => void
+  /** Whether it has failed, so that other processes may not be heard. */
+  readonly hasFailed: () => boolean
   /** Resolves when all that was learnt so far is in the shared folder. */
   readonly flushed: () => Promise<unknown>
 }
@@ -163,6 +165,13 @@ export const createQuota = ({ clock, shared, usage, warn, onUsage }: QuotaPorts)
     return won
   }
 
+  /** The usage call says that requests would be paid for. Only a reply shows that one was. */
+  const withoutReply = (fact: QuotaFact): QuotaFact => {
+    const last = paidFor(known, fact.route, fact.at)
+    const wasPaid = last !== null && last.at > last.since
+    return fact.kind === 'usage' && fact.paid && !wasPaid ? { ...fact, since: fact.at } : fact
+  }
+
   const measure: Quota['measure'] = async (asked) => {
     await refresh()
     if (!usage) return null
@@ -180,7 +189,7 @@ export const createQuota = ({ clock, shared, usage, warn, onUsage }: QuotaPorts)
       void learn([{ kind: 'measured', route, at }])
     }
     // Figures that come too late to wait for still count.
-    await call(async () => learn(await usage(asked)), PATIENCE_MS)()
+    await call(async () => learn((await usage(asked)).map(withoutReply)), PATIENCE_MS)()
     return at + FRESH
   }
 
@@ -191,6 +200,7 @@ export const createQuota = ({ clock, shared, usage, warn, onUsage }: QuotaPorts)
     measure,
     claim,
     report,
+    hasFailed: () => hasWarned,
     watch: (changed) => {
       watchers.add(changed)
       if (watchers.size === 1) {

@@ -135,8 +135,11 @@ export const createTurns = (parts: Parts): Turns => {
       await report(agent, () => ({ kind: 'progressed', at }))
     },
     sawUsage: async (route, usage, at = clock.now()) => {
-      if (usage && (usage.paid || usage.windows.length > 0))
-        await quota.learn([{ kind: 'usage', route, at, windows: usage.windows, paid: usage.paid }])
+      if (!usage || (!usage.paid && usage.windows.length === 0)) return
+      const { windows, paid, inferred } = usage
+      const since = paid &&
+        inferred && { since: core.paidFor(quota.ledger(), route, at)?.since ?? at }
+      await quota.learn([{ kind: 'usage', route, at, windows, paid, ...since }])
     },
     turnEnded: async (agent, id, route, turn, recorded) => {
       const end = core.turnEndOf(id, route, turn, recorded)

@@ -4,6 +4,7 @@ import { used } from './quota-facts.ts'
 
 const free = (...windows) => ({ windows, paid: false })
 const paid = (...windows) => ({ windows, paid: true })
+const inferred = (...windows) => ({ ...paid(...windows), inferred: true })
 const prefixed = (prefix) => (headers) =>
   Object.fromEntries(Object.entries(headers).map(([name, value]) => [prefix + name, value]))
 const anthropic = prefixed('Anthropic-Ratelimit-Unified-')
@@ -28,7 +29,7 @@ test.for([
   [codex({ 'secondary-used-percent': '0', 'secondary-window-minutes': '0' }), null],
   [
     codex({ 'secondary-used-percent': '100', 'credits-has-credits': 'True' }),
-    paid(used(100, null, null)),
+    inferred(used(100, null, null)),
   ],
   [
     codex({ 'primary-used-percent': '100', 'credits-has-credits': 'False' }),
@@ -56,12 +57,12 @@ test.for([
   [
     'a frame on credits',
     { rate_limits: { primary: window(100), secondary: window(5, 10_080) }, credits },
-    paid(used(100, 9000), used(5, 9000, 10_080)),
+    inferred(used(100, 9000), used(5, 9000, 10_080)),
   ],
   [
     'a rollout',
     { primary: { used_percent: '100', resets_at: 9 }, credits },
-    paid(used(100, 9000, null)),
+    inferred(used(100, 9000, null)),
   ],
   [
     'the daemon',
@@ -69,7 +70,7 @@ test.for([
       primary: { usedPercent: 100, windowDurationMins: 300, resetsAt: 9 },
       credits: { hasCredits: true },
     },
-    paid(used(100, 9000)),
+    inferred(used(100, 9000)),
   ],
   ['nonsense', { primary: { used_percent: true }, secondary: 7 }, null],
   ['nothing', null, null],

@@ -1,6 +1,12 @@
 import { describe, expect, test } from 'vitest'
-import { fakeClock, memoryFolder, settle } from '../../adapters/node/testing.ts'
-import { defaultResumeSettings } from '../../core/index.ts'
+import {
+  fakeClock,
+  memoryClaims,
+  memoryFolder,
+  memoryStore,
+  settle,
+} from '../../adapters/node/testing.ts'
+import { defaultResumeSettings, usageInCodex } from '../../core/index.ts'
 import { createTurnkeeper } from '../../ports/public.ts'
 
 const [MINUTE, HOUR] = [60_000, 3_600_000]
@@ -108,6 +114,20 @@ describe.for([
     expect([host.sent.length, host.lines.at(-1)]).toEqual([1, '■ wait cancelled · as you asked'])
   })
 
+  test('a wait that is carried on is not resumed by a rival as well', async () => {
+    const ports = { settings, clock: fakeClock(), store: memoryStore(), claim: memoryClaims() }
+    const host = await launch(ports)
+    await host.resume()
+    await host.engine.sawUsage(route, host.usage(...figures))
+    await host.engine.mustPause('x', 'step', route)
+    const saved = memoryStore(new Map(ports.store.texts))
+    const rival = await launch({ ...ports, store: saved, agent: 'another' })
+    await rival.engine.start()
+    await host.engine.mustPause('x', 'a turn that nobody typed', route)
+    await host.clock.advance(6 * HOUR)
+    expect([host.sent.length, rival.sent.length]).toEqual([2, 0])
+  })
+
   test('only offers the work once the user has turned automatic mode off', async () => {
     const host = await launch({ settings })
     await host.resume()
@@ -160,6 +180,26 @@ describe('paid usage', () => {
       await host.resume()
       expect([host.sent.length, await host.step(100, true)]).toEqual([1, null])
     }
+  })
+
+  test.for([
+    ['the reply that fills a window is no consent to pay', 1, 0],
+    ['a further reply is', 2, 1],
+  ])('where it is only inferred, %s', async ([, replies, resumes]) => {
+    // The usage call, which the stop prompts, is no reply either.
+    const host = await launch({ usage: async () => [host.usage(100, true)] })
+    const primary = {
+      used_percent: 100,
+      window_minutes: 300,
+      reset_at: Date.UTC(2027, 0, 4, 17) / 1000,
+    }
+    for (let reply = 0; reply < replies; reply++) {
+      await host.clock.advance(1000)
+      await host.engine.sawUsage(route, usageInCodex({ primary, credits: { has_credits: true } }))
+    }
+    await host.clock.advance(1000)
+    await host.resume()
+    expect(host.sent).toHaveLength(resumes)
   })
 
   test('with no known end stops the work, and offers it', async () => {
@@ -273,4 +313,17 @@ describe('on one machine', () => {
     await host.clock.advance(1000)
     expect(host.sent).toHaveLength(1)
   })
+})
+
+test('with a full shared folder, agents in three processes resume 5 s apart', async () => {
+  const full = { ...memoryStore(), write: () => Promise.reject(new Error('ENOSPC')) }
+  const [clock, folder] = [fakeClock(), memoryFolder(full)]
+  const hosts = await Promise.all(
+    [...'abc'].map((agent) => launch({ clock, agent, shared: folder() })),
+  )
+  for (const host of hosts) await host.limit(1)
+  for (const count of [1, 2, 3]) {
+    await clock.advance(5000)
+    expect(hosts.flatMap(({ sent }) => sent)).toHaveLength(count)
+  }
 })

@@ -53,13 +53,13 @@ const RateLimits = t.array(
   t.type({ kind: t.string, percentUsed: t.number, resetsAt: maybe(t.string) }),
 )
 
-/** A mod is not told of extra usage, but a reply that a full window did not stop was paid for. */
+/** A mod is not told of extra usage, but past a full window only that gets a reply. */
 const usageIn = (body: unknown): Usage => {
   const limits = decoded(RateLimits, body) ?? []
   const windows = planWindows(
     limits.map(({ kind, percentUsed, resetsAt }) => ({ id: kind, usedPct: percentUsed, resetsAt })),
   )
-  return { windows, paid: windows.some(({ usedPercent }) => usedPercent >= 100) }
+  return { windows, paid: windows.some(({ usedPercent }) => usedPercent >= 100), inferred: true }
 }
 
 export const gateSteps = async (

@@ -30,7 +30,12 @@ const recordedBy = (cli: string, context: RunContext): Recorded => {
       const end = await read(session)
       if (!end) return undefined
       const { turn, repliedAt, usage: windows, paid, file } = end
-      return { turn, repliedAt, usage: { windows, paid }, archived: isArchived(file) }
+      return {
+        turn,
+        repliedAt,
+        usage: { windows, paid, inferred: true },
+        archived: isArchived(file),
+      }
     },
     history: async (session, exchanges) => {
       const end = await read(session, exchanges)

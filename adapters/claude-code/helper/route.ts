@@ -1,5 +1,5 @@
 // The session's account and model, named as `turnkeeper run` names them, so that both share a queue.
-import type { QuotaWindow, Route, Usage } from '../../../core/public.ts'
+import type { Route, Usage } from '../../../core/public.ts'
 import { cliRoute, planWindows } from '../../agent-cli/index.ts'
 import { listProcesses, systemClock as clock } from '../../node/index.ts'
 import type { EndedRequest, Snapshot } from '../link.ts'
@@ -24,17 +24,11 @@ export const createRouter = (): ((session: Snapshot) => Promise<Route>) => {
   }
 }
 
-export const hasFull = (windows: readonly QuotaWindow[]): boolean =>
-  windows.some(({ usedPercent }) => usedPercent >= 100)
-
 /**
  * What a request showed of the account. Null after a fault, whose figures are an earlier reply's.
- * A mod is not told of paid extra usage, so a reply with a full window counts if it `mayBePaid`.
+ * A mod is not told of paid extra usage, but past a full window only that gets a reply.
  */
-export const usageIn = (
-  { rateLimits, replied }: EndedRequest,
-  mayBePaid: boolean,
-): Usage | null => {
+export const usageIn = ({ rateLimits, replied }: EndedRequest): Usage | null => {
   const windows = planWindows(
     rateLimits.map(({ kind, percentUsed, resetsAt }) => ({
       id: kind,
@@ -42,6 +36,6 @@ export const usageIn = (
       resetsAt,
     })),
   )
-  const isFull = hasFull(windows)
-  return replied || isFull ? { windows, paid: replied && isFull && mayBePaid } : null
+  const isFull = windows.some(({ usedPercent }) => usedPercent >= 100)
+  return replied || isFull ? { windows, paid: replied && isFull, inferred: true } : null
 }

@@ -1,12 +1,12 @@
 // Tells the engine what the mod hears, and keeps clear of Claude Code's own wait.
-import { turnEndOf, windowsOf, type Look, type Turn, type TurnEnd } from '../../../core/public.ts'
+import { turnEndOf, type Look, type Turn, type TurnEnd } from '../../../core/public.ts'
 import { autoresumeReply, createKeyQueue } from '../../../ports/host.ts'
 import { PAUSED_SUBAGENT } from '../../agent-cli/index.ts'
 import { systemClock as clock } from '../../node/index.ts'
 import type { Helper, Mod, Snapshot } from '../link.ts'
 import { isOwnState } from './background.ts'
 import { openEngine } from './engine.ts'
-import { createRouter, hasFull, usageIn } from './route.ts'
+import { createRouter, usageIn } from './route.ts'
 import { endOfTurn, lastTurn, polled } from './transcript.ts'
 
 /** A limit's menu that opens this soon after the stop was opened by Claude Code, not by the user. */
@@ -161,11 +161,7 @@ export const openSession = async (mod: Mod): Promise<Session> => {
     requestEnded: (request) =>
       inOrder(async (session) => {
         const route = await routeOf(session)
-        // The reply that fills a window is free, and must not pass for the user's consent to pay.
-        const mayBePaid =
-          sentAt > 0 || hasFull(windowsOf(engine.quota.ledger(), route, clock.now()))
-        if (request.replied || !current.isPaused)
-          await engine.sawUsage(route, usageIn(request, mayBePaid))
+        if (request.replied || !current.isPaused) await engine.sawUsage(route, usageIn(request))
         if (request.replied && request.isMain) await engine.replied(agent, route)
       }),
     turnEnded: (reason, at) => {

@@ -123,7 +123,9 @@ export const createSession = (
   const takeIn = async ({ turn, usage, repliedAt = 0 }: SessionEnd): Promise<boolean> => {
     const isNewReply = repliedAt > heard.replyAt
     const figures = JSON.stringify(usage)
-    if (isNewReply || turn.outcome.kind === 'failed' || figures !== heard.usage)
+    // Paid figures that are told twice would pass for a second, paid, reply.
+    const isRefusal = turn.outcome.kind === 'failed' && !usage?.paid
+    if (isNewReply || isRefusal || figures !== heard.usage)
       await engine.sawUsage(job.current.route, usage, turn.endedAt)
     heard.replyAt = Math.max(heard.replyAt, repliedAt)
     heard.usage = figures

@@ -16,6 +16,15 @@ const ARGV = {
 }
 
 const limitedFor = (ms) => (response, request) => limited(Date.now() + ms)(response, request)
+/** Neither CLI retries this for long. */
+const overloaded = (response, { api }) => {
+  const error = { type: 'overloaded_error', code: 'server_is_overloaded', message: 'Overloaded' }
+  response.writeHead(api === 'anthropic' ? 529 : 503, {
+    'content-type': 'application/json',
+    'x-should-retry': 'false',
+  })
+  response.end(JSON.stringify({ type: 'error', error }))
+}
 const until = (check) => vi.waitUntil(check, { timeout: 90_000, interval: 100 })
 const shows = ({ seen }, text) => until(() => seen.err.includes(text))
 const pause = (ms) => new Promise((resolve) => setTimeout(resolve, ms))
@@ -103,6 +112,19 @@ describe.each(['claude', 'codex'])('%s', (name) => {
     )
     const err = expect.stringContaining('5-hour 96%')
     expect(await run(...options).done).toEqual({ code: 0, out: 'Done.\n', err })
+  })
+
+  test('the reply that fills a window is no consent to pay', async () => {
+    const { box, run, script } = await subscriber(name)
+    box.write({ '.config/turnkeeper/settings.json': '{ "autoresume": { "backoff": ["1s"] } }' })
+    // Codex has credits, and Claude Code does not say that it is using any.
+    const full = { percent: 100, paid: name === 'codex', resetsAt: Date.now() + HOUR }
+    script(using(full, runs('true')), (response, request) =>
+      (request.text.includes('▶') ? says('Paid for.') : overloaded)(response, request),
+    )
+    const job = run()
+    await until(() => /held until.*--paid-overage/.test(job.seen.err) || job.seen.out)
+    expect(job.seen.out).toBe('')
   })
 
   test('waiting runs make one usage call, and resume only when it shows room', async () => {
