@@ -1,7 +1,7 @@
 // Paths are from the project's root. For one folder: npm run test:mutation -- -m 'core/turn/*.ts'
 export default {
   mutate: ['core/{resume,quota,turn,handover,recap}/**/*.ts'],
-  thresholds: { high: 95, low: 90, break: 87 },
+  thresholds: { high: 95, low: 90, break: 95 },
   testRunner: 'vitest',
   // Stryker knows which tests reach a mutant, so vitest need not trace imports for each one.
   vitest: { configFile: 'test/mutation/vitest.config.js', related: false },
