@@ -33,40 +33,42 @@ export interface Usage {
 }
 
 /** One thing that was learnt about a route. Times are epoch milliseconds. */
-export type QuotaFact = { readonly route: Route; readonly at: number } &
-  /** If `paid` is inferred, `since` is when it first was. Only a later reply was surely paid for. */
-  (
-    | ({ readonly kind: 'usage'; readonly since?: number } & Omit<Usage, 'inferred'>)
-    | { readonly kind: 'limited'; readonly reset: Reset; readonly window: string | null }
-    /** A limit with no reset, unbroken `since` then. The refused agent tries again at `retryAt`. */
-    | {
-        readonly kind: 'refused'
-        readonly agent: string
-        readonly since: number
-        readonly retryAt: number | null
-      }
-    /** Any other failure. `retryAt` is null if waiting will not mend it. */
-    | {
-        readonly kind: 'failed'
-        /** The agent that met it, if one did. */
-        readonly agent?: string
-        readonly cause: string
-        readonly detail: string
-        readonly retryAt: number | null
-      }
-    /** An agent took its turn in the queue: the `first` after a limit, or one that follows. */
-    | { readonly kind: 'sent'; readonly agent: string; readonly first: boolean }
-    /** The user was notified of the limit that ends, or else began, `about` then. */
-    | { readonly kind: 'notified'; readonly about: number }
-    /** The user was told that a window has passed `level` percent. */
-    | { readonly kind: 'warned'; readonly window: QuotaWindow; readonly level: number }
-    /**
-     * `served`: a request that began `at` got its reply. `left`: the send made `at` is over.
-     * `tried-early`: a resume before the stated time was refused. `measured`: the host's usage call was made.
-     * `recapped`: one of the day's automatic recaps was used.
-     */
-    | { readonly kind: 'served' | 'left' | 'tried-early' | 'measured' | 'recapped' }
-  )
+export type QuotaFact = { readonly route: Route; readonly at: number } & (
+  | (Omit<Usage, 'inferred'> & {
+      readonly kind: 'usage'
+      /** If `paid` is inferred, when it first was. Only a later reply was surely paid for. */
+      readonly since?: number
+    })
+  | { readonly kind: 'limited'; readonly reset: Reset; readonly window: string | null }
+  /** A limit with no reset, unbroken `since` then. The refused agent tries again at `retryAt`. */
+  | {
+      readonly kind: 'refused'
+      readonly agent: string
+      readonly since: number
+      readonly retryAt: number | null
+    }
+  /** Any other failure. `retryAt` is null if waiting will not mend it. */
+  | {
+      readonly kind: 'failed'
+      /** The agent that met it, if one did. */
+      readonly agent?: string
+      readonly cause: string
+      readonly detail: string
+      readonly retryAt: number | null
+    }
+  /** An agent took its turn in the queue: the `first` after a limit, or one that follows. */
+  | { readonly kind: 'sent'; readonly agent: string; readonly first: boolean }
+  /** The user was notified of the limit that ends, or else began, `about` then. */
+  | { readonly kind: 'notified'; readonly about: number }
+  /** The user was told that a window has passed `level` percent. */
+  | { readonly kind: 'warned'; readonly window: QuotaWindow; readonly level: number }
+  /**
+   * `served`: a request that began `at` got its reply. `left`: the send made `at` is over.
+   * `tried-early`: a resume before the stated time was refused. `measured`: the host's usage call was made.
+   * `recapped`: one of the day's automatic recaps was used.
+   */
+  | { readonly kind: 'served' | 'left' | 'tried-early' | 'measured' | 'recapped' }
+)
 
 /** The newest facts about each account. Plain JSON; start with `{}`. */
 export type Ledger = Readonly<Record<string, Readonly<Record<string, QuotaFact>>>>
