@@ -7,12 +7,14 @@ const here = fileURLToPath(new URL('.', import.meta.url))
 const marketplace = path.join(here, 'dist/marketplace')
 const { version, description } = JSON.parse(readFileSync(path.join(here, 'package.json'), 'utf8'))
 
-const RUN = 'node "${PLUGIN_ROOT}/hook.cjs"'
+// With `exec`, the hook's parent is Codex itself and not a shell. Codex pastes the path in place of
+// `${PLUGIN_ROOT}`, where the shell would expand a `$` in it, so the variable has no braces.
+const RUN = {
+  command: 'exec node "$PLUGIN_ROOT/hook.cjs"',
+  commandWindows: 'node "${PLUGIN_ROOT}/hook.cjs"',
+}
 
-// With `exec`, the hook's parent is Codex itself and not a shell.
-const hook = (more) => [
-  { hooks: [{ type: 'command', command: `exec ${RUN}`, commandWindows: RUN, ...more }] },
-]
+const hook = (more) => [{ hooks: [{ type: 'command', ...RUN, ...more }] }]
 
 /** For a hook that may keep a turn waiting until a weekly limit resets. */
 const HOLDS = {
@@ -20,7 +22,7 @@ const HOLDS = {
   statusMessage: 'Waiting for turnkeeper (`turnkeeper status`)',
 }
 
-const AROUND_REQUEST = { command: 'exec sh "${PLUGIN_ROOT}/request.sh"' }
+const AROUND_REQUEST = { command: 'exec sh "$PLUGIN_ROOT/request.sh"' }
 
 const MANIFESTS = {
   '.agents/plugins/marketplace.json': {

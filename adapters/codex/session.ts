@@ -5,6 +5,7 @@ import { createTurnkeeper, type TurnkeeperPorts } from '../../ports/public.ts'
 import { cliRoute, cliUsage, findTranscript } from '../agent-cli/index.ts'
 import { machinePorts, systemClock as clock } from '../node/index.ts'
 import type { Answer, HookEvent } from './events.ts'
+import { GOAL_STOP, watchFor } from './history.ts'
 import type { Codex } from './processes.ts'
 import { readRollout } from './rollout.ts'
 import { guardSubagent } from './subagents.ts'
@@ -18,11 +19,17 @@ export interface Session {
   readonly follow: () => Promise<void>
   /** `idle`: there is no turn to follow, and no stop that could be resumed. */
   readonly check: () => Promise<'busy' | 'idle' | 'closed'>
+  /** Ends the wait as Escape does. A request that is held stays held. */
+  readonly callOff: () => Promise<void>
   readonly close: () => Promise<void>
 }
 
 /** Codex's ten seconds between looks at its queue, ours between checks, and a server's start. */
 const AHEAD_MS = 13_000
+
+const CANCELLED = { outcome: { kind: 'cancelled' } } as const
+
+const isCompacting = ({ kind }: HookEvent): boolean => kind?.includes('compact') ?? false
 
 /** A model that nobody chose is named as `turnkeeper run` names it, so that they share a queue. */
 const routeFor = async ({ args }: Codex, { cwd, model }: HookEvent): Promise<Route> => {
@@ -53,6 +60,10 @@ export const openSession = async (
   let held: 'paused' | 'early' | null = null
   /** Who last sent a message, and when. */
   let message = { isOurs: false, at: 0 }
+  /** The work was interrupted, and not by us, and has had no reply since. */
+  let isCalledOff = false
+  /** Since the last stop. */
+  let hasStoppedGoal = watchFor(GOAL_STOP, id)
   /** The last forecast, with its turn. */
   let foretold = ''
   let sending: Promise<unknown> = Promise.resolve()
@@ -78,7 +89,8 @@ export const openSession = async (
       const moved = isResumed() ? 'resume' : 'other'
       const since = (await (held ? ahead?.hasMessage() : hasMoved())) ? moved : 'nothing'
       if (await thread.isClosed()) return { status: 'archived', since }
-      const status = (await thread.mayBeLeft(told.end)) ? 'unsure' : await thread.status()
+      const mayBeUnwanted = (await hasStoppedGoal()) || (await thread.mayBeLeft(told.end))
+      const status = mayBeUnwanted ? 'unsure' : await thread.status()
       return { status: status === 'unsure' ? 'running' : status, since }
     },
     send: (_, text) => {
@@ -107,8 +119,13 @@ export const openSession = async (
   const isStopped = async (): Promise<boolean> => (await engine.view(id)).standing !== null
 
   /** `/compact` runs as a turn with no prompt. If it fails, no work has been left undone. */
-  const isUnasked = async (): Promise<boolean> =>
-    Math.max(message.at, told.reply) <= told.end && !(await isStopped())
+  const isUnasked = (): boolean => Math.max(message.at, told.reply) <= told.end
+
+  const callOff = async (): Promise<void> => {
+    isCalledOff = true
+    const turn = { ...CANCELLED, items: [], endedAt: clock.now(), zone: clock.zone() }
+    if (await isStopped()) await engine.turnEnded(id, String(turn.endedAt), route, turn)
+  }
 
   const takeBack = async (): Promise<void> => {
     if (held === 'early' && (await ahead?.withdraw())) held = null
@@ -127,6 +144,7 @@ export const openSession = async (
     told.usage = usage
     // One of Codex's own retries has got through.
     if (progressed) await takeBack()
+    if (progressed) isCalledOff = false
 
     if (outcome.kind === 'open' || outcome.kind === 'unknown') {
       // A goal starts turns with no prompt.
@@ -138,13 +156,14 @@ export const openSession = async (
     const isHeldTurn = held === 'paused' || (held === 'early' && doing === 'ended')
     const isOurEnd = isHeldTurn && (outcome.kind === 'cancelled' ? !ahead : held === 'early')
     const isCompaction = outcome.kind === 'failed' && /compact task/.test(outcome.failure.text)
-    const ended =
-      isCompaction && (await isUnasked()) ? { outcome: { kind: 'cancelled' } as const } : {}
+    const ended = isCompaction && isUnasked() && !(await isStopped()) ? CANCELLED : {}
     told.end = endedAt
     doing = 'ended'
     if (isHeldTurn) held = null
-    if (!isOurEnd)
-      await engine.turnEnded(id, String(endedAt), route, { ...turn, ...ended, progressed })
+    if (isOurEnd) return
+    isCalledOff ||= outcome.kind === 'cancelled'
+    hasStoppedGoal = watchFor(GOAL_STOP, id)
+    await engine.turnEnded(id, String(endedAt), route, { ...turn, ...ended, progressed })
   }
 
   const isNear = async (until: number, stoppedAt: number): Promise<boolean> =>
@@ -184,7 +203,19 @@ export const openSession = async (
     await thread.heard('prompt')
   }
 
-  const prompted = async (text: string): Promise<Answer> => {
+  /** What would follow if this error ended the turn. Codex retries all but a plan's limit. */
+  const foretell = async (error: string) => {
+    const plan = await engine.forecast(id, route, error)
+    const doubt = /usage limit/i.test(error) ? '' : 'If Codex gives up: '
+    const cancel = plan?.resume ? ` · to cancel: turnkeeper cancel ${id}` : ''
+    const line = plan ? `${doubt}${plan.text}${cancel}` : ''
+    // Each of Codex's own retries fails by itself.
+    const before = foretold
+    foretold = `${latest.turn_id ?? ''} ${line}`
+    return { lines: news(foretold === before ? '' : line), resume: plan?.resume }
+  }
+
+  const prompted = async (text: string, previous: HookEvent): Promise<Answer> => {
     const sent = ahead?.taken(text)
     if (sent) {
       held = 'early'
@@ -195,17 +226,20 @@ export const openSession = async (
     }
     if (isResumed() && engine.isOurPrompt(text)) doing = 'running'
     else await userWrote(text)
+    // Codex compacts before it tells us of the prompt, so only now is that failure known to be a stop.
+    const error = isCompacting(previous) && previous.turn_id === latest.turn_id && previous.error
     // Plain output at a prompt would reach the model.
-    const systemMessage = news()
+    const systemMessage = error ? (await foretell(error)).lines : news()
     return systemMessage && JSON.stringify({ systemMessage })
   }
 
   /** Stops unattended work that a guard holds. Its last tool has finished, and its usage is recorded. */
   const requesting = async (): Promise<Answer> => {
     await follow()
-    const isTypedCompact = latest.kind?.includes('compact') && told.reply <= told.end
+    const isTypedCompact = isCompacting(latest) && told.reply <= told.end
     if (!held && !isTypedCompact) {
       held = 'paused'
+      hasStoppedGoal = watchFor(GOAL_STOP, id)
       if (!(await engine.mustPause(id, `step ${clock.now()}`, route))) held = null
     }
     return held === 'paused' ? () => thread.pause().then(() => '') : news()
@@ -216,22 +250,16 @@ export const openSession = async (
     subagents.add(subagent)
     // The reply that started it may be the one that sets off a guard.
     await follow()
-    return guardSubagent(engine, route, event, () => subagents.has(subagent))
+    const isUnattended = () => subagents.has(subagent)
+    return guardSubagent(engine, route, event, isUnattended, () => isCalledOff)
   }
 
   const failed = async (error: string): Promise<Answer> => {
     await Promise.all([follow(), thread.heard('failure')])
-    if (latest.kind?.includes('compact') && (await isUnasked())) return ''
-    const plan = await engine.forecast(id, route, error)
-    const cancel = plan?.resume ? ` · to cancel: turnkeeper cancel ${id}` : ''
-    const line = plan ? `${plan.isLimit ? '' : 'If Codex gives up: '}${plan.text}${cancel}` : ''
-    // Each of Codex's own retries fails by itself.
-    const before = foretold
-    foretold = `${latest.turn_id ?? ''} ${line}`
-    const lines = news(foretold === before ? '' : line)
+    if (isCompacting(latest) && isUnasked()) return ''
+    const { lines, resume } = await foretell(error)
 
     // Codex looks at its queue as soon as a turn ends, so a short wait's prompt must be there first.
-    const resume = plan?.resume
     if (!ahead || held || !resume || !(await isNear(resume.at, clock.now()))) return lines
     held = 'early'
     const added = ahead.offer(resume.prompt)
@@ -241,12 +269,14 @@ export const openSession = async (
   return {
     kind: codex.kind,
     follow,
+    callOff,
     hear: (event) => {
       const name = event.hook_event_name
       if (event.agent_id) return subagentRequesting(event.agent_id, event)
       if (name === 'SessionEnd') return thread.heard('end').then(() => '')
+      const previous = latest
       latest = event
-      if (name === 'UserPromptSubmit') return prompted(event.prompt ?? '')
+      if (name === 'UserPromptSubmit') return prompted(event.prompt ?? '', previous)
       return name === 'PreModelRequest' ? requesting() : failed(event.error ?? '')
     },
     check: async () => {
@@ -261,6 +291,7 @@ export const openSession = async (
         await engine.act(id, 'cancel')
       }
       if (held && (await ahead?.hasMessage())) await userWrote()
+      if ((await isStopped()) && (await hasStoppedGoal())) await callOff()
       await prepare()
       return doing === 'ended' && subagents.size === 0 && !(await isStopped()) ? 'idle' : 'busy'
     },

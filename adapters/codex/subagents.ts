@@ -13,13 +13,16 @@ export const guardSubagent = async (
   route: Route,
   { session_id: parent, transcript_path: rollout }: HookEvent,
   isUnattended: () => boolean,
+  isCalledOff: () => boolean,
 ): Promise<Answer> => {
   const { usage: windows = [], paid = false, repliedAt } = (await readRollout(rollout)) ?? {}
   if (repliedAt) await engine.sawUsage(route, { windows, paid, inferred: true }, repliedAt)
   if (!(await engine.isHeldBack(parent, route))) return ''
 
   const isHeld = async () =>
-    (await engine.isHeldBack(parent, route)) || (await engine.view(parent)).standing
+    (await engine.isHeldBack(parent, route)) ||
+    (await engine.view(parent)).standing ||
+    isCalledOff()
   return async (isWaiting) => {
     while (isWaiting() && isUnattended() && (await isHeld())) await sleep(CHECK_MS)
     return ''

@@ -33,11 +33,16 @@ let session: Session | null | undefined
 /** The Codex that has the thread, until it says that it has closed it. */
 let codex: Codex | null = null
 let rollout = ''
+/** The hooks that we keep waiting. */
+const holds = new Set<ServerResponse>()
+
+let wasRemoved = false
+const isRemoved = (): boolean => (wasRemoved ||= !existsSync(INSTALLED))
 
 const follow = (): void => void inOrder('', async () => session?.follow()).catch(ignore)
 
 const ask = (isWanted: boolean): void =>
-  isWanted ? writeFileSync(ASKS, '') : rmSync(ASKS, { force: true })
+  isWanted && !isRemoved() ? writeFileSync(ASKS, '') : rmSync(ASKS, { force: true })
 
 /** A thread can be reopened in another Codex. A daemon that restarted is the same one to us. */
 const findCodex = async (event: HookEvent, parent: number): Promise<void> => {
@@ -65,6 +70,7 @@ const serve = async (request: IncomingMessage, response: ServerResponse): Promis
   const event = await json(request)
   const said = await inOrder('', () => answer(event, Number(request.headers.parent)))
   if (typeof said === 'string') return said
+  holds.add(response.on('close', () => holds.delete(response)))
   const canWait = request.url !== '/at-once'
   response.writeHead(canWait ? 200 : 503).flushHeaders()
   return canWait ? said(() => !response.destroyed) : ''
@@ -82,8 +88,11 @@ const watch = async (): Promise<void> => {
     )
   }).listen(address)
   if (isWindows) writeFileSync(SOCKET, address)
-  for (let busyAt = Date.now(); Date.now() < busyAt + IDLE_MS && existsSync(INSTALLED);) {
+  for (let busyAt = Date.now(); Date.now() < busyAt + IDLE_MS;) {
     await sleep(CHECK_MS)
+    // With the plugin gone, nothing would guard a request that we let go.
+    if (isRemoved() && holds.size === 0) break
+    if (isRemoved()) await inOrder('', async () => session?.callOff())
     const state = await inOrder('', async () => (session === null ? 'closed' : session?.check()))
     if (state === 'closed') break
     if (state === 'busy') busyAt = Date.now()

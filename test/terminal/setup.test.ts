@@ -112,6 +112,7 @@ test.each([
   [{ claude: claudeWith({}) }, {}, 'a form that this turnkeeper does not know'],
   [{ codex }, { '.codex/config.toml': 'features.hooks = false' }, 'codex features enable hooks'],
   [{ codex }, { '.codex/config.toml': 'key = "secret' }, /config.toml is not valid TOML\n$/],
+  [{ codex, ps: '' }, { 'bin/ps': '#!/bin/sh\nexit 127' }, 'needs `ps` on the PATH'],
   [{}, {}, 'is on the PATH'],
 ])('a host that cannot load it is left alone, with the reason (%#)', (hosts, files, reason) => {
   const { code, out, changes } = packageWith().setup(userWith(hosts, files))

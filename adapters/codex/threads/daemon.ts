@@ -43,6 +43,7 @@ export const daemonThread = (threadId: string): Thread => {
   let terminals: readonly string[] = []
   let [heardAt, leftAt, loadedAt] = [0, 0, Date.now()]
   let hasQuit = false
+  /** By us, for the stop that stands. After that stop the goal is the user's. */
   let isGoalPaused = false
 
   const read = async () => {
@@ -84,6 +85,7 @@ export const daemonThread = (threadId: string): Thread => {
     },
     // The daemon also reports the end of a session when it restarts.
     heard: async (event) => {
+      if (event !== 'end') isGoalPaused = false
       if (event === 'end' || (event === 'failure' && heardAt > 0)) return
       port = await portOf(threadId)
       if (port && !(await isListening(port))) port = 0

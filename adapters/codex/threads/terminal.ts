@@ -1,12 +1,11 @@
 // A thread that a terminal runs itself, as under `--no-daemon`. Only Codex's saved queue reaches it,
 // and nothing can interrupt it, so a turn that must not go on yet is kept waiting for our hook.
 import { randomUUID } from 'node:crypto'
-import { createReadStream, statSync } from 'node:fs'
-import { text as textOf } from 'node:stream/consumers'
 import { setTimeout as sleep } from 'node:timers/promises'
 import * as t from 'io-ts'
-import { codexFolder, codexRequest, codexResult } from '../../agent-cli/index.ts'
+import { codexRequest, codexResult } from '../../agent-cli/index.ts'
 import { captureProcess, homeFolder, isProcessAlive } from '../../node/index.ts'
+import { MESSAGE, watchFor } from '../history.ts'
 import type { Codex } from '../processes.ts'
 import { moveGoal, sharesTerminal, type Rpc, type Thread } from './thread.ts'
 
@@ -15,15 +14,14 @@ const PATIENCE_MS = 15_000
 /** Codex looks at its queue every ten seconds. */
 const TAKEN_MS = 22_000
 
-/** No hook runs for a message that is sent during a turn, but Codex adds it to this file at once. */
-const HISTORY = `${codexFolder({ env: process.env, home: homeFolder() })}/history.jsonl`
-
 const Queued = t.type({ queuedSubmission: t.type({ id: t.string }) })
 const Deleted = t.type({ deleted: t.literal(true) })
 
 /** A private server, which loads no thread and so starts no turn. */
 const rpc: Rpc = async (method, params) => {
-  const options = { ...codexRequest(method, params), signal: AbortSignal.timeout(PATIENCE_MS) }
+  const signal = AbortSignal.timeout(PATIENCE_MS)
+  // Our own folder goes when the plugin is removed.
+  const options = { ...codexRequest(method, params), cwd: homeFolder(), signal }
   return codexResult((await captureProcess('codex', ['app-server'], options)).stdout)
 }
 
@@ -38,14 +36,14 @@ interface Offer {
 export const terminalThread = (threadId: string, codex: Codex): Thread => {
   let hasEnded = false
   let promptedAt = 0
-  let historyBytes = 0
+  let hasWritten = watchFor(MESSAGE, threadId)
   let offered: Offer | undefined
   /** Ends the hook that Codex is waiting for. */
   let release: ((sent: string | null) => void) | undefined
 
   const isOpen = (): boolean => !hasEnded && isProcessAlive(codex.identity)
   const hold = (): Promise<string | null> => {
-    historyBytes = statSync(HISTORY, { throwIfNoEntry: false })?.size ?? 0
+    hasWritten = watchFor(MESSAGE, threadId)
     return new Promise((resolve) => (release = resolve))
   }
 
@@ -111,10 +109,7 @@ export const terminalThread = (threadId: string, codex: Codex): Thread => {
     ahead: {
       offer,
       withdraw,
-      hasMessage: async () => {
-        const added = release && textOf(createReadStream(HISTORY, { start: historyBytes }))
-        return (await added?.catch(() => ''))?.includes(`"session_id":"${threadId}"`) ?? false
-      },
+      hasMessage: async () => release !== undefined && hasWritten(),
       taken: (prompt) => {
         if (prompt !== offered?.text || !['queued', 'unwanted'].includes(offered.stage)) return null
         offered.stage = 'taken'

@@ -81,11 +81,12 @@ export const remove: Action = async (target) => {
   const { installs } = await target.host.survey(target.user)
   const ran = await take(target, installs.flatMap(target.host.remove))
   await target.host.tidy?.(target.user)
-  const done =
-    ran.length > 0
-      ? 'removed; a session that is open may keep its wait until you quit it'
-      : 'not installed'
-  return { ok: true, lines: [done, ...ran] }
+  const { afterRemoval = 'a session that is open may keep its wait until you quit it' } =
+    target.host
+  return {
+    ok: true,
+    lines: [ran.length > 0 ? `removed; ${afterRemoval}` : 'not installed', ...ran],
+  }
 }
 
 export const check = whenUsable(async (target, survey) => {

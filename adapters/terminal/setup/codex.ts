@@ -3,6 +3,7 @@ import * as t from 'io-ts'
 import { parse } from 'smol-toml'
 import { jsonIn } from '../../../ports/host.ts'
 import { codexFolder, codexRequest, codexResult } from '../../agent-cli/index.ts'
+import { isWindows, listProcesses } from '../../node/index.ts'
 import manifest from '../package.json' with { type: 'json' }
 import { commandsIn, removeCopies, textAt, valuesOf } from './files.ts'
 import type { Host, User } from './host.ts'
@@ -42,6 +43,10 @@ const distrust = async (user: User, config: unknown): Promise<void> => {
   })
 }
 
+/** The plugin finds out from `ps` which Codex ran a hook. */
+const hasPs = async (): Promise<boolean> =>
+  isWindows || (await listProcesses().catch(() => [])).some(({ pid }) => pid === process.pid)
+
 export const codex: Host = {
   name: 'codex',
   title: 'Codex',
@@ -64,9 +69,12 @@ export const codex: Host = {
         ...commandsIn([config, jsonIn(await textAt(path.join(folder, 'hooks.json')))]),
         ...valuesOf('notify', config).flat().filter(t.string.is),
       ],
-      obstacles: ['hooks', 'plugins']
-        .filter((feature) => valuesOf(feature, valuesOf('features', config)).includes(false))
-        .map((off) => `${file} turns ${off} off. Run \`codex features enable ${off}\``),
+      obstacles: [
+        ...['hooks', 'plugins']
+          .filter((feature) => valuesOf(feature, valuesOf('features', config)).includes(false))
+          .map((off) => `${file} turns ${off} off. Run \`codex features enable ${off}\``),
+        ...((await hasPs()) ? [] : ['The plugin needs `ps` on the PATH. Install procps']),
+      ],
     }
   },
   install: (source) => [
@@ -93,6 +101,7 @@ export const codex: Host = {
     await removeCopies(folder)
     await distrust(user, config)
   },
+  afterRemoval: 'its waits end, and work that it has paused stays paused',
   expect:
     'At its next start Codex says "Hooks need review". Nothing is resumed until you trust them.',
 }

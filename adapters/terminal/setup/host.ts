@@ -49,6 +49,8 @@ export interface Host {
   readonly pending?: (user: User) => Promise<string | null>
   /** Deletes what the host keeps of a plugin that it has removed. */
   readonly tidy?: (user: User) => Promise<void>
+  /** What removing does to open sessions, if they do not keep the plugin. */
+  readonly afterRemoval?: string
   /** What the user will see next. */
   readonly expect: string
 }

@@ -1,3 +1,4 @@
+import { setTimeout as sleep } from 'node:timers/promises'
 import { expect, test } from 'vitest'
 import { subscribe, using } from '../cli/support/plan.js'
 import { inTurn, runs, says } from '../cli/support/provider.js'
@@ -53,12 +54,18 @@ test("a subagent's own paid reply holds it, and quitting then ends it", async ()
   expect(user.requests.filter(isSubagent)).toHaveLength(1)
 })
 
-test('without its daemon, a message ends a pause', async () => {
+test('without its daemon, a message ends a pause, and a command does not', async () => {
   const paid = using({ ...PAID, resetsAt: Date.now() + 3_600_000 }, runs('true'))
   const user = await userOfCodex([limitOf(3), paid, runs('true'), says('As you wish.')])
   const codex = await stopped(user, ['--no-daemon'])
   await eventually(() => user.requests).toHaveLength(2)
   await eventually(user.states).toEqual(['waiting'])
+  await codex.enter('!ls')
+  await codex.shows('You ran ls')
+  await codex.enter('/goal')
+  // The watcher looks every two seconds.
+  await sleep(3000)
+  expect(user.requests).toHaveLength(2)
   await codex.enter('go on')
   await codex.shows('As you wish.')
   expect(promptsIn(user.requests.at(-1))).toEqual(['work', RESUMING, 'go on'])

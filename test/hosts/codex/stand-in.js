@@ -1,5 +1,5 @@
 // A process that looks like Codex to `ps`, and runs the built hook as Codex does.
-import { spawn } from 'node:child_process'
+import { execFileSync, spawn } from 'node:child_process'
 import { randomUUID } from 'node:crypto'
 import { once } from 'node:events'
 import * as fs from 'node:fs'
@@ -14,21 +14,26 @@ const PLUGIN = new URL('../../../adapters/codex/dist/marketplace/turnkeeper', im
 
 const PROGRAM = `
 require('readline').createInterface(process.stdin).on('line', (line) => {
-  const [command, input] = JSON.parse(line)
+  const [id, command, input] = JSON.parse(line)
   const start = performance.now()
-  const ran = require('child_process').spawnSync('sh', ['-c', command], { input, encoding: 'utf8' })
-  console.log(JSON.stringify({ code: ran.status, out: ran.stdout, err: ran.stderr, ms: performance.now() - start }))
+  const ran = require('child_process').execFile('sh', ['-c', command], (_, out, err) =>
+    console.log(JSON.stringify([id, { code: ran.exitCode, out, err, ms: performance.now() - start }])))
+  ran.stdin.on('error', () => {}).end(input)
 })`
 
 export const DAEMON = ['app-server', '--listen', 'unix://']
 export const THREAD = '01a2e12d-90c7-7fd1-8846-7ec0ba9df2ab'
 
 /** The daemon's socket, with one idle thread in an open terminal. It emits each method asked for. */
-function serveDaemon(home) {
+function serveDaemon(home, goal) {
   const terminal = createServer().listen(0, '127.0.0.1')
   const results = {
     initialize: () => ({}),
     'turn/start': () => ({}),
+    'thread/goal/get': () => ({ goal: goal.status ? goal : null }),
+    'thread/goal/set': ({ status }) => ({ goal: Object.assign(goal, { status }) }),
+    'thread/turns/list': () => ({ data: [{ id: 'turn' }] }),
+    'turn/interrupt': () => ({}),
     'thread/read': () => ({ thread: { status: { type: 'idle' } } }),
     'mcpServerStatus/list': () => ({
       data: [{ httpOrigin: `http://127.0.0.1:${terminal.address().port}` }],
@@ -39,20 +44,22 @@ function serveDaemon(home) {
   new WebSocketServer({ server }).on('connection', (socket) =>
     socket.on('message', (line) => {
       const { id, method, params } = JSON.parse(line)
-      const result = results[method]?.()
+      const result = results[method]?.(params)
       if (id)
         socket.send(JSON.stringify(result ? { id, result } : { id, error: { message: 'no' } }))
       server.emit(method, params)
     }),
   )
-  return server.on('close', () => terminal.close())
+  server.quit = () => terminal.close()
+  return server.on('close', server.quit)
 }
 
 export function startStandIn(args, settings = {}) {
   // A socket's path may be only a hundred bytes long.
   const home = fs.mkdtempSync(path.join(tmpdir(), 'tk-'))
-  const daemon = serveDaemon(home)
-  const [plugin, data] = [`${home}/plugin`, `${home}/data`]
+  const goal = { status: null }
+  const daemon = serveDaemon(home, goal)
+  const [plugin, data] = [`${home}/plugin's $folder`, `${home}/data`]
   const rollout = `${home}/.codex/sessions/rollout-${THREAD}.jsonl`
   fs.mkdirSync(path.dirname(rollout))
   fs.writeFileSync(rollout, '')
@@ -76,10 +83,12 @@ export function startStandIn(args, settings = {}) {
     detached: true,
   }
   const codex = spawn(process.execPath, [`${home}/codex`, ...args], options)
-  const lines = createInterface(codex.stdout)
+  const lines = createInterface(codex.stdout).on('line', (line) => lines.emit(...JSON.parse(line)))
   const runs = async (command, input) => {
-    codex.stdin.write(`${JSON.stringify([command, input])}\n`)
-    return JSON.parse((await once(lines, 'line'))[0])
+    const id = randomUUID()
+    const pasted = command.replaceAll('${PLUGIN_ROOT}', () => env.PLUGIN_ROOT)
+    codex.stdin.write(`${JSON.stringify([id, pasted, input])}\n`)
+    return (await once(lines, id))[0]
   }
   const { hooks } = JSON.parse(fs.readFileSync(`${plugin}/1/hooks/hooks.json`, 'utf8'))
   const common = { session_id: THREAD, transcript_path: rollout, cwd: home }
@@ -99,7 +108,28 @@ export function startStandIn(args, settings = {}) {
     return ran
   }
 
+  const stop = (seconds) => {
+    const error = { message: `Rate limit reached. Try again in ${seconds}s.` }
+    record('event_msg', { type: 'task_complete', error })
+  }
+  const remove = () => fs.rmSync(plugin, { recursive: true, force: true })
+
   return {
+    daemon,
+    goal,
+    stop,
+    remove,
+    quit: daemon.quit,
+    /** Whether a hook has been told to wait. Only that starts Node before a request. */
+    isHolding: () =>
+      execFileSync('ps', ['-Aww', '-o', 'args=']).includes(`${env.PLUGIN_ROOT}/hook.cjs`),
+    escape: () => record('event_msg', { type: 'turn_aborted' }),
+    /** A command runs no hook. */
+    enter: (text, session_id = THREAD) =>
+      fs.appendFileSync(
+        `${home}/.codex/history.jsonl`,
+        `${JSON.stringify({ session_id, ts: 1, text })}\n`,
+      ),
     isWatched,
     hook,
     prompt,
@@ -113,8 +143,7 @@ export function startStandIn(args, settings = {}) {
     /** Meets a short limit and takes the resume prompt, after which the work is unattended. */
     async resumed() {
       await prompt('work')
-      const error = { message: 'Rate limit reached. Try again in 1s.' }
-      record('event_msg', { type: 'task_complete', error })
+      stop(1)
       const [{ input }] = await once(daemon, 'turn/start')
       await prompt(input[0].text)
     },
@@ -135,7 +164,7 @@ export function startStandIn(args, settings = {}) {
     /** A watcher leaves once its plugin is removed. */
     async close() {
       codex.stdin.end()
-      fs.rmSync(plugin, { recursive: true })
+      remove()
       while (isWatched()) await new Promise((resolve) => setTimeout(resolve, 50))
       daemon.close()
       await fs.promises.rm(home, { recursive: true, maxRetries: 5 })
