@@ -60,8 +60,9 @@ test('without its daemon, a message ends a pause, and a command does not', async
   const codex = await stopped(user, ['--no-daemon'])
   await eventually(() => user.requests).toHaveLength(2)
   await eventually(user.states).toEqual(['waiting'])
-  await codex.enter('!ls')
-  await codex.shows('You ran ls')
+  await codex.press('!')
+  await codex.enter('echo aside')
+  await codex.shows('You ran echo aside')
   await codex.enter('/goal')
   // The watcher looks every two seconds.
   await sleep(3000)
