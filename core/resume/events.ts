@@ -13,8 +13,10 @@ export type AgentEvent =
    * With `anyStop`, so is a stop that this model cannot get past, as the user names another.
    */
   | { readonly kind: 'found'; readonly end: TurnEnd; readonly anyStop?: boolean }
-  /** The model completed a response, or the user sent a message, at this epoch millisecond. */
-  | { readonly kind: 'progressed' | 'spoke'; readonly at: number }
+  /** The user sent a message at this epoch millisecond. */
+  | { readonly kind: 'spoke'; readonly at: number }
+  /** The model completed a response. With its `route`, the ledger says if that was paid for. */
+  | { readonly kind: 'progressed'; readonly at: number; readonly route?: Route | undefined }
   /** The host began a turn by itself. It may meet the same limit, so a wait stays. */
   | { readonly kind: 'started' }
   /** A tool call is over and the next request has not begun. If a guard holds it, the turn ends here. */

@@ -245,14 +245,6 @@ const factsOf = ({ state, phase, event: { end }, ...situation }: Input<PhaseKind
   return [restated || ('retryAt' in fact ? { ...fact, retryAt: tried.until } : fact), triedEarly]
 }
 
-/** A user whose own turn was paid for has accepted that. A message that we missed counts from now. */
-const userAfter = ({ user, unattended }: ResumeState, end: TurnEnd, { ledger, now }: Situation) => {
-  const report = paidFor(ledger, routeOf(end), now)
-  const paidAt = report && report.at > report.since ? report.at : -Infinity
-  const paid = user.paid || (!unattended && user.spokeAt !== null && paidAt >= user.spokeAt)
-  return { spokeAt: user.spokeAt ?? end.at, paid }
-}
-
 /** Only the user's word, or work done, lifts a cancel. A turn that nobody typed does not. */
 const isCancelled = ({ phase }: ResumeState): boolean =>
   phase.kind === 'offered' && phase.reason === 'cancelled'
@@ -280,7 +272,9 @@ const onEnded = (input: Input<PhaseKind, 'ended'>): Transition => {
   const seen = { ...input.state.seen, id: end.id, at: end.at }
   const isAgain = 'end' in phase && phase.end.id === end.id
   const counted = isAgain ? input.state : withRivalsResume(input.state, input)
-  const state = { ...counted, seen, user: userAfter(counted, end, input) }
+  // A message that we missed counts from now.
+  const user = { ...counted.user, spokeAt: counted.user.spokeAt ?? end.at }
+  const state = { ...counted, seen, user }
   if (isCancelled(state) && (isEmpty || policy.canPass(ending)))
     return learnt({ ...state, round: 0, phase: { kind: 'offered', end, reason: 'cancelled' } })
   const byUser = promised?.wait.byUser === true
@@ -353,8 +347,19 @@ const hearing = (state: ResumeState, heardAt: number): ResumeState => ({
   seen: { ...state.seen, heardAt },
 })
 
-const onProgressed = (input: Input<PhaseKind, 'progressed'>): Transition =>
-  leave(withProgress(hearing(withRivalsResume(input.state, input), input.event.at)), 'went-on')
+/** A user whose own turn gets a paid reply has accepted that. Another agent's reply says nothing. */
+const withConsent = (state: ResumeState, route: Route, { ledger, now }: Situation): ResumeState => {
+  const { user, unattended } = state
+  const report = paidFor(ledger, route, now)
+  const isPaid = report && report.at > report.since && report.at >= (user.spokeAt ?? Infinity)
+  return isPaid && !unattended ? { ...state, user: { ...user, paid: true } } : state
+}
+
+const onProgressed = (input: Input<PhaseKind, 'progressed'>): Transition => {
+  const { at, route } = input.event
+  const heard = hearing(withRivalsResume(input.state, input), at)
+  return leave(withProgress(route ? withConsent(heard, route, input) : heard), 'went-on')
+}
 
 const onSpoke = ({ state, event }: Input<PhaseKind, 'spoke'>): Transition => {
   const counts = { ...state.counts, resumes: 0 }

@@ -121,7 +121,7 @@ export interface TurnReports {
   readonly asking: (agent: string, isAsking: boolean) => void
   /** The model completed a response. A host that hears only of whole turns need not say so. */
   readonly replied: (agent: string, route: Route) => Promise<void>
-  /** The figures that came with a response, or were true `at` that time. None is no news. */
+  /** The figures that came with a response, before it is reported, or were true `at` that time. */
   readonly sawUsage: (route: Route, usage: Usage | null | undefined, at?: number) => Promise<void>
   /**
    * A turn ended, after the host's own retries. `id` must survive a restart. `recorded` is the

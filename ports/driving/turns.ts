@@ -21,12 +21,18 @@ export interface Turns {
   readonly close: () => Promise<void>
 }
 
+interface RunningTurn {
+  readonly by: core.Starter
+  /** A moment no later than its current request. */
+  readonly askedAt: number
+  readonly hasReplied?: boolean
+}
+
 export const createTurns = (parts: Parts): Turns => {
   const { ports, call, emit, warn, situation, viewOf } = parts
   const { quota, resumer, recapper, fallbacks, summaries, notifications } = parts
   const { clock, recaps } = ports
-  /** Who began each agent's current turn, and a moment no later than its current request. */
-  const turns = new Map<string, { readonly by: core.Starter; readonly askedAt: number }>()
+  const turns = new Map<string, RunningTurn>()
   const holds = new Map<string, (prompt: string | null) => void>()
   /** The turn that each agent's summary last took in. */
   const summed = new Map<string, string>()
@@ -46,7 +52,7 @@ export const createTurns = (parts: Parts): Turns => {
   /** A reply shows that its route served when it was asked for, which may have been before a limit. */
   const served = (agent: string, route: Route, repliedAt: number): void => {
     const { by = 'other', askedAt = repliedAt } = turns.get(agent) ?? {}
-    turns.set(agent, { by, askedAt: repliedAt })
+    turns.set(agent, { by, askedAt: repliedAt, hasReplied: true })
     const at = Math.min(repliedAt, Math.max(askedAt, repliedAt - LONGEST_REQUEST_MS))
     void quota.learn([{ kind: 'served', route, at }])
   }
@@ -72,9 +78,12 @@ export const createTurns = (parts: Parts): Turns => {
 
   const judge = async (agent: string, end: TurnEnd, turn: core.Turn): Promise<AgentEvent> => {
     const isNew = (await resumer.stateOf(agent)).seen.id !== end.id
-    if (isNew && core.madeProgress(turn, end.ending, turns.get(agent)?.by ?? 'other')) {
+    const { by = 'other', hasReplied } = turns.get(agent) ?? {}
+    if (isNew && core.madeProgress(turn, end.ending, by)) {
+      // Replies that were reported as they came must not be judged again by later figures.
+      const route = !hasReplied || turn.progressed ? core.routeOf(end) : undefined
       served(agent, core.routeOf(end), end.at)
-      await resumer.tell(agent, { kind: 'progressed', at: end.at })
+      await resumer.tell(agent, { kind: 'progressed', at: end.at, route })
     }
     if (isNew) emit({ agent, kind: 'ended', end })
     turns.delete(agent)
@@ -122,7 +131,7 @@ export const createTurns = (parts: Parts): Turns => {
       const returned = await call(() => fallbacks?.goHomeIfFree(agent))()
       if (E.isLeft(returned)) warn(agent, `could not go back to your model: ${returned.left}`)
       else if (recaps && returned.right) recapper.returned(agent, returned.right)
-      turns.set(agent, { by: turns.get(agent)?.by ?? 'other', askedAt: clock.now() })
+      turns.set(agent, { by: 'other', ...turns.get(agent), askedAt: clock.now() })
     },
     asking: (agent, isAsking) => {
       summaries.update(agent, { activity: { kind: isAsking ? 'asking' : 'running' } })
@@ -132,7 +141,7 @@ export const createTurns = (parts: Parts): Turns => {
     replied: async (agent, route) => {
       const at = clock.now()
       served(agent, route, at)
-      await report(agent, () => ({ kind: 'progressed', at }))
+      await report(agent, () => ({ kind: 'progressed', at, route }))
     },
     sawUsage: async (route, usage, at = clock.now()) => {
       if (!usage || (!usage.paid && usage.windows.length === 0)) return

@@ -108,13 +108,25 @@ describe('between tool calls', () => {
       'offered held',
       'gave-up guard',
     ],
-    [
-      'a neighbour’s earlier payment is not the user’s',
-      [{ facts: [paid(-1, used(100, 1))] }, ...WORKING, FULL, STEP],
-      'waiting',
-      'waiting',
-    ],
   ])
+
+  const REPLY = { ...progressed(2), route: ROUTE }
+  const paidAt = (at, more) => ({ facts: [{ ...paid(at, used(100, DAY)), ...more }] })
+  test.for([
+    ['a paid reply to the user', [spoke(1), paidAt(1), REPLY], true],
+    ['not a free one', [spoke(1), REPLY, paidAt(3), mine(stop('transient'))], false],
+    ['nor one that may have filled the window', [spoke(1), paidAt(2, { since: 2 }), REPLY], false],
+    ['nor a payment before the message', [paidAt(1), spoke(1.5), REPLY], false],
+    ['nor a reply with no message', [paidAt(1), REPLY], false],
+    [
+      'nor one whose route is not known',
+      [spoke(1), paidAt(1), { ...REPLY, route: undefined }],
+      false,
+    ],
+    ['nor one to a resume', [...WORKING, FULL, { ...REPLY, at: MINUTE + 1 }], false],
+  ])('consent to pay: %s', ([, story, consents]) => {
+    expect(play(story).state.user.paid).toBe(consents)
+  })
 
   test('the wait is for the window’s reset, however far, and teaches the ledger no limit', () => {
     const { state, effects } = play([...WORKING, FULL, STEP, { kind: 'restored', agent: 'a' }])

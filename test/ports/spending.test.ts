@@ -196,10 +196,36 @@ describe('paid usage', () => {
     for (let reply = 0; reply < replies; reply++) {
       await host.clock.advance(1000)
       await host.engine.sawUsage(route, usageInCodex({ primary, credits: { has_credits: true } }))
+      await host.engine.replied('x', route)
     }
     await host.clock.advance(1000)
     await host.resume()
     expect(host.sent).toHaveLength(resumes)
+  })
+
+  test.for([
+    ['had no reply', 0],
+    ['had only a free reply', 1],
+  ])('of a neighbour is no consent, where the user’s own turn %s', async ([, replies]) => {
+    const host = await launch()
+    if (replies) await host.step(90)
+    await host.clock.advance(1000)
+    await host.engine.sawUsage(route, host.usage(100, true))
+    await host.engine.replied('neighbour', route)
+    await host.limit(1, replies ? [TOOL] : [])
+    await host.clock.advance(HOUR)
+    expect(host.sent).toEqual([])
+    await host.clock.advance(5 * HOUR)
+    expect(host.sent).toHaveLength(1)
+  })
+
+  test('is accepted in a host that reports only whole turns', async () => {
+    const host = await launch()
+    await host.clock.advance(1000)
+    await host.engine.sawUsage(route, host.usage(100, true))
+    await host.limit(1, [TOOL])
+    await host.clock.advance(3000)
+    expect(host.sent).toHaveLength(1)
   })
 
   test('with no known end stops the work, and offers it', async () => {

@@ -154,8 +154,8 @@ export const createSession = (
     },
     replied: async (usage) => {
       heard.replyAt = clock.now()
-      await engine.replied(agent(), job.current.route)
       await engine.sawUsage(job.current.route, usage)
+      await engine.replied(agent(), job.current.route)
     },
     betweenTools: () => engine.betweenTools(agent(), `pause ${clock.now()}`, job.current.route),
     stopped: async (end) => {
