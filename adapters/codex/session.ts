@@ -103,7 +103,7 @@ export const openSession = async (
     },
   }
   const ports = machinePorts({
-    describe: () => ({ host: 'codex', cwd, session: id }),
+    describe: () => ({ host: 'codex', cwd, session: id, losesWait: true }),
     overrides: { names: { continue: `turnkeeper resume ${id}` } },
     warn: show,
   })

@@ -43,6 +43,8 @@ export interface AgentSummary {
   readonly earlier: readonly string[]
   /** Names the process that has it open. Null if none has. */
   readonly owner: string | null
+  /** Its wait ends with that process, so it is never stranded. */
+  readonly losesWait?: boolean
 }
 
 /** What an agent is doing, or how its last turn ended. */
@@ -91,7 +93,8 @@ export const ownerless = (summary: AgentSummary): AgentSummary => {
   const stopped = { ...summary, owner: null, state: 'stopped', resumeAt: null } as const
   if (state === 'running') return { ...stopped, detail: causeWords('cut-off').title }
   // A host's own wait ends with its process.
-  if (detail.endsWith(OWN_WAIT)) return { ...stopped, detail: detail.replace(OWN_WAIT, '') }
+  if (state === 'waiting' && (summary.losesWait || detail.endsWith(OWN_WAIT)))
+    return { ...stopped, detail: detail.replace(OWN_WAIT, '') }
   return { ...summary, owner: null, state: state === 'waiting' ? 'stranded' : state }
 }
 
@@ -102,16 +105,19 @@ export const byUrgency = (a: AgentSummary, b: AgentSummary): number =>
 /** How a summary is stored. */
 export const summaryFormat: Format<AgentSummary> = storedFormat(
   1,
-  t.type({
-    ...{ id: t.string, host: t.string, cwd: t.string, task: t.string, detail: t.string },
-    ...{ provider: t.string, model: t.string, account: t.string },
-    state: oneOf(...AGENT_STATES),
-    resumeAt: nullable(Finite),
-    at: Finite,
-    session: nullable(t.string),
-    owner: nullable(t.string),
-    earlier: t.readonlyArray(t.string),
-  }),
+  t.intersection([
+    t.type({
+      ...{ id: t.string, host: t.string, cwd: t.string, task: t.string, detail: t.string },
+      ...{ provider: t.string, model: t.string, account: t.string },
+      state: oneOf(...AGENT_STATES),
+      resumeAt: nullable(Finite),
+      at: Finite,
+      session: nullable(t.string),
+      owner: nullable(t.string),
+      earlier: t.readonlyArray(t.string),
+    }),
+    t.partial({ losesWait: t.boolean }),
+  ]),
 )
 
 /** What one process asks of another that has an agent open, and that one's answer. */

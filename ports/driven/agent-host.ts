@@ -63,6 +63,8 @@ export interface Description {
   readonly session?: string | undefined
   /** Other sessions that have done part of its work, so that they are not listed apart. */
   readonly earlier?: readonly string[] | undefined
+  /** Nothing takes its wait up once this process has gone. */
+  readonly losesWait?: boolean | undefined
   /** The end of the conversation, to name the task by. By default, what was last reported. */
   readonly items?: readonly Item[] | undefined
 }

@@ -94,6 +94,7 @@ export const createSummaries = (parts: Parts): Summaries => {
       title,
       session = null,
       earlier = [],
+      losesWait,
       items = written.get(agent) ?? news.items ?? [],
     } = described.right
     const state = await parts.stateOf(agent)
@@ -122,6 +123,7 @@ export const createSummaries = (parts: Parts): Summaries => {
       ...core.agentStateOf(activity, state),
       at: news.activity && !isRepeat ? clock.now() : (before?.at ?? end?.at ?? clock.now()),
       owner: shared?.process ?? null,
+      ...(losesWait && { losesWait }),
     }
     known.set(agent, { activity, summary })
     listen(agent, summary.state === 'waiting' || summary.state === 'stopped')

@@ -69,6 +69,17 @@ describe('the list of agents', () => {
     ])
   })
 
+  test('does not strand a wait that nothing will take up', async () => {
+    const { launch, list } = machine()
+    const describe = () => ({ host: 'codex', cwd: '/api', losesWait: true })
+    await launch('waits', { describe }).end(LIMIT)
+    await launch('done', { describe }).end({ kind: 'completed' }, 'Done.')
+    expect(await list(() => false)).toMatchObject([
+      { id: 'waits', state: 'stopped', detail: 'Weekly limit reached', resumeAt: null },
+      { id: 'done', state: 'finished' },
+    ])
+  })
+
   test('names a running task by what the user wrote, with the work that it leans on', async () => {
     const { launch, list } = machine()
     const { engine } = launch('busy')

@@ -59,7 +59,7 @@ export const openEngine = async (mod: Mod, conversation: Conversation): Promise<
     warn: (problems) => mod.log(problems),
     describe: () => {
       const moved = session !== agent && { session, earlier: [agent] }
-      return { host: 'claude', cwd: latest().cwd, ...moved }
+      return { host: 'claude', cwd: latest().cwd, losesWait: !job, ...moved }
     },
   })
   const engine = createTurnkeeper({

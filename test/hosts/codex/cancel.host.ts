@@ -116,6 +116,14 @@ test('a wait is notified of, listed, cancelled and continued from outside, and r
   expect(existsSync(`${user.box.home}/.codex/plugins/data/turnkeeper-turnkeeper`)).toBe(false)
 })
 
+test('a wait whose watcher was killed is listed as stopped', async () => {
+  const user = await userOfCodex([limitOf(600)])
+  await stopped(user)
+  await eventually(user.states).toEqual(['waiting'])
+  for (const pid of await user.watchers()) process.kill(pid, 'SIGKILL')
+  await eventually(user.states).toEqual(['stopped'])
+})
+
 test('a limit that stops only /compact resumes nothing', async () => {
   const user = await userOfCodex([says('All done.'), limitOf(600)])
   const codex = await user.open()
