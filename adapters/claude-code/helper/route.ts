@@ -25,7 +25,7 @@ export const createRouter = (): ((session: Snapshot) => Promise<Route>) => {
 }
 
 /**
- * What a request showed of the account. Null after a fault, whose figures are an earlier reply's.
+ * What a request showed of the account. Null after a failure with room, which may be old news.
  * A mod is not told of paid extra usage, but past a full window only that gets a reply.
  */
 export const usageIn = ({ rateLimits, replied }: EndedRequest): Usage | null => {

@@ -1,5 +1,6 @@
 // Tells the engine what the mod hears, and keeps clear of Claude Code's own wait.
-import { turnEndOf, type Look, type Turn, type TurnEnd } from '../../../core/public.ts'
+import { endingOf, turnEndOf } from '../../../core/public.ts'
+import type { Look, Turn, TurnEnd, Usage } from '../../../core/public.ts'
 import { autoresumeReply, createKeyQueue } from '../../../ports/host.ts'
 import { PAUSED_SUBAGENT } from '../../agent-cli/index.ts'
 import { systemClock as clock } from '../../node/index.ts'
@@ -34,6 +35,8 @@ interface Current {
   isCancelled?: boolean
   /** Until when a menu is ours to replace. */
   menuUntil?: number
+  /** Claude Code's figures after a request that failed. Unless by a limit, they are an earlier reply's. */
+  afterFailure?: Usage | null
   /** The number of prompts at its end. */
   prompts?: number
 }
@@ -95,7 +98,12 @@ export const openSession = async (mod: Mod): Promise<Session> => {
   const report = async (session: Snapshot, turn: Turn): Promise<void> => {
     current.isLeftToClaude = turn.retryAt !== undefined
     if (current.isLeftToClaude || turn.outcome.kind === 'failed') sentAt = 0
-    await engine.turnEnded(agent, String(turn.endedAt), await routeOf(session), turn)
+    const route = await routeOf(session)
+    const ending = endingOf(turn)
+    const isLimit = ending.kind === 'stopped' && ending.stop.kind === 'limit'
+    if (isLimit) await engine.sawUsage(route, current.afterFailure)
+    current.afterFailure = null
+    await engine.turnEnded(agent, String(turn.endedAt), route, turn)
   }
 
   /** The last turn, to be offered to the user. Each offer has an id, and so claims, of its own. */
@@ -160,9 +168,11 @@ export const openSession = async (mod: Mod): Promise<Session> => {
       ),
     requestEnded: (request) =>
       inOrder(async (session) => {
+        current.afterFailure = request.replied ? null : usageIn(request)
+        if (!request.replied) return
         const route = await routeOf(session)
-        if (request.replied || !current.isPaused) await engine.sawUsage(route, usageIn(request))
-        if (request.replied && request.isMain) await engine.replied(agent, route)
+        await engine.sawUsage(route, usageIn(request))
+        if (request.isMain) await engine.replied(agent, route)
       }),
     turnEnded: (reason, at) => {
       const turn = Object.assign(current, { isRunning: false, menuUntil: at + MENU_MS })

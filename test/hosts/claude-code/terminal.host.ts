@@ -425,9 +425,19 @@ test('the reply that fills a window is no consent to pay', async ({ user }) => {
   const me = await user({ hasPlan: true, settings: { autoresume: { backoff: ['1s'] } } })
   const full = { percent: 100, resetsAt: Date.now() + 3_600_000 }
   me.script(using(full, runs('echo ran-it')), overloaded(), says('Paid for.'))
-  await me.open(['--permission-mode', 'default', 'fix the parser'])
+  const claude = await me.open(['--permission-mode', 'default', 'fix the parser'])
+  await claude.shows(/paidOverage/)
   await until(async () => (await listAgents(folderOf(me)))[0]?.resumeAt >= full.resetsAt)
   expect(me.work).toHaveLength(2)
+})
+
+test('a further reply is consent, so an outage is then retried', async ({ user }) => {
+  const me = await user({ hasPlan: true, settings: { autoresume: { backoff: ['1s'] } } })
+  const paid = using({ percent: 100, resetsAt: Date.now() + 3_600_000, paid: true }, runs('echo a'))
+  me.script(paid, paid, overloaded(), paid, says('Paid for.'))
+  const claude = await me.open(['--permission-mode', 'default', 'fix the parser'])
+  await claude.shows(/Paid for\./)
+  expect(me.work).toHaveLength(5)
 })
 
 test('a login by token shares its account with `run`, and not with another token', async ({
