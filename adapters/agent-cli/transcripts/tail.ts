@@ -92,11 +92,13 @@ export const tailOf = (
   const retry = end.retryIn === undefined ? undefined : endedAt + end.retryIn
   const retryAt = wait?.state === 'armed' ? (resetOf(turn) ?? endedAt) : retry
   const deed = entries.findLast(isDeed)
+  // Codex records that a reply was paid for only once its tools have run, so it ends then.
+  const bill = deed && entries.slice(entries.indexOf(deed)).find((entry) => entry.kind === 'usage')
   return {
     turn: { ...turn, retryAt },
     usage,
     paid: gauge?.paid ?? false,
-    repliedAt: deed?.kind === 'user' ? undefined : deed?.at,
+    repliedAt: deed?.kind === 'user' ? undefined : (bill?.paid ? bill : deed)?.at,
     waitCancelled: wait?.state === 'cancelled',
   }
 }
