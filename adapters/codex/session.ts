@@ -7,10 +7,11 @@ import { machinePorts, systemClock as clock } from '../node/index.ts'
 import type { Answer, HookEvent } from './events.ts'
 import { GOAL_STOP, watchFor } from './history.ts'
 import type { Codex } from './processes.ts'
+import { NOT_RESUMED } from './refusal.ts'
 import { readRollout } from './rollout.ts'
 import { guardSubagent } from './subagents.ts'
 import { daemonThread } from './threads/daemon.ts'
-import { terminalThread } from './threads/terminal.ts'
+import { takeLeftOver, terminalThread } from './threads/terminal.ts'
 
 export interface Session {
   readonly kind: Codex['kind']
@@ -225,7 +226,11 @@ export const openSession = async (
       return async () => JSON.stringify(await verdictOn(text, await sent))
     }
     if (isResumed() && engine.isOurPrompt(text)) doing = 'running'
-    else await userWrote(text)
+    else if (takeLeftOver(text)) {
+      held = 'early'
+      doing = 'ended'
+      return NOT_RESUMED
+    } else await userWrote(text)
     // Codex compacts before it tells us of the prompt, so only now is that failure known to be a stop.
     const error = isCompacting(previous) && previous.turn_id === latest.turn_id && previous.error
     // Plain output at a prompt would reach the model.

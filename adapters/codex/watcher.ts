@@ -9,6 +9,7 @@ import { setTimeout as sleep } from 'node:timers/promises'
 import { createKeyQueue } from '../../ports/host.ts'
 import { isProcessAlive, isWindows } from '../node/index.ts'
 import { HookEvent, type Answer } from './events.ts'
+import { ASKS, SOCKET } from './files.ts'
 import { codexAbove, type Codex } from './processes.ts'
 import { openSession, type Session } from './session.ts'
 
@@ -20,11 +21,6 @@ const IDLE_MS = 5 * 60_000
 
 /** Holds each version of the plugin, and goes when that is removed. */
 const INSTALLED = path.dirname(__dirname)
-
-/** On Windows, a file that names a pipe. */
-const SOCKET = `${process.argv[2] ?? ''}.socket`
-/** Exists while we want to see requests before they leave. */
-const ASKS = `${process.argv[2] ?? ''}.asks`
 
 const inOrder = createKeyQueue()
 const ignore = (): void => undefined

@@ -1,10 +1,12 @@
 // A thread that a terminal runs itself, as under `--no-daemon`. Only Codex's saved queue reaches it,
 // and nothing can interrupt it, so a turn that must not go on yet is kept waiting for our hook.
 import { randomUUID } from 'node:crypto'
+import { existsSync, readFileSync, rmSync, writeFileSync } from 'node:fs'
 import { setTimeout as sleep } from 'node:timers/promises'
 import * as t from 'io-ts'
 import { codexRequest, codexResult } from '../../agent-cli/index.ts'
 import { captureProcess, homeFolder, isProcessAlive } from '../../node/index.ts'
+import { QUEUED } from '../files.ts'
 import { MESSAGE, watchFor } from '../history.ts'
 import type { Codex } from '../processes.ts'
 import { moveGoal, sharesTerminal, type Rpc, type Thread } from './thread.ts'
@@ -33,6 +35,15 @@ interface Offer {
   stage: 'queued' | 'unwanted' | 'taken' | 'deleted'
 }
 
+const unmark = (): void => rmSync(QUEUED, { force: true })
+
+/** True, once, for the prompt that a watcher left in Codex's queue when it was killed. */
+export const takeLeftOver = (prompt: string): boolean => {
+  const isLeftOver = existsSync(QUEUED) && readFileSync(QUEUED, 'utf8') === prompt
+  if (isLeftOver) unmark()
+  return isLeftOver
+}
+
 export const terminalThread = (threadId: string, codex: Codex): Thread => {
   let hasEnded = false
   let promptedAt = 0
@@ -54,6 +65,7 @@ export const terminalThread = (threadId: string, codex: Codex): Thread => {
 
   const offer = (text: string): Promise<string | null> => {
     const message = { threadId, input: [{ type: 'text', text }], clientUserMessageId: randomUUID() }
+    writeFileSync(QUEUED, text)
     const added = rpc('thread/queue/add', message).then(
       (answer) => (Queued.is(answer) ? answer.queuedSubmission.id : null),
       () => null,
@@ -71,8 +83,10 @@ export const terminalThread = (threadId: string, codex: Codex): Thread => {
     const id = await ours.added
     const params = { threadId, queuedSubmissionId: id }
     const isGone = !id || Deleted.is(await rpc('thread/queue/delete', params).catch(() => null))
-    if (isGone) ours.stage = 'deleted'
-    return isGone
+    if (!isGone) return false
+    ours.stage = 'deleted'
+    if (ours === offered) unmark()
+    return true
   }
 
   return {
@@ -113,6 +127,7 @@ export const terminalThread = (threadId: string, codex: Codex): Thread => {
       taken: (prompt) => {
         if (prompt !== offered?.text || !['queued', 'unwanted'].includes(offered.stage)) return null
         offered.stage = 'taken'
+        unmark()
         return hold()
       },
     },

@@ -124,6 +124,34 @@ test('a wait whose watcher was killed is listed as stopped', async () => {
   await eventually(user.states).toEqual(['stopped'])
 })
 
+test.each(MODES)('a prompt that a reboot left in the queue is refused %s', async (_, args) => {
+  const limit = limitOf(40)
+  const user = await userOfCodex([limit, says('Hello again.')])
+  const { id } = await stopped(user, ['--no-daemon'])
+  // Codex may take the prompt at any moment, unless it is frozen.
+  for (const pid of await user.pidsOf(/--no-daemon/)) process.kill(pid, 'SIGSTOP')
+  await eventually(() => user.queued(id)).toHaveLength(1)
+  const all = [...(await user.watchers()), ...(await user.pidsOf(/--no-daemon/))]
+  for (const pid of all) process.kill(pid, 'SIGKILL')
+
+  const again = await user.open(...args, 'resume', id)
+  await again.shows('not resumed')
+  await limit.passed(4000)
+  expect([user.requests.length, await user.states()]).toEqual([1, ['stopped']])
+  await again.enter('hello')
+  await again.shows('Hello again.')
+  expect(promptsIn(user.requests[1])).toEqual(['work', 'hello'])
+})
+
+test('a held prompt is refused when its watcher is killed', async () => {
+  const user = await userOfCodex([limitOf(10), says('All done.')])
+  const codex = await stopped(user, ['--no-daemon'])
+  await codex.shows('Waiting for turnkeeper')
+  for (const pid of await user.watchers()) process.kill(pid, 'SIGKILL')
+  await codex.shows('not resumed')
+  expect(user.requests).toHaveLength(1)
+})
+
 test('a limit that stops only /compact resumes nothing', async () => {
   const user = await userOfCodex([says('All done.'), limitOf(600)])
   const codex = await user.open()

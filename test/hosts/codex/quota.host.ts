@@ -73,6 +73,38 @@ test('without its daemon, a message ends a pause, and a command does not', async
   await eventually(user.states).toEqual(['finished'])
 })
 
+test('a paused turn stays paused when its watcher is killed, until Escape', async () => {
+  const paid = using({ ...PAID, resetsAt: Date.now() + 3_600_000 }, runs('true'))
+  const user = await userOfCodex([limitOf(3), paid, says('As you wish.')])
+  const codex = await stopped(user, ['--no-daemon'])
+  await eventually(() => user.requests).toHaveLength(2)
+  await eventually(user.states).toEqual(['waiting'])
+  await codex.shows('Waiting for turnkeeper')
+  for (const pid of await user.watchers()) process.kill(pid, 'SIGKILL')
+  await sleep(3000)
+  await codex.press('Escape')
+  await eventually(() => user.pidsOf(/hook\.cjs/)).toEqual([])
+  expect(user.requests).toHaveLength(2)
+  await codex.enter('go on')
+  await codex.shows('As you wish.')
+})
+
+test.each([
+  [1, /held until .* paid for/],
+  [2, 'All done.'],
+])('after %i replies at a full window in the user’s turn, an outage shows %s', async (n, shown) => {
+  const paid = using({ ...PAID, resetsAt: Date.now() + 3_600_000 }, runs('sleep 1'))
+  // A real model takes longer than the watcher's tenth of a second.
+  const slow = (...call) => sleep(1000).then(() => paid(...call))
+  const own = inTurn(...Array(n).fill(slow), (response) => response.writeHead(500).end())
+  const reply = (response, request) =>
+    (promptsIn(request).length === 1 ? own : says('All done.'))(response, request)
+  const user = await userOfCodex([reply], withSettings({ autoresume: { backoff: ['2s'] } }))
+  const codex = await user.open()
+  await codex.enter('work')
+  await eventually(codex.screen, 120_000).toMatch(shown)
+})
+
 test("an outage is retried, and paid replies go on with `paidOverage` and in the user's turn", async () => {
   let isDown = true
   const paid = using({ ...PAID, resetsAt: Date.now() + 3_600_000 }, runs('true'))
