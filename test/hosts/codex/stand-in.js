@@ -13,12 +13,15 @@ import { WebSocketServer } from 'ws'
 const PLUGIN = new URL('../../../adapters/codex/dist/marketplace/turnkeeper', import.meta.url)
 
 const PROGRAM = `
+const hooks = new Map()
 require('readline').createInterface(process.stdin).on('line', (line) => {
   const [id, command, input] = JSON.parse(line)
+  if (!command) return hooks.get(id).kill()
   const start = performance.now()
   const ran = require('child_process').execFile('sh', ['-c', command], (_, out, err) =>
     console.log(JSON.stringify([id, { code: ran.exitCode, out, err, ms: performance.now() - start }])))
   ran.stdin.on('error', () => {}).end(input)
+  hooks.set(id, ran)
 })`
 
 export const DAEMON = ['app-server', '--listen', 'unix://']
@@ -84,11 +87,17 @@ export function startStandIn(args, settings = {}) {
   }
   const codex = spawn(process.execPath, [`${home}/codex`, ...args], options)
   const lines = createInterface(codex.stdout).on('line', (line) => lines.emit(...JSON.parse(line)))
-  const runs = async (command, input) => {
+  const runs = async (command, input, subagent) => {
     const id = randomUUID()
     const pasted = command.replaceAll('${PLUGIN_ROOT}', () => env.PLUGIN_ROOT)
     codex.stdin.write(`${JSON.stringify([id, pasted, input])}\n`)
-    return (await once(lines, id))[0]
+    // Codex ends the hooks of a turn that is interrupted.
+    const end = ({ threadId }) =>
+      threadId === subagent && codex.stdin.write(`${JSON.stringify([id])}\n`)
+    daemon.on('turn/interrupt', end)
+    const [ran] = await once(lines, id)
+    daemon.off('turn/interrupt', end)
+    return ran
   }
   const { hooks } = JSON.parse(fs.readFileSync(`${plugin}/1/hooks/hooks.json`, 'utf8'))
   const common = { session_id: THREAD, transcript_path: rollout, cwd: home }
@@ -99,6 +108,7 @@ export function startStandIn(args, settings = {}) {
     runs(
       hooks[event.hook_event_name ?? 'PostModelRequest'][0].hooks[0].command,
       typeof event === 'string' ? event : JSON.stringify({ ...common, ...event }),
+      event.agent_id,
     )
   const record = (type, payload, file = rollout) =>
     fs.appendFileSync(file, `${JSON.stringify({ timestamp: new Date(), type, payload })}\n`)
