@@ -8,27 +8,37 @@ import { says } from '../hosts/cli/support/provider.js'
 import { medians, report } from './measure.js'
 
 setup()
-const users = {
-  ours: await createUser({ pollMs: 10 }),
-  empty: await createUser({ pollMs: 10, installs: false }),
-  bare: await createUser({ pollMs: 10, installs: false }),
+const ROUNDS = 61
+const pollMs = 2
+
+async function userOfPlugin(files) {
+  const user = await createUser({ pollMs, installs: false })
+  user.box.write({
+    'mods/.claude-plugin/marketplace.json': JSON.stringify({
+      name: 'mods',
+      owner: { name: 'mods' },
+      plugins: [{ name: 'empty', source: './empty' }],
+    }),
+    'mods/empty/.claude-plugin/plugin.json': '{"name":"empty"}',
+    ...files,
+  })
+  const mods = `${user.box.home}/mods`
+  await user.command('claude', 'plugin', 'install', 'empty', '--marketplace', mods)
+  return user
 }
 
-// Claude Code starts a worker for the first mod, whatever that does.
-users.empty.box.write({
-  'mods/.claude-plugin/marketplace.json': JSON.stringify({
-    name: 'mods',
-    owner: { name: 'mods' },
-    plugins: [{ name: 'empty', source: './empty' }],
+// Claude Code loads its plugins if there is any, and starts a worker for the first mod.
+const users = {
+  ours: await createUser({ pollMs }),
+  'bare Claude Code': await createUser({ pollMs, installs: false }),
+  'with a plugin that has no code': await userOfPlugin({}),
+  'with an empty mod': await userOfPlugin({
+    'mods/empty/hooks/hooks.json': '{"modules":["./empty.js"]}',
+    'mods/empty/hooks/empty.js': `export function register(on) {
+      on('session.end', ($, e, next) => next(e))
+    }`,
   }),
-  'mods/empty/.claude-plugin/plugin.json': '{"name":"empty"}',
-  'mods/empty/hooks/hooks.json': '{"modules":["./empty.js"]}',
-  'mods/empty/hooks/empty.js': `export function register(on) {
-    on('session.end', ($, e, next) => next(e))
-  }`,
-})
-const mods = `${users.empty.box.home}/mods`
-await users.empty.command('claude', 'plugin', 'install', 'empty', '--marketplace', mods)
+}
 
 /** `start` resolves to the session and its figure. */
 async function compare(label, start) {
@@ -38,9 +48,8 @@ async function compare(label, start) {
     return ms
   }
   const jobs = Object.entries(users).map(([name, user]) => [name, measured(user)])
-  const { ours, empty, bare } = await medians(Object.fromEntries(jobs))
-  report(`${label} / bare Claude Code`, ours, bare)
-  report(`${label} / with an empty mod`, ours, empty)
+  const { ours, ...others } = await medians(Object.fromEntries(jobs), ROUNDS)
+  for (const [name, ms] of Object.entries(others)) report(`${label} / ${name}`, ours, ms)
 }
 
 /** Takes a figure as the request of `claude "hello"` arrives. */
