@@ -1,7 +1,7 @@
 // Tells the engine what the mod hears, and keeps clear of Claude Code's own wait.
 import { endingOf, turnEndOf } from '../../../core/public.ts'
 import type { Look, Turn, TurnEnd, Usage } from '../../../core/public.ts'
-import { autoresumeReply, createKeyQueue } from '../../../ports/host.ts'
+import { autoresumeReply, causeOf, createKeyQueue } from '../../../ports/host.ts'
 import { PAUSED_SUBAGENT } from '../../agent-cli/index.ts'
 import { systemClock as clock } from '../../node/index.ts'
 import type { Helper, Mod, Snapshot } from '../link.ts'
@@ -99,9 +99,7 @@ export const openSession = async (mod: Mod): Promise<Session> => {
     current.isLeftToClaude = turn.retryAt !== undefined
     if (current.isLeftToClaude || turn.outcome.kind === 'failed') sentAt = 0
     const route = await routeOf(session)
-    const ending = endingOf(turn)
-    const isLimit = ending.kind === 'stopped' && ending.stop.kind === 'limit'
-    if (isLimit) await engine.sawUsage(route, current.afterFailure)
+    if (causeOf(endingOf(turn)) === 'limit') await engine.sawUsage(route, current.afterFailure)
     current.afterFailure = null
     await engine.turnEnded(agent, String(turn.endedAt), route, turn)
   }
