@@ -15,13 +15,13 @@ const leave = (): never => process.exit(0)
 const patience = setTimeout(leave, PATIENCE_MS)
 
 /** What a watcher held must not go when that dies. A request can only be kept, until Codex ends us. */
-const keepBack = async (event: unknown): Promise<string> => {
-  while (event === 'PreModelRequest') {
+const keepBack = async (name: unknown): Promise<string> => {
+  while (name === 'PreModelRequest') {
     await sleep(CHECK_MS)
     // This throws once Codex has gone.
     process.kill(parent, 0)
   }
-  return event === 'UserPromptSubmit' ? NOT_RESUMED : ''
+  return name === 'UserPromptSubmit' ? NOT_RESUMED : ''
 }
 
 /** Null if no watcher listens. One that has begun to answer may hold Codex for as long as it lives. */

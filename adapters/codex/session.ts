@@ -7,7 +7,7 @@ import { machinePorts, systemClock as clock } from '../node/index.ts'
 import type { Answer, HookEvent } from './events.ts'
 import { GOAL_STOP, watchFor } from './history.ts'
 import type { Codex } from './processes.ts'
-import { NOT_RESUMED } from './refusal.ts'
+import { NOT_RESUMED, refusal } from './refusal.ts'
 import { readRollout } from './rollout.ts'
 import { guardSubagent } from './subagents.ts'
 import { daemonThread } from './threads/daemon.ts'
@@ -182,15 +182,15 @@ export const openSession = async (
   }
 
   /** What Codex is told of a prompt that we handed over, once the engine has `sent` or not. */
-  const verdictOn = async (prompt: string, sent: string | null): Promise<object> => {
+  const verdictOn = async (prompt: string, sent: string | null): Promise<string> => {
     if (sent === null) {
       const why = (await engine.view(id)).wait ? 'still waiting' : 'wait cancelled'
-      return { continue: false, stopReason: news() || why }
+      return refusal(news() || why)
     }
     held = null
     doing = 'running'
     const fuller = { hookEventName: 'UserPromptSubmit', additionalContext: sent }
-    return sent === prompt ? {} : { hookSpecificOutput: fuller }
+    return JSON.stringify(sent === prompt ? {} : { hookSpecificOutput: fuller })
   }
 
   /** That ends the wait, and then any hold. */
@@ -223,7 +223,7 @@ export const openSession = async (
       await follow()
       doing = 'ended'
       await prepare()
-      return async () => JSON.stringify(await verdictOn(text, await sent))
+      return async () => verdictOn(text, await sent)
     }
     if (isResumed() && engine.isOurPrompt(text)) doing = 'running'
     else if (takeLeftOver(text)) {
